@@ -1,0 +1,1 @@
+"""Seasonal ARIMA with regression terms, by exact maximum likelihood."""

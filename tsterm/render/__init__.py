@@ -1,0 +1,1 @@
+"""Tables, charts and sentences as terminal cells, text, CSV and JSON."""

@@ -1,0 +1,69 @@
+"""A time series on a regular grid, and the calendar that continues it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """How a series steps through time."""
+
+    frequency: str = "undated"
+    """In words, such as `monthly`, `trading days` or `5-minute`."""
+    unit: str = "step"
+    """One step as a singular noun, such as `month` or `trading day`."""
+    period: int = 1
+    """Steps in the season that seasonal ARIMA terms use; 1 for none."""
+    cycles: tuple[float, ...] = ()
+    """Steps in each cycle that such data may have, shortest first: (7, 365.25) for days."""
+    following: Callable[[pd.Timestamp, int], pd.DatetimeIndex] | None = None
+    """Gives so many times after the given one. It can be pickled."""
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Values, oldest first, one a step. A gap is NaN; the first and last value are present."""
+
+    values: Floats
+    name: str = "series"
+    times: pd.DatetimeIndex | None = None
+    calendar: Calendar = Calendar()
+    notes: tuple[str, ...] = ()
+    """What was picked, dropped or treated as missing, as sentences with counts."""
+    regressors: Mapping[str, Floats] = field(default_factory=dict)
+    """Other columns, aligned with `values` and running on into the future where known."""
+    is_price: bool = False
+    is_ticker: bool = False
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def future(self, steps: int) -> pd.DatetimeIndex | None:
+        """Return the times of the next steps, or None for undated data."""
+        if self.times is None or self.calendar.following is None:
+            return None
+        return self.calendar.following(self.times[-1], steps)
+
+    def label(self, position: int) -> str:
+        """Name an observation by its ISO date, or by its number from 1 when undated."""
+        if self.times is None:
+            return f"observation {position + 1}"
+        time = self.times[position]
+        return str(time.date()) if self.times.is_normalized else time.isoformat(sep=" ")
+
+    def between(self, start: int, stop: int) -> "Series":
+        """Return positions `start` up to `stop`, less any gaps at either end."""
+        present = start + np.flatnonzero(~np.isnan(self.values[start:stop]))
+        part = slice(present[0], present[-1] + 1) if len(present) else slice(0, 0)
+        return replace(
+            self,
+            values=self.values[part],
+            times=None if self.times is None else self.times[part],
+            regressors={name: column[part.start :] for name, column in self.regressors.items()},
+        )

@@ -1,0 +1,1 @@
+"""Files, pipes, tickers and samples, each read into a Series."""

@@ -1,0 +1,160 @@
+"""What a view returns: raw numbers and plain text, with a meaning but no colour or size."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+import pandas as pd
+
+from tsterm.series import Floats
+
+Tone = Literal["plain", "muted", "data", "model", "other", "third", "good", "warn", "bad"]
+"""What a mark means: `data` is observed, `model` is fitted, `other` and `third` are rivals."""
+
+Value = float | int | str | bool | pd.Timestamp | None
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A line of prose that wraps. It is never read as markup."""
+
+    text: str
+    tone: Tone = "plain"
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    """Its name in CSV, JSON and DataFrames."""
+    label: str | None = None
+    """Its heading on screen, where that differs from the key."""
+    style: Literal["auto", "criterion", "percent", "p_value"] = "auto"
+    """`auto` keeps about four significant digits, with the same decimals down the column."""
+    optional: bool = False
+    """Whether a narrow pane may leave it out. The rightmost goes first."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    rows: Sequence[tuple[Value | Floats, ...]]
+    """A cell that holds an array is drawn as a sparkline, and left out of exports."""
+    tones: Sequence[Tone] = ()
+    """One a row, or none."""
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """Joined points, broken at each NaN."""
+
+    x: Floats
+    y: Floats
+    tone: Tone = "data"
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: Floats
+    y: Floats
+    tone: Tone = "data"
+    label: str = ""
+    symbol: Literal["dot", "ring", "cross"] = "dot"
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    """The area between two curves. Nested bands are listed widest first."""
+
+    x: Floats
+    lower: Floats
+    upper: Floats
+    label: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Bars from zero. With a `limit`, those that pass it stand out from the rest."""
+
+    x: Floats
+    y: Floats
+    limit: Floats | None = None
+    tone: Tone = "data"
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A level, or a moment if vertical, drawn right across a chart."""
+
+    at: float
+    vertical: bool = False
+    tone: Tone = "muted"
+    label: str = ""
+
+
+Layer = Line | Points | Band | Bars | Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """What x means. On a `time` axis it is the position in the series, from 0."""
+
+    kind: Literal["time", "lag", "number"] = "number"
+    times: pd.DatetimeIndex | None = None
+    """The date of each position, future ones included; None numbers them from 1."""
+    period: int = 1
+    """On a `lag` axis, ticks fall on its multiples."""
+    names: Mapping[float, str] | None = None
+    """Ticks that have names, such as months."""
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    layers: tuple[Layer, ...]
+    axis: Axis = field(default_factory=Axis)
+    caption: str = ""
+    log_y: bool = False
+    square: bool = False
+    """Whether a unit is as long on x as on y, so that a circle looks round."""
+    opening: tuple[float, float] | None = None
+    """The stretch of x shown before any zoom; None shows all."""
+
+
+@dataclass(frozen=True)
+class HeatCell:
+    value: float | None = None
+    """None while it is being computed, or if it failed."""
+    heat: float = 0.0
+    """From 0 (no support) to 1 (the best)."""
+    flagged: bool = False
+    """Whether it failed or should not be trusted; `detail` says why."""
+    detail: tuple[str, ...] = ()
+    """Lines shown while the cursor is on it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """A grid of scores, with rows and columns numbered from 0."""
+
+    row_name: str
+    column_name: str
+    cells: Sequence[Sequence[HeatCell]]
+    best: tuple[int, int] | None = None
+    current: tuple[int, int] | None = None
+
+
+Part = Sentence | Table | Chart | Heat
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One pane of the dashboard, and one section of a printed report."""
+
+    title: str
+    parts: tuple[Part, ...]
+    """From top to bottom, most important first. Charts share the height that the rest leave."""
+    table: Table | None = None
+    """Its numbers, for CSV and DataFrames."""
+    data: Mapping[str, object] = field(default_factory=dict)
+    """Its share of a command's JSON answer. A Table in it becomes a list of objects."""
