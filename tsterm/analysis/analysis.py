@@ -1,0 +1,35 @@
+"""A series and a Spec, with the cache that their results are kept in."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar, TypeVarTuple
+
+from tsterm.analysis.cache import Cache
+from tsterm.analysis.spec import Spec
+from tsterm.engine.watch import Watch
+from tsterm.series import Series
+
+Result = TypeVar("Result")
+Inputs = TypeVarTuple("Inputs")
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """What every result is a function of. The modules beside this one hold those functions."""
+
+    series: Series
+    spec: Spec = field(default_factory=Spec)
+    cache: Cache = field(default_factory=Cache)
+    watch: Watch = field(default_factory=Watch)
+
+    def step(self, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> Result:
+        """Return `compute(*inputs)`, worked out once.
+
+        Arrays and earlier results are matched by identity, and other inputs by value.
+        Every Watch is equal to every other, so passing one does not split the cache.
+        """
+        return self.cache.get(compute, *inputs)
+
+    def varied(self, **changes: Any) -> "Analysis":
+        """Return the same series under other choices, sharing the cache."""
+        return replace(self, spec=replace(self.spec, **changes))

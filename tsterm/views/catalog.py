@@ -1,0 +1,44 @@
+"""Which views there are, and which commands print them."""
+
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from tsterm.analysis.analysis import Analysis
+    from tsterm.views.shapes import Panel
+
+
+@dataclass(frozen=True)
+class Report:
+    """A command of the command line, and a method of the Python API."""
+
+    summary: str
+    views: tuple[str, ...]
+    """The first gives the CSV. Each adds its data to the JSON."""
+
+
+REPORTS = {
+    "describe": Report("Show what was read.", ("series.describe", "series.plot")),
+    "acf": Report("Show the autocorrelations.", ("correlation.acf", "correlation.pacf")),
+    "orders": Report("Score every order p, q.", ("orders.table",)),
+    "fit": Report("Fit the model.", ("fit.coefficients", "choice.reasons")),
+    "forecast": Report("Forecast, with intervals.", ("forecast.plot", "forecast.numbers")),
+}
+
+
+def drafts(view: str, analysis: "Analysis") -> Iterator["Panel"]:
+    """Yield the panel of the view named `module.function`.
+
+    A view returns a Panel. A slow one may yield ever fuller ones instead.
+    """
+    module, function = view.split(".")
+    result = getattr(import_module(f"tsterm.views.{module}"), function)(analysis)
+    yield from result if isinstance(result, Iterator) else [result]
+
+
+def panel(view: str, analysis: "Analysis") -> "Panel":
+    """Return the finished panel of a view."""
+    return deque(drafts(view, analysis), maxlen=1)[0]
