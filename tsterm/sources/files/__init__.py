@@ -1,0 +1,1 @@
+"""Files and pipes: bytes to cells, cells to a table, a table to one series."""
