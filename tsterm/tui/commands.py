@@ -1,0 +1,146 @@
+"""The one table of commands. It feeds the keys, the footer, the palette, the help and the docs."""
+
+from dataclasses import dataclass
+
+from tsterm.analysis import edits
+from tsterm.analysis.edits import Edit, cycle, toggle
+
+
+@dataclass(frozen=True)
+class Ask:
+    """Prompt for an option's value, typed as on the command line. A blank gives its default."""
+
+    option: str
+    example: str
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    """What the settings file calls it."""
+    keys: str
+    """Its default keys, separated by spaces. With none, it is reached through the palette."""
+    summary: str
+    does: Edit | Ask | str
+    """An edit of the Spec, a prompt, or an action of the app."""
+
+
+GROUPS: dict[str, tuple[Command, ...]] = {
+    "Model": (
+        Command("raise_p", "p", "Raise the AR order p", edits.step_order("p", +1)),
+        Command("lower_p", "P", "Lower the AR order p", edits.step_order("p", -1)),
+        Command("raise_d", "d", "Difference once more", edits.step_order("d", +1)),
+        Command("lower_d", "D", "Difference once less", edits.step_order("d", -1)),
+        Command("raise_q", "q", "Raise the MA order q", edits.step_order("q", +1)),
+        Command("lower_q", "Q", "Lower the MA order q", edits.step_order("q", -1)),
+        Command("seasonal", "s", "Point those six at the seasonal part, or back", "seasonal"),
+        Command("period", "m", "Set the seasonal period", Ask("period", "12")),
+        Command("auto", "a", "Choose the model automatically", edits.choose_automatically),
+        Command("log", "l", "Toggle logs", edits.toggle_log),
+        Command("difference", "f", "Toggle differencing", edits.toggle_difference(False)),
+        Command("seasonal_difference", "F", "Toggle seasonal differencing",
+                edits.toggle_difference(True)),
+        Command("constant", "c", "Toggle the mean or drift", edits.toggle_constant),
+        Command("trend", "T", "Toggle a linear trend", toggle("trend")),
+        Command("outliers", "x", "Toggle allowing for outliers", edits.toggle_outliers),
+        Command("criterion", "i", "Cycle AICc, AIC, BIC", cycle("criterion", "aicc", "aic", "bic")),
+        Command("box_cox", "B", "Set a Box-Cox transform", Ask("box_cox", "0.5, or auto")),
+        Command("fourier", "w", "Set Fourier terms for long seasons", Ask("fourier", "365.25:4")),
+        Command("order", "O", "Type the order p,d,q", Ask("order", "2,1,0")),
+        Command("seasonal_order", "", "Type the seasonal order P,D,Q", Ask("seasonal", "0,1,1")),
+        Command("diff", "", "Fix d and search for the rest", Ask("diff", "1")),
+        Command("seasonal_diff", "", "Fix D and search for the rest", Ask("seasonal_diff", "1")),
+        Command("max_p", "", "Set the largest p in the order table", Ask("max_p", "8")),
+        Command("max_q", "", "Set the largest q in the order table", Ask("max_q", "8")),
+        Command("advice", "A", "List all the advice", "advice"),
+        Command("take_advice", "y", "Take the advice on screen", "take_advice"),
+        Command("undo", "u", "Undo", "undo"),
+        Command("redo", "U", "Redo", "redo"),
+    ),
+    "Forecast": (
+        Command("longer", "h", "Lengthen the horizon", edits.step_horizon(+1)),
+        Command("shorter", "H", "Shorten the horizon", edits.step_horizon(-1)),
+        Command("horizon", "", "Type the horizon", Ask("horizon", "120")),
+        Command("levels", "%", "Set the levels of the bands", Ask("levels", "85,95")),
+        Command("blend", "b", "Toggle the blend with ETS and Theta",
+                cycle("model", "arima", "blend")),
+        Command("log_axis", "L", "Toggle a log axis", toggle("log_axis")),
+        Command("paths", "*", "Toggle simulated paths", cycle("paths", 0, edits.PATHS)),
+        Command("holdout", "v", "Toggle holding out the last points", toggle("holdout")),
+        Command("garch_bands", "g", "Toggle bands that follow volatility", toggle("garch_bands")),
+        Command("threshold", "!", "Set a threshold to cross", Ask("threshold", "700")),
+        Command("seed", "", "Set the seed of simulated paths", Ask("seed", "1")),
+    ),
+    "Identify": (
+        Command("more_lags", "]", "Show more lags", edits.step_lags(+1)),
+        Command("fewer_lags", "[", "Show fewer lags", edits.step_lags(-1)),
+        Command("lag_zero", "Z", "Toggle lag 0", toggle("lag_zero")),
+        Command("method", "", "Switch the AR fit: Yule-Walker or likelihood",
+                cycle("method", "yule-walker", "mle")),
+        Command("adf_lags", "", "Set the lags of the ADF test", Ask("adf_lags", "4")),
+        Command("adf_trend", "", "Toggle a trend in the ADF test", toggle("adf_trend")),
+    ),
+    "Backtest and risk": (
+        Command("pin", "k", "Keep this model as a rival, or drop it", "pin"),
+        Command("unpin", "K", "Drop every kept rival", edits.assign(pins=())),
+        Command("origins", "", "Set the number of backtest origins", Ask("origins", "50")),
+        Command("window", "", "Set a sliding backtest window", Ask("window", "250")),
+        Command("cost", "", "Set the cost of a trade, in basis points", Ask("cost", "10")),
+        Command("garch", "G", "Cycle GARCH, GJR-GARCH, ARCH",
+                cycle("garch", "garch", "gjr", "arch")),
+        Command("errors", "E", "Switch normal and Student-t errors",
+                cycle("errors", "normal", "t")),
+    ),
+    "Data": (
+        Command("ticker", "t", "Load a ticker", "ticker"),
+        Command("reload", "ctrl+r", "Read the source again", "reload"),
+        Command("crop", "V", "Make the visible range the sample", "crop"),
+        Command("uncrop", "", "Use the whole range again", edits.whole_range),
+        Command("start", "", "Set the start of the range", Ask("start", "2015-01-01")),
+        Command("end", "", "Set the end of the range", Ask("end", "2019-12-31")),
+        Command("resample", "R", "Resample to a coarser step", Ask("resample", "monthly")),
+        Command("aggregate", "", "Resample by mean, sum or last", Ask("aggregate", "sum")),
+        Command("interval", "", "Set a ticker's bar size", Ask("interval", "1wk")),
+        Command("column", "", "Pick the value column", Ask("column", "a name, or 2")),
+        Command("time_column", "", "Pick the time column", Ask("time_column", "a name, or 1")),
+        Command("series", "", "Pick one series of a panel", Ask("series", "its id")),
+        Command("sheet", "", "Pick the sheet of a workbook", Ask("sheet", "its name")),
+        Command("regressors", "", "Use other columns as regressors", Ask("regressors", "price")),
+        Command("day_first", "", "Switch day-first and month-first dates", edits.swap_day_first),
+        Command("decimal", "", "Set the decimal mark", Ask("decimal", "comma")),
+    ),
+    "Move": (
+        Command("page_1", "1", "Page 1: Model", "page(1)"),
+        Command("page_2", "2", "Page 2: Diagnose", "page(2)"),
+        Command("page_3", "3", "Page 3: Season", "page(3)"),
+        Command("page_4", "4", "Page 4: Backtest", "page(4)"),
+        Command("page_5", "5", "Page 5: Risk", "page(5)"),
+        Command("page_6", "6", "Page 6: Watchlist", "page(6)"),
+        Command("next_pane", "tab", "Go to the next pane", "pane(1)"),
+        Command("previous_pane", "shift+tab", "Go to the previous pane", "pane(-1)"),
+        Command("maximise", "z", "Maximise the pane, or restore it", "maximise"),
+        Command("numbers", "n", "Show the pane's numbers, or its plot", "numbers"),
+        Command("left", "left", "Move the cursor left", "move(-1, 0)"),
+        Command("right", "right", "Move the cursor right", "move(1, 0)"),
+        Command("up", "up", "Move the cursor up, or scroll", "move(0, -1)"),
+        Command("down", "down", "Move the cursor down, or scroll", "move(0, 1)"),
+        Command("page_up", "pageup", "Scroll up a paneful", "leaf(-1)"),
+        Command("page_down", "pagedown", "Scroll down a paneful", "leaf(1)"),
+        Command("adopt", "enter", "Adopt the order under the cursor", "adopt"),
+        Command("zoom_in", "+ =", "Zoom the time axis in", "zoom(0.5)"),
+        Command("zoom_out", "-", "Zoom the time axis out", "zoom(2)"),
+        Command("pan_left", "< shift+left", "Pan to earlier times", "pan(-0.25)"),
+        Command("pan_right", "> shift+right", "Pan to later times", "pan(0.25)"),
+        Command("unzoom", "0", "Reset the zoom and the cursor", "unzoom"),
+    ),
+    "App": (
+        Command("help", "? f1", "Help on this pane, and every key", "help"),
+        Command("palette", "ctrl+p :", "Search every command", "palette"),
+        Command("theme", "ctrl+t", "Switch the theme", "theme"),
+        Command("ascii", "", "Toggle drawing in plain ASCII", "ascii"),
+        Command("cancel", "escape", "Close, or cancel the work in progress", "cancel"),
+        Command("quit", "ctrl+q ctrl+c", "Quit", "quit"),
+    ),
+}  # fmt: skip
+
+COMMANDS = {command.name: command for group in GROUPS.values() for command in group}

@@ -1,0 +1,55 @@
+"""Which key runs which command, once the user's own bindings are taken in."""
+
+import re
+from collections.abc import Mapping
+
+from textual.events import Key
+
+from tsterm.tui.commands import COMMANDS, Command
+
+_NAMED = "enter|tab|escape|space|backspace|delete|insert|home|end|pageup|pagedown|up|down|left|right"
+_KEY = re.compile(rf"\S|(ctrl\+|alt\+|shift\+)*({_NAMED}|f\d\d?)|(ctrl\+|alt\+)+[a-z]")
+_NEVER_ARRIVE = {"ctrl+i": "tab", "ctrl+m": "enter", "ctrl+h": "backspace"}
+_SHORT = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
+
+
+class Keymap:
+    def __init__(self, bindings: Mapping[str, str]) -> None:
+        """`bindings` gives commands new keys, separated by spaces, in place of their defaults."""
+        self.mistakes: list[str] = []
+        chosen: dict[str, Command] = {}
+        rebound = set()
+        for name, keys in bindings.items():
+            if mistake := _mistake(name, keys.split(), chosen):
+                self.mistakes.append(f"[keys] {mistake}")
+            else:
+                rebound.add(name)
+                chosen |= dict.fromkeys(keys.split(), COMMANDS[name])
+        kept = (command for command in COMMANDS.values() if command.name not in rebound)
+        self._commands = {key: each for each in kept for key in each.keys.split()} | chosen
+
+    def command(self, event: Key) -> Command | None:
+        # Textual names `+` "plus"; people write the character.
+        typed = event.character if event.is_printable and "+" not in event.key else None
+        return self._commands.get(event.key) or self._commands.get(typed or "")
+
+    def keys(self, name: str) -> list[str]:
+        return [key for key, command in self._commands.items() if command.name == name]
+
+    def label(self, name: str) -> str:
+        """Return a command's first key as the footer writes it, or nothing if it has none."""
+        key = next(iter(self.keys(name)), "")
+        return _SHORT.get(key, key).replace("ctrl+", "^")
+
+
+def _mistake(name: str, keys: list[str], taken: Mapping[str, Command]) -> str | None:
+    if name not in COMMANDS:
+        return f"has no command named {name!r}."
+    for key in keys:
+        if not _KEY.fullmatch(key):
+            return f"{name}: {key!r} is not a key."
+        if key in _NEVER_ARRIVE:
+            return f"{name}: terminals send {key} as {_NEVER_ARRIVE[key]}."
+        if key in taken:
+            return f"{name}: {key} is already given to {taken[key].name}."
+    return None
