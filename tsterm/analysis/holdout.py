@@ -1,0 +1,37 @@
+"""The analysis as it would have stood at an earlier time."""
+
+from dataclasses import dataclass, replace
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.errors import ModelError
+from tsterm.series import Floats, Series
+
+
+@dataclass(frozen=True, eq=False)
+class Holdout:
+    """The series split in two, so that a forecast can be drawn over what happened."""
+
+    known: Analysis
+    """The earlier part. Its horizon reaches the end of the whole series."""
+    actual: Floats
+    """The values held out, one for each step of that horizon."""
+
+
+def between(analysis: Analysis, start: int, stop: int) -> Analysis:
+    """Return the same choices on part of the series. Automatic ones are made from that part."""
+    return replace(analysis, series=analysis.step(Series.between, analysis.series, start, stop))
+
+
+def holdout(analysis: Analysis) -> Holdout:
+    """Hold out as many of the last points as the horizon has steps."""
+    values = analysis.series.values
+    steps, most = modelling.horizon(analysis), len(values) // 2
+    if steps > most and analysis.spec.horizon is not None:
+        raise ModelError(
+            f"Holding out {steps:,} of {len(values):,} points leaves too few to fit to.",
+            hint=f"Shorten the horizon to {most:,} or less.",
+        )
+    known = between(analysis, 0, len(values) - min(steps, most))
+    actual = values[len(known.series) :]
+    return Holdout(known.varied(horizon=len(actual), holdout=False), actual)
