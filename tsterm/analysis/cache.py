@@ -3,7 +3,7 @@
 import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field, is_dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar, TypeVarTuple, cast
 
 import numpy as np
@@ -13,7 +13,7 @@ from tsterm.errors import TstermError
 Result = TypeVar("Result")
 Inputs = TypeVarTuple("Inputs")
 
-ENTRY_BYTES = 256 * 1024
+ENTRY_BYTES = 1024 * 1024
 """The least that an entry is charged, for the Python objects that are not weighed."""
 
 
@@ -29,7 +29,7 @@ class _Entry:
 class Cache:
     """A least-recently-used cache in which two threads never compute the same thing."""
 
-    def __init__(self, budget: int = 256 * 1024**2) -> None:
+    def __init__(self, budget: int = 512 * 1024**2) -> None:
         self._budget = budget
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._holders: dict[int, int] = {}
@@ -60,7 +60,7 @@ class Cache:
 
     def _charge(self, key: Hashable, entry: _Entry) -> None:
         buffers: dict[int, int] = {}
-        _weigh((*entry.inputs, *entry.outcome), buffers, depth=4)
+        _weigh((*entry.inputs, *entry.outcome), buffers, depth=6)
         with self._lock:
             if self._entries.get(key) is entry:
                 entry.buffers = buffers
@@ -81,7 +81,7 @@ def _weigh(items: Any, buffers: dict[int, int], depth: int) -> None:
     for item in items:
         if isinstance(item, np.ndarray):
             buffers[id(item)] = item.nbytes
-        elif depth and isinstance(item, tuple | list):
+        elif depth and isinstance(item, tuple):
             _weigh(item, buffers, depth - 1)
-        elif depth and is_dataclass(item):
-            _weigh(list(vars(item).values()), buffers, depth - 1)
+        elif depth and isinstance(parts := getattr(item, "__dict__", item), dict):
+            _weigh(list(parts.values()), buffers, depth - 1)

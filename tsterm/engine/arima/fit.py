@@ -1,0 +1,172 @@
+"""A fitted seasonal ARIMA model, with the conventions of R's forecast::Arima."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from tsterm.engine.arima import polynomials
+from tsterm.engine.arima.criteria import Criterion, criterion
+from tsterm.engine.arima.lattice import Lattice
+from tsterm.engine.arima.order import Order
+from tsterm.engine.arima.problem import Optimum, Problem, prepare
+from tsterm.engine.watch import Watch
+from tsterm.errors import ModelError
+from tsterm.series import Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Everything beyond the likelihood is worked out when it is first asked for."""
+
+    problem: Problem
+    optimum: Optimum
+
+    def __post_init__(self) -> None:
+        if not math.isfinite(self.loglik):
+            raise ModelError(
+                f"The likelihood of {self.order} cannot be computed for this series.",
+                hint="Difference the series, or lower the order.",
+            )
+
+    @property
+    def order(self) -> Order:
+        return self.optimum.order
+
+    @property
+    def loglik(self) -> float:
+        return self.optimum.loglik
+
+    @property
+    def n(self) -> int:
+        """Values present, less d + mD."""
+        return self.problem.n
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (*self.order.names, *self.problem.terms)
+
+    @property
+    def sigma2(self) -> float:
+        """The innovation variance, corrected for degrees of freedom."""
+        return self._sigma * self._sigma
+
+    @property
+    def aic(self) -> float:
+        return self.score("aic")
+
+    @property
+    def aicc(self) -> float:
+        return self.score("aicc")
+
+    @property
+    def bic(self) -> float:
+        return self.score("bic")
+
+    def score(self, kind: Criterion) -> float:
+        return criterion(kind, self.loglik, len(self.optimum.point) + 1, self.n)
+
+    @cached_property
+    def arma(self) -> Floats:
+        """The coefficients ar, ma, sar and sma. MA terms carry a plus sign."""
+        return np.array(polynomials.from_angles(self.order, self.optimum.point))
+
+    @cached_property
+    def slopes(self) -> Floats:
+        changes = np.array(self.optimum.point[self.order.n_arma :])
+        return self.problem.slopes + changes * self.problem.slope_units
+
+    @property
+    def estimates(self) -> Floats:
+        return np.concatenate([self.arma, self.slopes])
+
+    @cached_property
+    def flaw(self) -> str | None:
+        """Why this model should not be chosen automatically, if there is a reason."""
+        unfinished = None if self.optimum.converged else "The optimiser did not converge."
+        return polynomials.flaw(self.order, self.arma) or unfinished
+
+    @cached_property
+    def se(self) -> Floats:
+        """Standard errors from the Hessian; NaN where the likelihood has no peak."""
+        hessian = None if self.problem.exact else self._hessian()
+        if hessian is None:
+            return np.full(len(self.optimum.point), np.nan)
+        variances = np.linalg.inv(hessian).diagonal()
+        units = np.concatenate([np.ones(self.order.n_arma), self.problem.slope_units])
+        return np.asarray(np.sqrt(np.where(variances > 0, variances, np.nan)) * units)
+
+    @cached_property
+    def residuals(self) -> Floats:
+        """Innovations scaled to a common variance; NaN at gaps and at the first d + mD values."""
+        errors, variances = self._predict(self._errors)
+        scaled = np.where(self.problem.data.gaps < 0, errors / np.sqrt(variances), np.nan)
+        return np.concatenate([np.full(self.order.lost, np.nan), scaled * (not self.problem.exact)])
+
+    def forecast(
+        self, steps: int, future_terms: Mapping[str, Floats] | None = None
+    ) -> tuple[Floats, Floats]:
+        """Return the mean and the standard error of the next values, by filtering them as gaps."""
+        guess = self._errors[-1]
+        errors, variances = self._predict(np.concatenate([self._errors, np.full(steps, guess)]))
+        mean = guess - errors[-steps:] + self._regression(future_terms or {})
+        return mean, np.sqrt(variances[-steps:]) * self._sigma
+
+    def psi(self, steps: int) -> Floats:
+        """Return the effect of a unit shock now and on later values, through the differencing."""
+        from scipy.signal import lfilter
+
+        ar, ma = polynomials.expand(self.order, self.arma)
+        integrated = np.convolve(ar, polynomials.differencing(self.order))
+        return np.asarray(lfilter(ma, integrated, np.eye(1, steps)[0]))
+
+    @property
+    def _sigma(self) -> float:
+        spare = self.n - len(self.optimum.point)
+        return math.sqrt(self.optimum.squares / spare) * self.problem.scale
+
+    @cached_property
+    def _errors(self) -> Floats:
+        return self.problem.values - self._regression(self.problem.terms)
+
+    def _regression(self, terms: Mapping[str, Floats]) -> Floats | float:
+        pairs = zip(self.problem.terms, self.slopes.tolist(), strict=True)
+        return sum((slope * terms[name] for name, slope in pairs), 0.0)
+
+    def _predict(self, errors: Floats) -> tuple[Floats, Floats]:
+        return self.problem.predict(self.order, self.optimum.point[: self.order.n_arma], errors)
+
+    def _hessian(self) -> Floats | None:
+        """Difference the gradient in each ARMA coefficient; Gauss-Newton is exact for slopes."""
+        order, k = self.order, self.order.n_arma
+        signs = np.repeat([1.0, -1.0, 1.0, -1.0], [order.p, order.q, order.P, order.Q])
+        point = np.concatenate([self.arma * signs, self.optimum.point[k:]])
+        center = self.problem.derivatives(order, point)
+        if center is None:
+            return None
+        hessian = center[1]
+        for i, axis in enumerate(np.eye(k, len(point))):
+            # A fraction of the coefficient's own standard error, however sharp the peak is.
+            step = 0.02 / math.sqrt(max(hessian[i, i], self.n))
+            up = self.problem.derivatives(order, point + step * axis)
+            down = self.problem.derivatives(order, point - step * axis)
+            if up and down:
+                hessian[i, i:] = hessian[i:, i] = (up[0] - down[0])[i:] / (2 * step)
+        return hessian if np.linalg.slogdet(hessian)[0] else None
+
+
+def fit_arima(
+    values: Floats, order: Order, terms: Mapping[str, Floats] | None = None, like: Fit | None = None
+) -> Fit:
+    """Fit by exact maximum likelihood. `terms` are named regression columns.
+
+    `like` is a fit of the same model to similar data, whose ARMA estimates are the start.
+    """
+    problem = prepare(values, order, terms or {})
+    if like is not None:
+        start = like.optimum.point[: order.n_arma] + [0.0] * len(problem.terms)
+        if (optimum := problem.climb(order, start)).loglik > -math.inf:
+            return Fit(problem, optimum)
+    return Fit(problem, Lattice(problem).optimum(order, Watch()))

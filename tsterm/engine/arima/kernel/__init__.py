@@ -1,0 +1,1 @@
+"""The compiled core: the exact likelihood and its optimiser. Importing a module loads numba."""

@@ -1,0 +1,119 @@
+"""The automatic choice of the orders and the constant."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from tsterm.engine.arima.criteria import Criterion, criterion
+from tsterm.engine.arima.fit import Fit
+from tsterm.engine.arima.lattice import Lattice
+from tsterm.engine.arima.order import Order
+from tsterm.engine.watch import Watch
+
+MOST_SEASONAL = 2
+MOST_MODELS = 150
+
+
+class Candidate(NamedTuple):
+    order: Order
+    constant: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """A stepwise walk (Hyndman and Khandakar, 2008) that also weighs every nested model."""
+
+    lattices: Mapping[bool, Lattice]
+    """With the constant, without it, or both."""
+    base: Order
+    """The differencing and the period."""
+    seasonal: bool
+    kind: Criterion
+    max_p: int
+    max_q: int
+    watch: Watch
+
+    @cached_property
+    def scores(self) -> dict[Candidate, float]:
+        """The criterion of each model tried so far."""
+        return {}
+
+    def fit(self, candidate: Candidate) -> Fit:
+        lattice = self.lattices[candidate.constant]
+        return Fit(lattice.problem, lattice.optimum(candidate.order, self.watch))
+
+    def run(self) -> Candidate:
+        """Move to the best sound neighbour for as long as there is a better one."""
+        constant = True in self.lattices
+        best = Candidate(self.base, constant)
+        self._try(best)
+        if self.lattices[constant].problem.exact:
+            plain = False in self.lattices and self.lattices[False].problem.exact
+            return Candidate(self.base, constant and not plain)
+        season = int(self.seasonal)
+        starts = [(1, 0, season, 0), (0, 1, 0, season), (2, 2, 0, season)]
+        moves = [Candidate(self._order(*start), constant) for start in starts]
+        rejected: set[Candidate] = set()
+        while True:
+            for move in moves:
+                self._try(move)
+            self.watch.progress("Searching", len(self.scores), MOST_MODELS)
+            leader = self._leader(rejected)
+            moves = [move for move in self._neighbours(leader) if move not in self.scores]
+            if not moves or len(self.scores) >= MOST_MODELS:
+                return leader
+
+    def _order(self, p: int, q: int, P: int, Q: int) -> Order:
+        return Order(
+            min(p, self.max_p), self.base.d, min(q, self.max_q), P, self.base.D, Q, self.base.period
+        )
+
+    def _leader(self, rejected: set[Candidate]) -> Candidate:
+        """Return the best model without a flaw. Roots are found only for those in the running."""
+        for candidate in sorted(self.scores, key=self.scores.__getitem__):
+            if candidate in rejected:
+                continue
+            if not candidate.order.n_arma or (
+                self.scores[candidate] < math.inf and not self.fit(candidate).flaw
+            ):
+                return candidate
+            rejected.add(candidate)
+        raise AssertionError("the model without ARMA terms is always sound")
+
+    def _try(self, candidate: Candidate) -> None:
+        """Score a model and those nested in it, which its fit has to visit anyway."""
+        if candidate in self.scores:
+            return
+        order, constant = candidate
+        lattice = self.lattices[constant]
+        n, terms = lattice.problem.n, len(lattice.problem.terms)
+        if order.n_arma and not self._affordable(order, n, terms):
+            self.scores[candidate] = math.inf
+            return
+        if order.p:
+            self._try(Candidate(order._replace(p=order.p - 1), constant))
+        if order.q:
+            self._try(Candidate(order._replace(q=order.q - 1), constant))
+        loglik = lattice.optimum(order, self.watch).loglik
+        self.scores[candidate] = criterion(self.kind, loglik, order.n_arma + terms + 1, n)
+
+    def _affordable(self, order: Order, n: int, terms: int) -> bool:
+        """Apply R's limits: three values for each plain lag, and three seasons for a seasonal one."""
+        length = n + order.lost
+        return (
+            length >= order.needs(terms)
+            and 3 * max(order.p, order.q, order.period * max(order.P, order.Q)) <= length
+        )
+
+    def _neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
+        (p, _, q, P, _, Q, _), constant = candidate
+        for a, b in product((-1, 0, 1), repeat=2):
+            if min(p + a, q + b) >= 0:
+                yield Candidate(self._order(p + a, q + b, P, Q), constant)
+            if self.seasonal and 0 <= P + a <= MOST_SEASONAL and 0 <= Q + b <= MOST_SEASONAL:
+                yield Candidate(self._order(p, q, P + a, Q + b), constant)
+        if (not constant) in self.lattices:
+            yield Candidate(candidate.order, not constant)

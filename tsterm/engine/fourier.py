@@ -1,0 +1,64 @@
+"""Sines and cosines for seasons that are too long, or too many, for seasonal ARIMA."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tsterm.engine.arima.gaps import bridge
+from tsterm.series import Floats
+
+Harmonics = tuple[tuple[float, int], ...]
+"""Pairs of a cycle's length in steps and its number of harmonics."""
+
+MOST_HARMONICS = 16
+MOST_CELLS = 16_000_000
+"""Rows times columns, which bounds the memory that the automatic terms take."""
+
+
+def waves(harmonics: Harmonics) -> Iterator[tuple[str, float, np.ufunc]]:
+    """Yield each term's name, cycles a step and function. A frequency is used only once."""
+    seen = set()
+    for cycle, count in harmonics:
+        for k in range(1, min(count, int(cycle / 2)) + 1):
+            if (key := round(k / cycle, 12)) not in seen:
+                seen.add(key)
+                if 2 * k != cycle:
+                    yield f"sin{k}[{cycle:g}]", k / cycle, np.sin
+                yield f"cos{k}[{cycle:g}]", k / cycle, np.cos
+
+
+def choose_harmonics(values: Floats, cycles: tuple[float, ...], period: int) -> Harmonics:
+    """Give each cycle the harmonics that stand clear of the spectrum around them.
+
+    They stop short of the frequency of the next shorter cycle, or of `period`, the season that
+    ARIMA terms take care of.
+    """
+    present = np.count_nonzero(~np.isnan(values))
+    cycles = tuple(cycle for cycle in cycles if period < cycle <= len(values) / 2)
+    room = min(MOST_CELLS // len(values), present // 4) // 2
+    chosen, shorter = [], float(period)
+    for index, cycle in enumerate(cycles):
+        share = room // (len(cycles) - index)
+        most = min(MOST_HARMONICS, share, int(cycle / 2), int(np.ceil(cycle / shorter)) - 1)
+        # Under no cycle each piece of evidence is exponential with mean 1.
+        gains = np.cumsum(_evidence(bridge(values), cycle, most) - 2.5)
+        if most > 0 and gains.max() > 4:
+            chosen.append((cycle, int(gains.argmax()) + 1))
+            room, shorter = room - chosen[-1][1], cycle
+    return tuple(chosen)
+
+
+def _evidence(values: Floats, cycle: float, count: int) -> Floats:
+    """Return -log p of each harmonic, from an F test against the nearby periodogram."""
+    repeats = min(int(len(values) / cycle), 200)
+    recent = values[-round(repeats * cycle) :] / (np.abs(values).max() or 1.0)
+    time = np.arange(len(recent)) - (len(recent) - 1) / 2
+    recent = recent - recent.mean() - time * (time @ recent) / (time @ time)
+    power = np.abs(np.fft.rfft(recent)) ** 2 + 1e-20 * len(recent)
+    evidence = np.zeros(max(count, 0))
+    for k in range(len(evidence)):
+        peak = min((k + 1) * repeats, len(power) - 1)
+        near = np.arange(max(peak - 10, peak // 2), min(peak + 10, 2 * peak, len(power) - 1) + 1)
+        background = power[near[near % repeats != 0]]
+        evidence[k] = len(background) * np.log1p(power[peak] / background.sum())
+    return evidence

@@ -1,0 +1,172 @@
+"""The choices that define a model, and all that can be settled before anything is fitted."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from tsterm.engine.arima.criteria import Criterion
+from tsterm.engine.arima.order import Order, difference
+from tsterm.engine.differencing import choose_plain, choose_seasonal
+from tsterm.engine.fourier import Harmonics, choose_harmonics
+from tsterm.engine.regression import Regression
+from tsterm.engine.shocks import Shock, find_gross, in_last_unit
+from tsterm.engine.transform import Transform, make_transform
+from tsterm.errors import ModelError
+from tsterm.series import Floats
+
+LONGEST_SEASON = 48
+"""The automatic model gives a longer season Fourier terms in place of seasonal ARIMA ones."""
+RECENT = 5000
+"""Automatic choices look at no more than this many values, the latest."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """None leaves a choice to the data. With no `order`, the orders are searched for."""
+
+    lam: float | Literal["auto"] | None = None
+    order: Order | None = None
+    period: int = 1
+    cycles: tuple[float, ...] = ()
+    diff: int | None = None
+    seasonal_diff: int | None = None
+    constant: bool | None = None
+    trend: bool = False
+    fourier: Harmonics | None = None
+    outliers: bool | None = None
+    criterion: Criterion = "aicc"
+    max_p: int = 5
+    max_q: int = 5
+    blend: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Groundwork:
+    transform: Transform
+    target: Floats
+    """The series on the modelled scale, before any differencing."""
+    order: Order
+    """In full if it was given; otherwise only the differencing."""
+    regression: Regression
+    """With the constant, unless that is ruled out."""
+    season: int
+    """The period that the search may give seasonal terms; 1 for none."""
+    reasons: tuple[str, ...]
+    notes: tuple[str, ...]
+
+
+def lay_groundwork(values: Floats, recipe: Recipe, regressors: Mapping[str, Floats]) -> Groundwork:
+    """Settle the transform, the regression terms and the differencing."""
+    automatic = recipe.order is None
+    present = int(np.count_nonzero(~np.isnan(values)))
+    if present < 3:
+        raise ModelError(
+            f"A model needs at least 3 values, and the series has {present}.",
+            hint="Load a longer series.",
+        )
+    wanted = automatic if recipe.outliers is None else recipe.outliers
+    shocks = find_gross(values, recipe.period) if wanted else ()
+    values = in_last_unit(values, shocks)
+    transform = make_transform(_without_outliers(values, shocks), recipe.lam, recipe.period)
+    target, notes = to_target(values, transform, regressors), []
+    if unknown := present - np.count_nonzero(~np.isnan(target)):
+        notes.append(f"{unknown:,} values are left out because a regressor is missing there.")
+    if recipe.lam == "auto" and transform.lam is None:
+        notes.append("No Box-Cox transform helps here, so none is used.")
+
+    short = recipe.period <= LONGEST_SEASON or recipe.seasonal_diff
+    season = recipe.period if short else 1
+    fourier = recipe.fourier or ()
+    if automatic and recipe.fourier is None:
+        fourier = _automatic_harmonics(_without_outliers(target, shocks), recipe, season)
+    if any(cycle == season for cycle, _ in fourier):
+        season = 1
+    regression = Regression(None, False, fourier, shocks, regressors)
+    if recipe.order is None:
+        order, reasons = _choose_differencing(target, regression, recipe, season)
+    else:
+        order, reasons = recipe.order, ()
+    if automatic and 1 < recipe.period >= present / 2 and not order.D:
+        season = 1
+        notes.append(
+            f"{present} values are too few for a season of {recipe.period}: it is left out."
+        )
+    if order.d + order.D > 1 and (recipe.constant or recipe.trend):
+        notes.append("Differencing twice removes a mean and a linear trend, so neither is fitted.")
+    regression = _with_constant(regression, recipe, order)
+    return Groundwork(transform, target, order, regression, season, reasons, tuple(notes))
+
+
+def to_target(
+    values: Floats, transform: Transform, regressors: Mapping[str, Floats], start: int = 0
+) -> Floats:
+    """Return the transformed values, with a gap wherever a regressor has one."""
+    target = transform.apply(values)
+    for column in regressors.values():
+        target = np.where(np.isnan(column[start : start + len(target)]), np.nan, target)
+    return target
+
+
+def less_regression(target: Floats, regression: Regression, start: int = 0) -> Floats:
+    """Return the values from `start` on, less the least-squares effect of the regression terms."""
+    target = target[start:]
+    columns = regression.columns(start, start + len(target))
+    if not columns:
+        return target
+    design = np.column_stack(list(columns.values()))
+    known = ~np.isnan(target)
+    rows = np.column_stack([design[known], np.ones(np.count_nonzero(known))])
+    sizes = np.abs(rows).max(axis=0, initial=1e-300)
+    # Shocks are measured against their neighbours, so that a trend does not distort them.
+    if regression.shocks:
+        slopes = np.linalg.lstsq(difference(rows / sizes, 1), difference(target[known], 1))[0]
+    else:
+        slopes = np.linalg.lstsq(rows / sizes, target[known])[0]
+    return np.asarray(target - design @ (slopes / sizes)[:-1])
+
+
+def recent_start(target: Floats) -> int:
+    """Return the position from which RECENT values are present."""
+    return 0 if len(target) <= RECENT else int(np.flatnonzero(~np.isnan(target))[-RECENT:][0])
+
+
+def _without_outliers(values: Floats, shocks: tuple[Shock, ...]) -> Floats:
+    if shocks:
+        values = values.copy()
+        values[[shock.position for shock in shocks if shock.kind == "outlier"]] = np.nan
+    return values
+
+
+def _automatic_harmonics(target: Floats, recipe: Recipe, season: int) -> Harmonics:
+    cycles = recipe.cycles
+    if recipe.period > season and all(round(cycle) != recipe.period for cycle in cycles):
+        cycles = tuple(sorted([*cycles, float(recipe.period)]))
+    return choose_harmonics(target, cycles, season)
+
+
+def _choose_differencing(
+    target: Floats, regression: Regression, recipe: Recipe, season: int
+) -> tuple[Order, tuple[str, ...]]:
+    d, D, reasons = recipe.diff, recipe.seasonal_diff, []
+    if d is not None:
+        return Order(d=d, D=D or 0, period=recipe.period), ()
+    errors = less_regression(target, replace(regression, trend=recipe.trend), recent_start(target))
+    errors = errors / (np.nanmax(np.abs(target)) or 1.0)
+    if D is None and season > 1:
+        D, reason = choose_seasonal(errors, season)
+        reasons.append(reason)
+    d, reason = choose_plain(difference(errors, 0, D or 0, recipe.period))
+    return Order(d=d, D=D or 0, period=recipe.period), (*reasons, reason)
+
+
+def _with_constant(regression: Regression, recipe: Recipe, order: Order) -> Regression:
+    """Follow R: with a given order a mean is on, and a drift off, unless asked otherwise."""
+    differences = order.d + order.D
+    by_default = recipe.order is None or differences == 0
+    wanted = by_default if recipe.constant is None else recipe.constant
+    if differences == 0:
+        return replace(regression, constant="mean" if wanted else None, trend=recipe.trend)
+    drifts = differences == 1 and (wanted or recipe.trend)
+    return replace(regression, constant="drift" if drifts else None)
