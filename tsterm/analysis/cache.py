@@ -43,7 +43,7 @@ class Cache:
 
     def get(self, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> Result:
         """Return `compute(*inputs)`. A refusal is remembered too; a cancellation is not."""
-        key = (compute, *(id(x) if isinstance(x, np.ndarray) else x for x in inputs))
+        key = _key(compute, inputs)
         with self._lock:
             entry = self._entries.get(key) or self._entries.setdefault(key, _Entry(inputs))
             self._entries.move_to_end(key)
@@ -57,6 +57,10 @@ class Cache:
         if isinstance(outcome := entry.outcome[0], TstermError):
             raise outcome.with_traceback(None)
         return cast(Result, outcome)
+
+    def holds(self, compute: Callable[[*Inputs], object], *inputs: *Inputs) -> bool:
+        entry = self._entries.get(_key(compute, inputs))
+        return bool(entry and entry.outcome)
 
     def _charge(self, key: Hashable, entry: _Entry) -> None:
         buffers: dict[int, int] = {}
@@ -75,6 +79,10 @@ class Cache:
                 self._holders[identity] = before + change
             if not (before and before + change):
                 self._array_bytes += change * size
+
+
+def _key(compute: Hashable, inputs: tuple[object, ...]) -> Hashable:
+    return (compute, *(id(x) if isinstance(x, np.ndarray) else x for x in inputs))
 
 
 def _weigh(items: Any, buffers: dict[int, int], depth: int) -> None:

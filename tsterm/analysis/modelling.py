@@ -76,6 +76,10 @@ def groundwork(analysis: Analysis) -> Groundwork:
     return _groundwork(analysis, recipe(analysis))
 
 
+def has_groundwork(analysis: Analysis) -> bool:
+    return analysis.cache.holds(_lay, analysis.series, _early(recipe(analysis)))
+
+
 def transform(analysis: Analysis) -> Transform:
     lam = _lambda(analysis)
     return groundwork(analysis).transform if lam else Transform(lam if lam == 0 else None)
@@ -84,8 +88,17 @@ def transform(analysis: Analysis) -> Transform:
 def model(analysis: Analysis) -> Model:
     choices = recipe(analysis)
     ground = _groundwork(analysis, choices)
-    lattice = None if choices.order is None else analysis.step(_lattice, ground)
-    return analysis.step(finish, analysis.series.values, ground, choices, analysis.watch, lattice)
+    fits = None if choices.order is None else analysis.step(_lattice, ground)
+    return analysis.step(finish, analysis.series.values, ground, choices, analysis.watch, fits)
+
+
+def lattice(analysis: Analysis) -> tuple[Lattice, Order]:
+    """Return the fits of all orders that can be ranked beside the model, and its own order."""
+    if order := recipe(analysis).order:
+        return analysis.step(_lattice, groundwork(analysis)), order
+    chosen = model(analysis)
+    assert chosen.lattice is not None
+    return chosen.lattice, chosen.fit.order
 
 
 def forecast(analysis: Analysis) -> Forecast:
@@ -143,9 +156,13 @@ def _lambda(analysis: Analysis) -> float | Literal["auto"] | None:
 
 
 def _groundwork(analysis: Analysis, choices: Recipe) -> Groundwork:
+    return analysis.step(_lay, analysis.series, _early(choices))
+
+
+def _early(choices: Recipe) -> Recipe:
+    """Blank the choices that groundwork does not depend on, so that they share it."""
     order = choices.order and choices.order._replace(p=0, q=0, P=0, Q=0)
-    early = replace(choices, order=order, criterion="aicc", max_p=0, max_q=0, blend=False)
-    return analysis.step(_lay, analysis.series, early)
+    return replace(choices, order=order, criterion="aicc", max_p=0, max_q=0, blend=False)
 
 
 def _lay(series: Series, choices: Recipe) -> Groundwork:

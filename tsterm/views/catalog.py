@@ -21,7 +21,7 @@ class Report:
 
 
 REPORTS = {
-    "describe": Report("Show what was read.", ("series.describe", "series.plot")),
+    "describe": Report("Show what was read.", ("series.describe", "series.raw")),
     "acf": Report("Show the autocorrelations.", ("correlation.acf", "correlation.pacf")),
     "orders": Report("Score every order p, q.", ("orders.table",)),
     "fit": Report("Fit the model.", ("fit.coefficients", "choice.reasons")),

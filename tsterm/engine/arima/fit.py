@@ -116,11 +116,9 @@ class Fit:
 
     def psi(self, steps: int) -> Floats:
         """Return the effect of a unit shock now and on later values, through the differencing."""
-        from scipy.signal import lfilter
-
         ar, ma = polynomials.expand(self.order, self.arma)
         integrated = np.convolve(ar, polynomials.differencing(self.order))
-        return np.asarray(lfilter(ma, integrated, np.eye(1, steps)[0]))
+        return polynomials.divide(ma, integrated, steps)
 
     @property
     def _sigma(self) -> float:

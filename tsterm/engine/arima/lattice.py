@@ -1,6 +1,8 @@
 """The best fit found for each order, each started from the models nested inside it."""
 
 import math
+import os
+import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,23 +25,29 @@ class Lattice:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self._optima: dict[Order, Optimum] = {}
+        self._locks: dict[Order, threading.Lock] = {}
 
     def optimum(self, order: Order, watch: Watch) -> Optimum:
-        found = self._optima.get(order)
-        if found is None:
-            starts = self._starts(order, watch)
-            watch.check()
-            climbs = [self.problem.climb(order, start) for start in starts]
-            found = self._optima[order] = max(climbs, key=lambda climb: climb.loglik)
-        return found
+        # A lock is taken before those of smaller orders only, so threads cannot deadlock.
+        with self._locks.setdefault(order, threading.Lock()):
+            if order not in self._optima:
+                starts = self._starts(order, watch)
+                watch.check()
+                climbs = [self.problem.climb(order, start) for start in starts]
+                self._optima[order] = max(climbs, key=lambda climb: climb.loglik)
+            return self._optima[order]
 
-    def sweep(self, orders: list[Order], watch: Watch) -> Iterator[list[Optimum]]:
-        """Yield the optima a diagonal of p + q at a time; those on one diagonal are independent."""
-        with ThreadPoolExecutor(4) as pool:
-            each = pool.map if self.problem.n >= WORTH_A_THREAD else map
-            for size in sorted({order.n_arma for order in orders}):
-                diagonal = [order for order in orders if order.n_arma == size]
-                yield list(each(lambda order: self.optimum(order, watch), diagonal))
+    def sweep(self, orders: list[Order], watch: Watch) -> Iterator[Optimum]:
+        """Yield the optimum of each order, smallest first, using several cores where that pays."""
+        orders = sorted(orders, key=lambda order: order.n_arma)
+        if self.problem.n < WORTH_A_THREAD or all(order in self._optima for order in orders):
+            yield from (self.optimum(order, watch) for order in orders)
+            return
+        pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+        try:
+            yield from pool.map(lambda order: self.optimum(order, watch), orders)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
 
     def _starts(self, order: Order, watch: Watch) -> list[list[float]]:
         p, d, q, P, D, Q, period = order
@@ -51,7 +59,6 @@ class Lattice:
             nested.append((self.optimum(Order(p, d, q - 1, P, D, Q, period), watch), p + q - 1))
         nested.sort(key=lambda pair: -pair[0].loglik)
         starts = [[*o.point[:at], 0.0, *o.point[at:]] for o, at in nested if o.loglik > -math.inf]
-        import os
 
         mode = os.environ.get("MODE", "1c")
         if mode == "0":

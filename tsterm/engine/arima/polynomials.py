@@ -56,6 +56,15 @@ def differencing(order: Order) -> Floats:
     return reduce(np.convolve, (_lagged([1.0], -1, lag) for lag in lags), np.ones(1))
 
 
+def divide(top: Floats, bottom: Floats, count: int) -> Floats:
+    """Return the first terms of top(B) / bottom(B), where `bottom` has a leading 1."""
+    series = np.zeros(count + len(top) + len(bottom))
+    series[: len(top)] = top
+    for lag in range(count):
+        series[lag + 1 : lag + len(bottom)] -= series[lag] * bottom[1:]
+    return series[:count]
+
+
 def _inverse_roots(c: list[float]) -> list[complex]:
     """Return the inverse roots of 1 - c[0] B - ...; the short cases spare a call to LAPACK."""
     if len(c) < 2:

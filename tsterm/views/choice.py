@@ -1,0 +1,30 @@
+"""Why the automatic model was chosen, and what came next."""
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.arima.criteria import LABELS
+from tsterm.views.shapes import Column, Panel, Sentence, Table, Tone
+
+RIVALS = 8
+
+
+def reasons(analysis: Analysis) -> Panel:
+    choice = modelling.model(analysis).choice
+    if choice is None:
+        return Panel(
+            "Choice", (Sentence("The order was given, so nothing was searched.", "muted"),)
+        )
+    columns = (
+        Column("model"),
+        Column("score", LABELS[analysis.spec.criterion], "criterion"),
+        Column("status", "passed over", optional=True),
+    )
+    constant = " with drift" if choice.order.lost else " with mean"
+    rivals = choice.rivals(RIVALS)
+    rows = [(f"{r.order}{constant * r.constant}", r.score, r.flaw) for r in rivals]
+    tones: list[Tone] = [
+        "model" if r[:2] == choice.winner else "muted" if r.flaw else "plain" for r in rivals
+    ]
+    ranking = Table(columns, rows, tones)
+    data = {"reasons": list(choice.reasons), "runners_up": ranking}
+    return Panel("Choice", (*map(Sentence, choice.reasons), ranking), ranking, data)

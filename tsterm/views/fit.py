@@ -1,0 +1,118 @@
+"""The coefficients and the fitted equation."""
+
+from statistics import NormalDist
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.arima.criteria import LABELS
+from tsterm.engine.arima.polynomials import factors
+from tsterm.engine.model import Model
+from tsterm.series import Series
+from tsterm.views.shapes import Column, Panel, Sentence, Table, Tone
+from tsterm.views.shocks import shock_notes
+
+COLUMNS = (
+    Column("term"),
+    Column("estimate"),
+    Column("se", "s.e."),
+    Column("lower", "95% from", optional=True),
+    Column("upper", "to", optional=True),
+)
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def coefficients(analysis: Analysis) -> Panel:
+    model = modelling.model(analysis)
+    fit, rows = model.fit, _rows(model)
+    labels = _labels(model, analysis.series)
+    tones: list[Tone] = ["muted" if row[3] < 0 < row[4] else "plain" for row in rows]
+    shown = Table(COLUMNS, [(labels.get(row[0], row[0]), *row[1:]) for row in rows], tones)
+    scores = "  ".join(f"{label} {fit.score(kind):.1f}" for kind, label in LABELS.items())
+    parts = (
+        shown if rows else Sentence("There is nothing to estimate but the variance.", "muted"),
+        Sentence(equation(model), "model"),
+        *([Sentence(fit.flaw, "warn")] if fit.flaw else []),
+        Sentence(f"σ² {fit.sigma2:.4g}  log likelihood {fit.loglik:.2f}", "muted"),
+        Sentence(scores.replace("inf", "undefined"), "muted"),
+    )
+    data = {**model_data(model), "notes": model_notes(analysis)}
+    return Panel(f"Coefficients · {model.label}", parts, Table(COLUMNS, rows), data)
+
+
+def model_data(model: Model) -> dict[str, object]:
+    """Return the model as it stands in JSON."""
+    fit, keys = model.fit, [column.key for column in COLUMNS[1:]]
+    return {
+        "order": list(fit.order[:3]),
+        "seasonal_order": list(fit.order[3:6]),
+        "period": fit.order.period,
+        "lambda": model.transform.lam,
+        "coefficients": {row[0]: dict(zip(keys, row[1:], strict=True)) for row in _rows(model)},
+        "sigma2": fit.sigma2,
+        "loglik": fit.loglik,
+        **{kind: fit.score(kind) for kind in LABELS},
+        "n": fit.n,
+    }
+
+
+def model_notes(analysis: Analysis) -> list[str]:
+    """Return what was simplified, allowed for or found wanting in the model."""
+    model = modelling.model(analysis)
+    cycles = [
+        f"a cycle of {cycle:g} steps ({count} harmonic{'s' * (count > 1)})"
+        for cycle, count in model.regression.fourier
+    ]
+    return [
+        *model.notes,
+        *([f"Fourier terms follow {' and '.join(cycles)}."] if cycles else []),
+        *shock_notes(analysis),
+        *([model.fit.flaw] if model.fit.flaw else []),
+    ]
+
+
+def equation(model: Model) -> str:
+    """Write the model with the backshift operator B."""
+    order, lam = model.fit.order, model.transform.lam
+    ar, ma, sar, sma = factors(order, model.fit.arma.tolist())
+    series = "y" if lam is None else "log y" if lam == 0 else f"BoxCox(y, {lam:g})"
+    terms = ""
+    for name, slope in zip(model.fit.problem.terms, model.fit.slopes, strict=True):
+        if name not in {"mean", "drift", "trend"}:
+            terms += " − regression"
+            break
+        terms += _signed(-slope, ".5g") + ("" if name == "mean" else " t")
+    left = _factor(ar, -1, 1) + _factor(sar, -1, order.period)
+    left += _difference(1, order.d) + _difference(order.period, order.D)
+    series = f"({series}{terms})" if terms and left else f" {series}{terms}"
+    return f"{left}{series} = {_factor(ma, 1, 1)}{_factor(sma, 1, order.period)} ε".replace(
+        "  ", " "
+    ).strip()
+
+
+def _rows(model: Model) -> list[tuple[str, float, float, float, float]]:
+    fit, z = model.fit, NormalDist().inv_cdf(0.975)
+    columns = zip(fit.names, fit.estimates.tolist(), fit.se.tolist(), strict=True)
+    return [(name, value, se, value - z * se, value + z * se) for name, value, se in columns]
+
+
+def _labels(model: Model, series: Series) -> dict[str, str]:
+    return {s.name: f"{s.kind} {series.label(s.position)}" for s in model.regression.shocks}
+
+
+def _power(exponent: int) -> str:
+    return str(exponent).translate(_SUPERSCRIPTS) if exponent > 1 else ""
+
+
+def _signed(value: float, style: str) -> str:
+    return f" {'−' if value < 0 else '+'} {abs(value):{style}}"
+
+
+def _factor(values: list[float], sign: int, lag: int) -> str:
+    terms = [f"{_signed(sign * c, '.2f')}B{_power(lag * i)}" for i, c in enumerate(values, 1)]
+    if len(terms) > 5:
+        terms[3:-1] = [" …"]
+    return f"(1{''.join(terms)})" if terms else ""
+
+
+def _difference(lag: int, count: int) -> str:
+    return f"(1 − B{_power(lag)}){_power(count)}" if count else ""

@@ -1,0 +1,80 @@
+"""The heat table of orders."""
+
+import math
+import time
+from collections.abc import Iterator
+
+from tsterm.analysis import modelling, orders
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.arima.criteria import LABELS
+from tsterm.engine.arima.table import Cell
+from tsterm.views.shapes import Column, Heat, HeatCell, Panel, Table, Value
+
+DRAFT_SECONDS = 0.04
+"""How often a table that is still filling is shown."""
+COLD = 12.0
+"""A criterion this far above the best has no support (Burnham and Anderson, 2002)."""
+
+COLUMNS = (
+    Column("p"),
+    Column("q"),
+    Column("loglik", "log lik.", "criterion"),
+    *(Column(kind, label, "criterion") for kind, label in LABELS.items()),
+    Column("relative_likelihood", "rel. lik."),
+    Column("status"),
+)
+
+
+def table(analysis: Analysis) -> Iterator[Panel]:
+    shown, cells = time.monotonic(), {}
+    for cells in orders.filling(analysis):
+        if time.monotonic() - shown > DRAFT_SECONDS:
+            yield _panel(analysis, cells)
+            shown = time.monotonic()
+    yield _panel(analysis, cells)
+
+
+def _panel(analysis: Analysis, cells: orders.Cells) -> Panel:
+    spec, order = analysis.spec, modelling.lattice(analysis)[1]
+    scores = {at: cell.fit.score(spec.criterion) for at, cell in cells.items() if cell.fit}
+    scores = {at: score for at, score in scores.items() if score < math.inf}
+    lowest = min(scores.values(), default=0.0)
+    support = {at: math.exp((lowest - score) / 2) for at, score in scores.items()}
+    best = min((at for at in scores if not cells[at].trouble), key=scores.__getitem__, default=None)
+
+    def heat_cell(at: tuple[int, int]) -> HeatCell:
+        if at not in cells:
+            return HeatCell()
+        behind = scores.get(at, math.inf) - (scores[best] if best else lowest)
+        detail = _detail(cells[at], support.get(at))
+        heat = min(max(1 - behind / COLD, 0.0), 1.0)
+        return HeatCell(scores.get(at), heat, cells[at].trouble is not None, detail)
+
+    grid = [[heat_cell((p, q)) for q in range(spec.max_q + 1)] for p in range(spec.max_p + 1)]
+    current = (order.p, order.q) if order.p <= spec.max_p and order.q <= spec.max_q else None
+    numbers = Table(COLUMNS, [_row(cells[at], support.get(at)) for at in sorted(cells)])
+    return Panel(
+        f"Orders · {LABELS[spec.criterion]}",
+        (Heat("p", "q", grid, best, current),),
+        numbers,
+        {
+            "models": numbers,
+            "criterion": spec.criterion,
+            "d": order.d,
+            "seasonal_order": order[3:6],
+        },
+    )
+
+
+def _detail(cell: Cell, support: float | None) -> tuple[str, ...]:
+    name = f"p={cell.order.p} q={cell.order.q}"
+    lines = [name if support is None else f"{name}  relative likelihood {support:.2f}"]
+    if fit := cell.fit:
+        lines.append("  ".join(f"{label} {fit.score(kind):.1f}" for kind, label in LABELS.items()))
+    return (*lines, cell.trouble) if cell.trouble else tuple(lines)
+
+
+def _row(cell: Cell, support: float | None) -> tuple[Value, ...]:
+    fit = cell.fit
+    scores = (fit.loglik, fit.aic, fit.aicc, fit.bic) if fit else (None,) * 4
+    return (cell.order.p, cell.order.q, *scores, support, cell.trouble or "ok")

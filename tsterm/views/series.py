@@ -1,0 +1,108 @@
+"""The series itself: what was read, and how it looks before and after differencing."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from tsterm.analysis import modelling, shocks
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.shocks import Shock
+from tsterm.errors import ModelError
+from tsterm.series import Floats, Series
+from tsterm.views.fit import model_notes
+from tsterm.views.shapes import (
+    Axis,
+    Chart,
+    Column,
+    Layer,
+    Line,
+    Panel,
+    Points,
+    Rule,
+    Sentence,
+    Table,
+    Value,
+)
+
+
+def describe(analysis: Analysis) -> Panel:
+    series, values = analysis.series, analysis.series.values
+    missing = int(np.count_nonzero(np.isnan(values)))
+    dated = series.times is not None
+    facts: dict[str, Value] = {
+        "name": series.name,
+        "n": len(values) - missing,
+        "missing": missing,
+        "start": series.label(0).replace(" ", "T") if dated else None,
+        "end": series.label(len(values) - 1).replace(" ", "T") if dated else None,
+        "first": float(values[0]),
+        "last": float(values[-1]),
+        "min": float(np.nanmin(values)),
+        "max": float(np.nanmax(values)),
+        "frequency": series.calendar.frequency,
+        "period": modelling.period(analysis),
+    }
+    shown = [(k, f"{v:,.10g}" if isinstance(v, int | float) else v) for k, v in facts.items()]
+    listing = Table((Column("fact", ""), Column("value", "")), [row for row in shown if row[1]])
+    record = Table(tuple(Column(key) for key in facts), [tuple(facts.values())])
+    return Panel("Data", (listing,), record, facts)
+
+
+def notes(analysis: Analysis) -> Panel:
+    """What was picked, dropped, assumed or simplified."""
+    said = [*analysis.series.notes, *model_notes(analysis)]
+    return Panel("Notes", tuple(map(Sentence, said or ["Every row was read as it stands."])))
+
+
+def raw(analysis: Analysis) -> Panel:
+    """The data alone, which needs no model."""
+    return Panel("Series", (_data_chart(analysis.series, ()),))
+
+
+def plot(analysis: Analysis) -> Iterator[Panel]:
+    """The data, and below it the series as modelled. Each draft needs more than the last."""
+    series = analysis.series
+    if analysis.spec.automatic and not modelling.has_groundwork(analysis):
+        yield raw(analysis)
+    try:
+        found, lower = shocks.allowed_for(analysis), _modelled_charts(analysis)
+    except ModelError:
+        # The panes that need the model say what is wrong with it.
+        found, lower = (), ()
+    yield Panel("Series", (_data_chart(series, found), *lower))
+    with suppress(ModelError):
+        if noticed := shocks.noticed(analysis):
+            yield Panel("Series", (_data_chart(series, found + noticed), *lower))
+
+
+def _line(series: Series, values: Floats, other: bool = False) -> Line:
+    return Line(np.arange(float(len(series))), values, "other" if other else "data")
+
+
+def _data_chart(series: Series, found: tuple[Shock, ...]) -> Chart:
+    layers: list[Layer] = [_line(series, series.values)]
+    if at := [shock.position for shock in found if shock.kind == "outlier"]:
+        layers.append(Points(np.array(at, float), series.values[at], "warn", "outlier", "ring"))
+    if at := [shock.position for shock in found if shock.kind != "outlier"]:
+        layers.append(Points(np.array(at, float), series.values[at], "bad", "shift", "cross"))
+    return Chart(tuple(layers), Axis("time", series.times))
+
+
+def _modelled_charts(analysis: Analysis) -> tuple[Chart, ...]:
+    ground, series = modelling.groundwork(analysis), analysis.series
+    order, regression = ground.order, ground.regression
+    steps = {
+        ground.transform.label: ground.transform.label,
+        "detrended": regression.trend,
+        "less cycles": regression.fourier,
+        "less regressors": regression.regressors,
+        "less shocks": regression.shocks,
+        f"d={order.d}": order.d,
+        f"D={order.D}": order.D,
+    }
+    if not (done := [step for step, applies in steps.items() if applies]):
+        return ()
+    line = _line(series, modelling.modelled(analysis), other=True)
+    layers = (Rule(0.0), line) if order.lost else (line,)
+    return (Chart(layers, Axis("time", series.times), f"as modelled: {', '.join(done)}"),)
