@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
+MAX_POINTS = 20_000_000
+"""The longest series, gaps included."""
+
 
 @dataclass(frozen=True)
 class Calendar:

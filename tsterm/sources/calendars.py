@@ -1,0 +1,144 @@
+"""Turn rows as they were written into a Series: in order, one a step, within range."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from types import MappingProxyType
+
+import numpy as np
+import pandas as pd
+
+from tsterm.errors import DataError
+from tsterm.series import MAX_POINTS, Calendar, Floats, Series
+from tsterm.sources.grid import Clues, Laid, lay_out
+from tsterm.sources.ranges import dated_range, undated_range
+from tsterm.sources.resampling import regularised, resampled
+from tsterm.sources.rows import COMBINED, Rows, counted
+from tsterm.sources.source import Source
+from tsterm.sources.steps import Step, to_stamps, to_times
+
+_NO_TIME = np.iinfo(np.int64).min
+
+
+def assemble(
+    values: Floats,
+    times: pd.DatetimeIndex | None,
+    name: str,
+    source: Source,
+    notes: Iterable[str] = (),
+    regressors: Mapping[str, Floats] = MappingProxyType({}),
+    is_price: bool = False,
+) -> Series:
+    """Build a Series from rows in file order, with NaN for a missing value.
+
+    Rows after the last value may carry the future of the regressors.
+    """
+    if len(values) > MAX_POINTS:
+        raise DataError(
+            f"{len(values):,} rows are more than the limit of {MAX_POINTS:,}.",
+            "Keep a part of the data, or a coarser step.",
+        )
+    table = np.array([values, *regressors.values()], dtype=np.float64)
+    notes = tuple(notes)
+    if count := int(np.count_nonzero(infinite := np.isinf(table))):
+        table[infinite] = np.nan
+        notes += (f"Treated {counted(count, 'infinite value')} as missing.",)
+    _require_values(table, name)
+    if times is None:
+        table, calendar = _undated(table, source), Calendar()
+        part = _present(table, name)
+    else:
+        rows, calendar = _dated(Rows(to_stamps(times), table, times.tz, notes), source, is_price)
+        table, notes, part = rows.table, rows.notes, _present(rows.table, name)
+        times = to_times(rows.stamps[part], rows.zone)
+    others = {other: table[line, part.start :] for line, other in enumerate(regressors, 1)}
+    series = Series(table[0, part], name, times, calendar, notes, others, is_price)
+    return _noting_gaps(series)
+
+
+def _require_values(table: Floats, name: str) -> None:
+    if np.isnan(table[0]).all():
+        raise DataError(f"There are no values in {name}.", "Choose another column or range.")
+
+
+def _present(table: Floats, name: str) -> slice:
+    """Return the positions from the first value to the last."""
+    present = ~np.isnan(table[0])
+    if not (present[0] and present[-1]):
+        _require_values(table, name)
+    return slice(int(present.argmax()), len(present) - int(present[::-1].argmax()))
+
+
+def _noting_gaps(series: Series) -> Series:
+    gaps = np.isnan(series.values)
+    if not (count := int(np.count_nonzero(gaps))):
+        return series
+    first = series.label(int(gaps.argmax()))
+    note = f"The series has {counted(count, 'gap')}, {'the first ' * (count > 1)}at {first}."
+    return replace(series, notes=(*series.notes, note))
+
+
+def _undated(table: Floats, source: Source) -> Floats:
+    if source.resample:
+        raise DataError("Data without dates cannot be resampled.", "Name a --time-column.")
+    if not (source.start or source.end):
+        return table
+    part = undated_range(table.shape[1], source)
+    table[0, part.stop :] = np.nan
+    return table[:, part.start :]
+
+
+def _dated(rows: Rows, source: Source, is_price: bool) -> Laid:
+    rows = _in_order(rows)
+    if source.start or source.end:
+        part = dated_range(rows, source)
+        # Regressors beyond the end are kept: they are the future that a forecast needs.
+        rows.table[0, part.stop :] = np.nan
+        rows = rows.take(slice(part.start, part.stop if len(rows.table) == 1 else None))
+    blank = np.isnan(rows.table).all(axis=0)
+    how = source.aggregate or ("last" if is_price else "mean")
+    clues = Clues(is_price, how, rows.stamps[blank])
+    if len(clues.blanks):
+        rows = rows.take(~blank)
+    if source.resample:
+        return resampled(rows, Step.parse(source.resample), clues)
+    if (rows.stamps[1:] == rows.stamps[:-1]).any():
+        rows = _without_repeats(rows, how, asked=source.aggregate is not None)
+    return lay_out(rows, clues) or regularised(rows, clues)
+
+
+def _in_order(rows: Rows) -> Rows:
+    if count := int(np.count_nonzero(undated := rows.stamps == _NO_TIME)):
+        rows = rows.take(~undated).noted(f"Left out {counted(count, 'row')} with no date.")
+        _require_values(rows.table, "the rows that have a date")
+    falls = int(np.count_nonzero(rows.stamps[1:] < rows.stamps[:-1]))
+    if not falls:
+        return rows
+    if not (rows.stamps[1:] > rows.stamps[:-1]).any():
+        return rows.take(slice(None, None, -1)).noted("Reversed the rows, which were newest first.")
+    return rows.take(np.argsort(rows.stamps, kind="stable")).noted("Sorted the rows by time.")
+
+
+def _without_repeats(rows: Rows, how: str, asked: bool) -> Rows:
+    """Drop copied rows and combine a few clashes. Many clashes are the user's to decide."""
+    again = rows.stamps[1:] == rows.stamps[:-1]
+    if not asked:
+        earlier, later = rows.table[:, :-1], rows.table[:, 1:]
+        copies = again & ((earlier == later) | np.isnan(earlier) & np.isnan(later)).all(axis=0)
+        if count := int(np.count_nonzero(copies)):
+            rows = rows.take(np.append(True, ~copies)).noted(
+                f"Left out {counted(count, 'repeated row')} with the same time and value as "
+                f"another, first at {rows.spell(int(copies.argmax()))}."
+            )
+            again = rows.stamps[1:] == rows.stamps[:-1]
+    if not (count := int(np.count_nonzero(again))):
+        return rows
+    clash = (
+        f"The time is repeated in {counted(count, 'row')} of {len(rows):,}, "
+        f"first at {rows.spell(int(again.argmax()))}"
+    )
+    if not asked and count > max(1, len(rows) / 20):
+        raise DataError(
+            f"{clash}, with different values.",
+            "Pick one series with --series, or combine them with --aggregate mean, sum or last.",
+        )
+    return rows.combined(how).noted(f"{clash}; {COMBINED[how]} is used.")

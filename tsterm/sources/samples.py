@@ -1,0 +1,155 @@
+"""Classic series to try things on. All but one are read from statsmodels' and arch's files."""
+
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import pandas as pd
+
+from tsterm.errors import DataError
+from tsterm.series import Series
+from tsterm.sources.calendars import assemble
+from tsterm.sources.source import Source
+from tsterm.sources.trading import on_exchange
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A CSV file inside an installed package, with its dates in the first column."""
+
+    title: str
+    about: str
+    credit: str
+    file: str
+    column: str
+    date_format: str
+    exchange: str | None = None
+    """Set for prices."""
+
+
+_MACRO = "statsmodels/datasets/macrodata/macrodata.csv"
+
+SAMPLES = {
+    "air": Sample(
+        "air passengers",
+        "Monthly airline passengers in thousands, 1949-1960",
+        "Box and Jenkins (1976), Series G",
+        "tsterm/sources/data/air.csv",
+        "value",
+        "%Y-%m-%d",
+    ),
+    "sp500": Sample(
+        "S&P 500",
+        "Daily closes of the S&P 500, 1999-2018",
+        "Yahoo Finance, by way of arch",
+        "arch/data/sp500/sp500.csv.gz",
+        "Adj Close",
+        "%m/%d/%Y",
+        "XNYS",
+    ),
+    "nasdaq": Sample(
+        "NASDAQ Composite",
+        "Daily closes of the NASDAQ Composite, 1999-2018",
+        "Yahoo Finance, by way of arch",
+        "arch/data/nasdaq/nasdaq.csv.gz",
+        "Adj Close",
+        "%m/%d/%Y",
+        "XNYS",
+    ),
+    "co2": Sample(
+        "Mauna Loa CO2",
+        "Weekly carbon dioxide in ppm, with gaps, 1958-2001",
+        "Keeling and Whorf (2004), by way of statsmodels",
+        "statsmodels/datasets/co2/co2.csv",
+        "co2",
+        "%Y%m%d",
+    ),
+    "sunspots": Sample(
+        "sunspots",
+        "Yearly sunspot numbers, 1700-2008",
+        "US National Geophysical Data Center, by way of statsmodels",
+        "statsmodels/datasets/sunspots/sunspots.csv",
+        "SUNACTIVITY",
+        "%Y",
+    ),
+    "nile": Sample(
+        "Nile flow",
+        "Yearly flow of the Nile at Aswan, 1871-1970",
+        "Cobb (1978), by way of statsmodels",
+        "statsmodels/datasets/nile/nile.csv",
+        "volume",
+        "%Y",
+    ),
+    "gdp": Sample(
+        "US real GDP",
+        "Quarterly US real GDP in billions of 2005 dollars, 1959-2009",
+        "Federal Reserve Bank of St. Louis, by way of statsmodels",
+        _MACRO,
+        "realgdp",
+        "%Y",
+    ),
+    "unemployment": Sample(
+        "US unemployment",
+        "Quarterly US unemployment in percent, 1959-2009",
+        "US Bureau of Labor Statistics, by way of statsmodels",
+        _MACRO,
+        "unemp",
+        "%Y",
+    ),
+    "equipment": Sample(
+        "electrical equipment",
+        "Monthly turnover index of euro area electrical equipment, 1995-2016",
+        "Eurostat, by way of statsmodels",
+        "statsmodels/datasets/elec_equip/elec_equip.csv",
+        "STS.M.I7.W.TOVT.NS0016.4.000",
+        "%b-%d-%Y",
+    ),
+    "cpi": Sample(
+        "US core CPI",
+        "Monthly US consumer prices less food and energy, 1957-2018",
+        "Federal Reserve Bank of St. Louis, by way of arch",
+        "arch/data/core_cpi/core-cpi.csv.gz",
+        "CPILFESL",
+        "%m/%d/%Y",
+    ),
+}
+
+
+def read_sample(name: str, source: Source) -> Series:
+    """Read a sample, or other columns of its table where `source` names them."""
+    if (sample := SAMPLES.get(name.lower())) is None:
+        raise DataError(f"There is no sample called {name!r}.", f"Try {', '.join(SAMPLES)}.")
+    frame = pd.read_csv(_path(sample.file), converters={0: str}, float_precision="round_trip")
+    dates = pd.to_datetime(frame.iloc[:, 0], format=sample.date_format).to_numpy()
+    if "quarter" in frame:
+        dates = dates.astype("M8[M]") + 3 * (frame["quarter"].to_numpy() - 1)
+    column = column_named(frame, source.column or sample.column, skip=1)
+    series = assemble(
+        frame[column].to_numpy(float),
+        pd.DatetimeIndex(dates.astype("M8[us]")),
+        sample.title if column == sample.column else column,
+        source,
+        regressors={
+            other: frame[column_named(frame, other, skip=1)].to_numpy(float)
+            for other in source.regressors
+        },
+        is_price=sample.exchange is not None and column != "Volume",
+    )
+    return on_exchange(series, sample.exchange)
+
+
+def column_named(frame: pd.DataFrame, wanted: str, skip: int) -> str:
+    """Find a column by its name in any case, or its position from 1; the first `skip` are dates."""
+    names = list(frame.columns)
+    for position, name in enumerate(names[skip:], 2):
+        if wanted.casefold() in (name.casefold(), str(position)):
+            return name
+    raise DataError(f"There is no column {wanted!r}.", f"Choose from {', '.join(names[skip:])}.")
+
+
+def _path(file: str) -> Path:
+    # Importing statsmodels or arch takes over a second; finding them takes no time.
+    package, _, inside = file.partition("/")
+    spec = find_spec(package)
+    assert spec is not None and spec.origin is not None
+    return Path(spec.origin).parent / inside
