@@ -1,9 +1,8 @@
 """The best fit found for each order, each started from the models nested inside it."""
 
-import math
 import os
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from tsterm.engine.arima.order import Order
@@ -12,12 +11,14 @@ from tsterm.engine.watch import Watch
 
 WORTH_A_THREAD = 500
 """The length from which a fit takes longer than handing it to another core."""
+PILOT = 10_000
+"""A series over twice this long has its peaks found on so many of its last values."""
 
 
 class Lattice:
     """The optima of one Problem.
 
-    A fit is defined by its order alone: it starts from the optimum with one AR term fewer or
+    A fit is defined by its order alone: it starts from zero, and from the optima with one AR or
     one MA term fewer, and so on down. A larger model therefore never scores below one inside it,
     and the order table, the search and a single fit all report the same numbers.
     """
@@ -26,15 +27,13 @@ class Lattice:
         self.problem = problem
         self._optima: dict[Order, Optimum] = {}
         self._locks: dict[Order, threading.Lock] = {}
+        self._pilot = Lattice(problem.tail(PILOT)) if problem.n > 2 * PILOT else None
 
     def optimum(self, order: Order, watch: Watch) -> Optimum:
         # A lock is taken before those of smaller orders only, so threads cannot deadlock.
         with self._locks.setdefault(order, threading.Lock()):
             if order not in self._optima:
-                starts = self._starts(order, watch)
-                watch.check()
-                climbs = [self.problem.climb(order, start) for start in starts]
-                self._optima[order] = max(climbs, key=lambda climb: climb.loglik)
+                self._optima[order] = self._climb(order, watch)
             return self._optima[order]
 
     def sweep(self, orders: list[Order], watch: Watch) -> Iterator[Optimum]:
@@ -49,18 +48,31 @@ class Lattice:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _starts(self, order: Order, watch: Watch) -> list[list[float]]:
-        p, d, q, P, D, Q, period = order
-        cold = [0.0] * (order.n_arma + len(self.problem.terms))
-        nested = []
-        if p:
-            nested.append((self.optimum(Order(p - 1, d, q, P, D, Q, period), watch), p - 1))
-        if q:
-            nested.append((self.optimum(Order(p, d, q - 1, P, D, Q, period), watch), p + q - 1))
-        nested.sort(key=lambda pair: -pair[0].loglik)
-        starts = [[*o.point[:at], 0.0, *o.point[at:]] for o, at in nested if o.loglik > -math.inf]
+    def _climb(self, order: Order, watch: Watch) -> Optimum:
+        """Climb from each start and keep the highest; the likelihood often has several peaks."""
+        nested = self._nested(order, watch)
+        watch.check()
+        if self._pilot is None:
+            cold = [0.0] * (order.n_arma + len(self.problem.terms))
+            lone = order.n_arma == 1 and nested
+            starts = [start for _, start in nested] + ([] if lone else [cold])
+            return _highest(self.problem.climb(order, start) for start in starts)
+        found = self.problem.climb(order, self._pilot.optimum(order, watch).point)
+        if nested and found.loglik < (leader := max(nested))[0]:
+            watch.check()
+            return self.problem.climb(order, leader[1])
+        return found
 
-        mode = os.environ.get("MODE", "1c")
-        if mode == "0":
-            return [cold]
-        return (starts[: int(mode[0])] + [cold] * ("c" in mode)) or [cold]
+    def _nested(self, order: Order, watch: Watch) -> list[tuple[float, list[float]]]:
+        """Return the likelihood of each model with one term fewer, and that model as a start."""
+        p, d, q, P, D, Q, period = order
+        nested = []
+        for fewer_p, fewer_q, at in ((p - 1, q, p - 1), (p, q - 1, p + q - 1)):
+            if min(fewer_p, fewer_q) >= 0:
+                inner = self.optimum(Order(fewer_p, d, fewer_q, P, D, Q, period), watch)
+                nested.append((inner.loglik, [*inner.point[:at], 0.0, *inner.point[at:]]))
+        return nested
+
+
+def _highest(climbs: Iterable[Optimum]) -> Optimum:
+    return max(climbs, key=lambda climb: climb.loglik)

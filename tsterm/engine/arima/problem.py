@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -71,6 +71,13 @@ class Problem:
             loss, squares = out[:2].tolist()
         constant = math.log(2 * math.pi) / 2 + 0.5 + math.log(self.scale)
         return Optimum(order, point.tolist(), -loss - self.n * constant, squares, unused > 0)
+
+    def tail(self, n: int) -> "Problem":
+        """Return the problem of the last `n` values present, to find starting points on."""
+        values, columns, gaps, echoes = self.data
+        start = np.flatnonzero(gaps < 0)[-n]
+        data = type(self.data)(values[start:], columns[start:], gaps[start:], echoes)
+        return replace(self, data=data, n=n)
 
     def derivatives(self, order: Order, point: Floats) -> tuple[Floats, Floats] | None:
         """Return the gradient and Gauss-Newton curvature of -loglik; None if not stationary.
