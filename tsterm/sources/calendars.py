@@ -1,6 +1,7 @@
 """Turn rows as they were written into a Series: in order, one a step, within range."""
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from types import MappingProxyType
 
@@ -14,7 +15,8 @@ from tsterm.sources.ranges import dated_range, undated_range
 from tsterm.sources.resampling import regularised, resampled
 from tsterm.sources.rows import COMBINED, Rows, counted
 from tsterm.sources.source import Source
-from tsterm.sources.steps import Step, to_stamps, to_times
+from tsterm.sources.steps import WEEK, Step, to_stamps, to_times
+from tsterm.sources.trading import Timetable
 
 _NO_TIME = np.iinfo(np.int64).min
 
@@ -89,11 +91,25 @@ def _undated(table: Floats, source: Source) -> Floats:
 
 def _dated(rows: Rows, source: Source, is_price: bool) -> Laid:
     rows = _in_order(rows)
-    if source.start or source.end:
-        part = dated_range(rows, source)
-        # Regressors beyond the end are kept: they are the future that a forecast needs.
-        rows.table[0, part.stop :] = np.nan
-        rows = rows.take(slice(part.start, part.stop if len(rows.table) == 1 else None))
+    if not (source.start or source.end):
+        return _stepped(rows, source, is_price)
+    part = dated_range(rows, source)
+    # Regressors beyond the end are kept: they are the future that a forecast needs.
+    chosen = rows.take(np.arange(part.start, part.stop if len(rows.table) == 1 else len(rows)))
+    chosen.table[0, part.stop - part.start :] = np.nan
+    chosen, calendar = _stepped(chosen, source, is_price)
+    first, last = rows.stamps[[part.start, part.stop - 1]]
+    if last - first < 2 * WEEK:
+        # A short range may hold no night or weekend to tell closed times by; the weeks around do.
+        around = rows.take(np.abs(rows.stamps - last) < 4 * WEEK)
+        with suppress(DataError):
+            wider = _stepped(around, source, is_price)[1]
+            if isinstance(wider.following, Timetable) or len(chosen) == 1:
+                calendar = wider
+    return chosen, calendar
+
+
+def _stepped(rows: Rows, source: Source, is_price: bool) -> Laid:
     blank = np.isnan(rows.table).all(axis=0)
     how = source.aggregate or ("last" if is_price else "mean")
     clues = Clues(is_price, how, rows.stamps[blank])

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from tsterm.errors import DataError
-from tsterm.series import Series
+from tsterm.series import Floats, Series
 from tsterm.sources.calendars import assemble
 from tsterm.sources.source import Source
 from tsterm.sources.trading import on_exchange
@@ -129,10 +129,7 @@ def read_sample(name: str, source: Source) -> Series:
         pd.DatetimeIndex(dates.astype("M8[us]")),
         sample.title if column == sample.column else column,
         source,
-        regressors={
-            other: frame[column_named(frame, other, skip=1)].to_numpy(float)
-            for other in source.regressors
-        },
+        regressors=regressors_in(frame, source, skip=1),
         is_price=sample.exchange is not None and column != "Volume",
     )
     return on_exchange(series, sample.exchange)
@@ -145,6 +142,11 @@ def column_named(frame: pd.DataFrame, wanted: str, skip: int) -> str:
         if wanted.casefold() in (name.casefold(), str(position)):
             return name
     raise DataError(f"There is no column {wanted!r}.", f"Choose from {', '.join(names[skip:])}.")
+
+
+def regressors_in(frame: pd.DataFrame, source: Source, skip: int) -> dict[str, Floats]:
+    names = [column_named(frame, wanted, skip) for wanted in source.regressors]
+    return {name: frame[name].to_numpy(float) for name in names}
 
 
 def _path(file: str) -> Path:

@@ -39,9 +39,8 @@ class Timetable:
         times = to_times(stamps[stamps > now])
         if last.tz is not None:
             times = times.tz_localize(last.tz, ambiguous="NaT", nonexistent="NaT").dropna()
-            if self.exchange:
-                closes = _schedule(self.exchange, last.year).early_closes
-                for close in _schedule(self.exchange, last.year).closes[closes]:
+            if self.exchange and (schedule := _schedule(self.exchange, last.year)):
+                for close in schedule.closes[schedule.early_closes]:
                     midnight = close.tz_convert(last.tz).normalize() + pd.DateOffset(days=1)
                     times = times[(times < close) | (times >= midnight)]
         return times[:count]
