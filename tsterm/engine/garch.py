@@ -36,8 +36,12 @@ class Garch:
     """The standard deviation of each residual, given the earlier ones; NaN where it is NaN."""
 
     @property
+    def name(self) -> str:
+        return LABELS[self.kind]
+
+    @property
     def label(self) -> str:
-        return f"{LABELS[self.kind]}, {'normal' if math.isinf(self.dof) else 'Student-t'} errors"
+        return f"{self.name} with {'normal' if math.isinf(self.dof) else 'Student-t'} errors"
 
     @property
     def dof(self) -> float:
@@ -53,6 +57,12 @@ class Garch:
         """The share of today's excess variance that is left a step later: α + γ/2 + β."""
         _, alpha, gamma, beta = self._terms
         return min(alpha + gamma / 2 + beta, 1.0)
+
+    @property
+    def reacts(self) -> bool:
+        """Whether shocks move the variance at all. If not, β and the persistence mean nothing."""
+        _, alpha, gamma, _ = self._terms
+        return alpha + gamma / 2 > 1e-3
 
     @property
     def half_life(self) -> float | None:
@@ -72,6 +82,17 @@ class Garch:
         """Return the expected variance of each of the next residuals."""
         decay = self.persistence ** np.arange(steps, dtype=float)
         return self._next_variance * decay + self.estimates["omega"] * (np.cumsum(decay) - decay)
+
+    def accumulated(self, psi: Floats) -> Floats:
+        """Return the variance of the forecast error Σ ψ[j]·ε[h-j] at each step h.
+
+        It is V[h] = Σ ψ²[j]·E σ²[h-j] = ψ²[h]·σ²[0] + ω·Σ(j<h) ψ²[j] + persistence·V[h-1].
+        """
+        from scipy.signal import lfilter
+
+        earlier = np.cumsum(psi**2) - psi**2
+        added = psi**2 * self._next_variance + self.estimates["omega"] * earlier
+        return np.asarray(lfilter([1.0], [1.0, -self.persistence], added))
 
     def shocks(self, steps: int, count: int, rng: np.random.Generator) -> Floats:
         """Simulate future residuals, a row a step and a column a path."""

@@ -26,6 +26,20 @@ REPORTS = {
     "orders": Report("Score every order p, q.", ("orders.table",)),
     "fit": Report("Fit the model.", ("fit.coefficients", "choice.reasons")),
     "forecast": Report("Forecast, with intervals.", ("forecast.plot", "forecast.numbers")),
+    "backtest": Report(
+        "Score forecasts from past origins against simple baselines.",
+        ("backtest.scores", "backtest.plot", "backtest.horizons", "backtest.bands", "signal.equity"),
+    ),
+    "volatility": Report(
+        "Model the volatility, and measure the risk.",
+        (
+            "volatility.coefficients",
+            "volatility.plot",
+            "volatility.checks",
+            "risk.value_at_risk",
+            "risk.threshold",
+        ),
+    ),
 }
 
 

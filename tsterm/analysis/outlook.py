@@ -1,0 +1,35 @@
+"""The forecast as the user gets it: with the chosen bands, and paths that agree with them."""
+
+from tsterm.analysis import modelling, risk
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.forecast import Forecast
+from tsterm.engine.garch import Garch
+from tsterm.engine.garch_bands import garch_bands
+from tsterm.engine.paths import Crossing, enough_paths, first_crossing, simulate_paths
+from tsterm.series import Floats
+
+
+def volatility(analysis: Analysis) -> Garch | None:
+    """Return the variance model behind the bands, or None if their variance is constant."""
+    return risk.garch(analysis) if analysis.spec.garch_bands else None
+
+
+def forecast(analysis: Analysis) -> Forecast:
+    """Return the forecast with the bands that the Spec asks for."""
+    plain = modelling.forecast(analysis)
+    if (garch := volatility(analysis)) is None:
+        return plain
+    return analysis.step(garch_bands, plain, modelling.model(analysis).fit, garch)
+
+
+def paths(analysis: Analysis, count: int | None = None) -> Floats:
+    """Return seeded futures, a row a step. Without a count, enough of them to measure chances."""
+    ahead, fit = forecast(analysis), modelling.model(analysis).fit
+    count = count or enough_paths(len(ahead.center))
+    seed = analysis.spec.seed
+    return analysis.step(simulate_paths, ahead, fit, volatility(analysis), count, seed)
+
+
+def crossing(analysis: Analysis, threshold: float) -> Crossing:
+    last = float(analysis.series.values[-1])
+    return analysis.step(first_crossing, paths(analysis), last, threshold)

@@ -1,0 +1,48 @@
+"""The steps after the last observation: their axis, their names and their count in words."""
+
+import math
+
+import numpy as np
+
+from tsterm.series import Floats, Series
+from tsterm.views.shapes import Axis, Value
+
+
+def positions(series: Series, steps: int) -> Floats:
+    """Return the x of the last observation and of each later step, so that lines join up."""
+    return np.arange(len(series) - 1.0, len(series) + steps)
+
+
+def axis(series: Series, steps: int) -> Axis:
+    ahead = series.future(steps)
+    if series.times is None or ahead is None:
+        return Axis("time")
+    return Axis("time", series.times.append(ahead))
+
+
+def times(series: Series, steps: int) -> list[Value]:
+    """Return the time of each step, or for undated data its number, counting on from the data."""
+    ahead = series.future(steps)
+    return list(range(len(series) + 1, len(series) + steps + 1) if ahead is None else ahead)
+
+
+def label(series: Series, step: int) -> str:
+    """Name a step, counted from 0, as `Series.label` names an observation."""
+    ahead = series.future(step + 1)
+    if series.times is None or ahead is None:
+        return f"observation {len(series) + step + 1}"
+    time = ahead[-1]
+    return str(time.date()) if series.times.is_normalized else time.isoformat(" ", "minutes")
+
+
+def span(series: Series, steps: int) -> str:
+    return f"{steps:,} {series.calendar.unit}{'s' * (steps != 1)}"
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """Write a number for a sentence, keeping every digit before the point."""
+    if math.isnan(value):
+        return "–"
+    if not 1e-4 <= abs(value) < 1e12:
+        return f"{value:.{digits}g}"
+    return f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"

@@ -1,0 +1,83 @@
+"""The volatility model: its coefficients, its path, and what it leaves unexplained."""
+
+from statistics import NormalDist
+
+import numpy as np
+
+from tsterm.analysis import modelling, risk
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.garch import MOST, Garch
+from tsterm.series import Series
+from tsterm.views import future
+from tsterm.views.fit import COLUMNS, model_data, model_notes
+from tsterm.views.shapes import Chart, Column, Layer, Line, Panel, Rule, Sentence, Table, Tone
+
+
+def display_unit(analysis: Analysis) -> tuple[float, str]:
+    """Return what to multiply residuals by, and their unit. Those of logs read as percentages."""
+    return (100.0, "%") if modelling.transform(analysis).lam == 0 else (1.0, "")
+
+
+def coefficients(analysis: Analysis) -> Panel:
+    garch, se, z = risk.garch(analysis), risk.garch_errors(analysis), NormalDist().inv_cdf(0.975)
+    rows = [(k, v, se[k], v - z * se[k], v + z * se[k]) for k, v in garch.estimates.items()]
+    tones: list[Tone] = ["muted" if row[3] < 0 < row[4] else "plain" for row in rows]
+    # ω is in squared units of the data, so no one format suits a whole column.
+    shown = [(name, *(future.figure(x, 3) for x in numbers)) for name, *numbers in rows]
+    keys = [column.key for column in COLUMNS[1:]]
+    notes = model_notes(analysis)
+    if np.count_nonzero(~np.isnan(garch.residuals)) > MOST:
+        notes.append(f"The volatility model is estimated on the last {MOST:,} residuals.")
+    data = {
+        "garch": garch.kind,
+        "errors": analysis.spec.errors,
+        "coefficients": {row[0]: dict(zip(keys, row[1:], strict=True)) for row in rows},
+        "persistence": garch.persistence,
+        "half_life": garch.half_life,
+        "long_run_volatility": garch.long_run,
+        "model": model_data(modelling.model(analysis)),
+        "notes": notes,
+    }
+    parts = Table(COLUMNS, shown, tones), _persistence(garch, analysis.series)
+    return Panel(garch.label, parts, Table(COLUMNS, rows), data)
+
+
+def _persistence(garch: Garch, series: Series) -> Sentence:
+    lead = f"Persistence {garch.persistence:.3f}"
+    if not garch.reacts:
+        return Sentence(f"{lead}, but shocks do not move the volatility.", "muted")
+    if garch.half_life is None:
+        return Sentence(f"{lead}: a shock to volatility does not fade.", "warn")
+    steps = future.span(series, max(round(garch.half_life), 1))
+    return Sentence(f"{lead}: half of a shock is gone in {steps}.", "model")
+
+
+def plot(analysis: Analysis) -> Panel:
+    """The standard deviation of each residual given its past, and of the next ones."""
+    series, garch, steps = analysis.series, risk.garch(analysis), modelling.horizon(analysis)
+    factor, unit = display_unit(analysis)
+    ahead = np.sqrt(garch.variances(steps))
+    joined = np.append(garch.volatility[-1], ahead)
+    layers: list[Layer] = [
+        Line(np.arange(float(len(series))), factor * garch.volatility, "data", "conditional"),
+        Line(future.positions(series, steps), factor * joined, "model", "forecast"),
+    ]
+    levels = {"Next": ahead[0], f"in {future.span(series, steps)}": ahead[-1]}
+    if garch.long_run is not None:
+        layers.insert(0, Rule(factor * garch.long_run, label="long run"))
+        levels["long run"] = garch.long_run
+    said = [f"{when} {future.figure(factor * level, 3)}{unit}" for when, level in levels.items()]
+    if series.is_price and unit and (per_year := _steps_a_year(series)) > 1:
+        said[0] += f" ({ahead[0] * per_year**0.5:.0%} a year)"
+    caption = f"{unit} a {series.calendar.unit}" if unit else "standard deviation"
+    chart = Chart(tuple(layers), future.axis(series, steps), caption)
+    rows = list(zip(future.times(series, steps), ahead.tolist(), strict=True))
+    table = Table((Column("time"), Column("volatility")), rows)
+    return Panel("Volatility", (chart, Sentence(" · ".join(said))), table, {"forecast": table})
+
+
+def _steps_a_year(series: Series) -> float:
+    if series.times is None:
+        return 0.0
+    years = (series.times[-1] - series.times[0]).total_seconds() / (365.25 * 86_400)
+    return (len(series) - 1) / years
