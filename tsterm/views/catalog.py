@@ -28,7 +28,10 @@ REPORTS = {
     "forecast": Report("Forecast, with intervals.", ("forecast.plot", "forecast.numbers")),
     "backtest": Report(
         "Score forecasts from past origins against simple baselines.",
-        ("backtest.scores", "backtest.plot", "backtest.horizons", "backtest.bands", "signal.equity"),
+        (
+            *("backtest.scores", "backtest.plot", "backtest.horizons"),
+            *("coverage.bands", "trading.signal"),
+        ),
     ),
     "volatility": Report(
         "Model the volatility, and measure the risk.",

@@ -1,0 +1,130 @@
+"""How the model did from past origins, beside the baselines and the pinned models."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from tsterm.analysis import options, trials
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.accuracy import Accuracy, Comparison, accuracy, average, compare, held
+from tsterm.engine.origins import Origins, Positions
+from tsterm.engine.rolling import Trial
+from tsterm.engine.trading import Trading, trade
+from tsterm.errors import ModelError, TstermError
+from tsterm.series import Floats
+
+Verdict = Literal["better", "same", "worse", "unknown"]
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Rival:
+    """A baseline or a pinned model."""
+
+    name: str
+    """A baseline's name, or a pin's options."""
+    median: Floats
+    accuracy: Accuracy
+    test: Comparison | None
+    """Of the model against this one."""
+    trial: Trial | None = None
+    """None for a baseline."""
+
+    @property
+    def key(self) -> str:
+        """Its name in JSON and CSV."""
+        return f"pin {self.name or 'automatic'}" if self.trial else self.name.replace(" ", "_")
+
+
+@dataclass(frozen=True, eq=False)
+class Backtest:
+    origins: Origins
+    actual: Floats
+    """A row an origin and a column a step; NaN at gaps and where the model could not be fitted."""
+    scale: Floats
+    trial: Trial
+    accuracy: Accuracy
+    baselines: tuple[Rival, ...]
+
+    @property
+    def best(self) -> Rival:
+        """The baseline with the least absolute error; the simplest of any that tie."""
+        return min(self.baselines, key=lambda rival: rival.accuracy.mae[0])
+
+    @property
+    def verdict(self) -> Verdict:
+        """Take a side only if the test does, and the error over the whole horizon agrees."""
+        test = self.best.test
+        if test is None:
+            return "unknown"
+        lead = self.accuracy.mae[0] - self.best.accuracy.mae[0]
+        if test.p_value >= SIGNIFICANCE or np.sign(lead) != np.sign(test.difference):
+            return "same"
+        return "better" if lead < 0 else "worse"
+
+    @property
+    def band(self) -> Floats:
+        """The limits of the 95% band that the forecast is drawn with."""
+        return (self.trial.garch_bands or self.trial.bands)[trials.VERDICT_LEVEL]
+
+    @property
+    def coverage(self) -> float:
+        """The share of outcomes inside that band."""
+        return float(average(held(self.actual, *self.band)))
+
+
+def backtest(analysis: Analysis) -> Backtest:
+    at = trials.origins(analysis)
+    inputs = at, trials.trial(analysis, at), trials.benchmarks(analysis, at)
+    return analysis.step(_score, analysis.series.values, *inputs)
+
+
+def _score(values: Floats, at: Origins, trial: Trial, simple: trials.Baselines) -> Backtest:
+    if len(trial.failures) == len(at):
+        failure = trial.failures[len(at) - 1]
+        raise ModelError(
+            f"The model fits at no origin of the backtest. {failure.cause}", failure.hint
+        )
+    actual = np.where(np.isnan(trial.median), np.nan, values[at.targets])
+    result = Backtest(
+        at, actual, simple.scale, trial, accuracy(actual, trial.median, simple.scale), ()
+    )
+    rivals = (_rival(result, name, forecast) for name, forecast in simple.forecasts.items())
+    return replace(result, baselines=tuple(rivals))
+
+
+def _rival(result: Backtest, name: str, forecast: Floats, trial: Trial | None = None) -> Rival:
+    test = compare(result.actual, result.trial.median, forecast, result.origins.stride)
+    return Rival(name, forecast, accuracy(result.actual, forecast, result.scale), test, trial)
+
+
+def pinned(analysis: Analysis) -> tuple[list[Rival], dict[str, TstermError]]:
+    """Return the pinned models, and why any could not be scored on the same outcomes."""
+    result = backtest(analysis)
+    rivals, left_out = [], {}
+    for pin in dict.fromkeys(analysis.spec.pins):
+        rival = replace(analysis, spec=options.from_pin(pin, analysis.spec)).varied(
+            garch_bands=False
+        )
+        trial = trials.trial(rival, result.origins)
+        if failed := trial.failures.keys() - result.trial.failures.keys():
+            left_out[pin] = trial.failures[min(failed)]
+        else:
+            rivals.append(analysis.step(_rival, result, pin, trial.median, trial))
+    return rivals, left_out
+
+
+def signal(analysis: Analysis) -> tuple[Positions, Trading]:
+    """Trade on each one-step forecast. Return the position of each price traded at, too."""
+    values = analysis.series.values
+    daily = analysis.varied(horizon=1, garch_bands=False)
+    at = trials.origins(daily)
+    moments = np.append(at.stops - 1, len(values) - 1)
+    if values[moments].min() <= 0:
+        raise ModelError(
+            "Returns need prices above zero, and the backtest meets one that is not.",
+            hint="Choose a range without it.",
+        )
+    forecasts = trials.trial(daily, at).median[:, 0]
+    return moments, trade(values[moments], forecasts, analysis.spec.cost / 10_000)

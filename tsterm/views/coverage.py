@@ -1,0 +1,72 @@
+"""How often the forecast's bands held in the backtest."""
+
+import numpy as np
+
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.backtest import Backtest, backtest, pinned
+from tsterm.analysis.trials import VERDICT_LEVEL
+from tsterm.engine.accuracy import average, held, overall_and_by_step
+from tsterm.engine.rolling import Trial
+from tsterm.series import Floats
+from tsterm.views.backtest_notes import counted, name_of
+from tsterm.views.shapes import Column, Panel, Sentence, Table, Tone, Value
+
+NEAR = 0.05
+"""A band that held within this share of its level is said to have held."""
+
+
+def bands(analysis: Analysis) -> Panel:
+    result = backtest(analysis)
+    trial = result.trial
+    kinds = [("model", "this model", trial.bands), ("garch", "with GARCH", trial.garch_bands)]
+    kinds += [(pin.key, name_of(pin), pin.trial.bands) for pin in pinned(analysis)[0] if pin.trial]
+    rows: list[tuple[Value, ...]] = []
+    shown: list[tuple[Value, ...]] = []
+    tones: list[Tone] = []
+    for key, name, limits in kinds:
+        for level, band in limits.items():
+            shares = _shares(held(result.actual, *band), trial)
+            rows.append((key, level, *shares.values()))
+            shown.append((name, f"{level:g}%", *shares.values()))
+            tones.append("warn" if shares["held"] < level / 100 - NEAR else "plain")
+    labels = {"first": "step 1", "last": f"step {result.origins.horizon}"}
+    columns = (
+        Column("bands", ""),
+        Column("level", "band"),
+        *(Column(key, labels.get(key), "percent", optional=key != "held") for key in shares),
+    )
+    table, notes = Table(columns, rows), _garch_notes(result)
+    said = [*_reading(result), *(Sentence(note, "warn") for note in notes)]
+    data = {"coverage": table, "notes": notes}
+    return Panel("How often the bands held", (Table(columns, shown, tones), *said), table, data)
+
+
+def _shares(inside: Floats, trial: Trial) -> dict[str, float]:
+    overall, *steps = overall_and_by_step(inside).tolist()
+    shares = {"held": overall}
+    if trial.garch_bands:
+        # Calm and wild are told apart by what was known at the origin, never by the outcome.
+        widths = [
+            np.ptp(b[VERDICT_LEVEL][:, :, 0], axis=0) for b in (trial.garch_bands, trial.bands)
+        ]
+        shares["calm"] = float(average(inside[widths[0] <= widths[1]]))
+        shares["wild"] = float(average(inside[widths[0] > widths[1]]))
+    if len(steps) > 1:
+        shares |= {"first": steps[0], "last": steps[-1]}
+    return shares
+
+
+def _reading(result: Backtest) -> list[Sentence]:
+    if result.verdict == "unknown" or np.isnan(result.coverage):
+        return []
+    if result.coverage < VERDICT_LEVEL / 100 - NEAR:
+        text = f"The 95% band missed {1 - result.coverage:.0%} of outcomes: take it as too narrow."
+        return [Sentence(text, "warn")]
+    return [Sentence(f"The 95% band missed {1 - result.coverage:.0%} of outcomes.", "muted")]
+
+
+def _garch_notes(result: Backtest) -> list[str]:
+    if not (failures := result.trial.garch_failures):
+        return []
+    cause = failures[max(failures)].cause
+    return [f"There are no GARCH bands at {counted(len(failures), 'origin')}. {cause}"]
