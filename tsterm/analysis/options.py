@@ -57,7 +57,7 @@ class Option:
     def words(self, value: Any) -> list[str]:
         if self.notation is None:
             return [self.flag if value else self.opposite]
-        words = []
+        words: list[str] = []
         for typed in value if self.name == "pins" else [self.show(value)]:
             words += [f"{self.flag}={typed}"] if typed.startswith("-") else [self.flag, typed]
         return words

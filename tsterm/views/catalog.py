@@ -22,9 +22,20 @@ class Report:
 
 REPORTS = {
     "describe": Report("Show what was read.", ("series.describe", "series.raw")),
-    "acf": Report("Show the autocorrelations.", ("correlation.acf", "correlation.pacf")),
+    "acf": Report(
+        "Show the autocorrelations, and the order that they suggest.",
+        ("correlation.acf_as_told", "correlation.pacf_as_told", "correlation.reading_as_told"),
+    ),
     "orders": Report("Score every order p, q.", ("orders.table",)),
     "fit": Report("Fit the model.", ("fit.coefficients", "choice.reasons")),
+    "check": Report(
+        "Test the series for stationarity, and the model's residuals.",
+        (
+            *("checks.tests", "stationarity.rolling", "stationarity.mean", "residuals.over_time"),
+            *("residuals.acf", "residuals.squares_acf", "residuals.histogram"),
+            *("residuals.quantiles", "residuals.tails", "roots.circle", "advice.for_command_line"),
+        ),
+    ),
     "forecast": Report("Forecast, with intervals.", ("forecast.plot", "forecast.numbers")),
     "backtest": Report(
         "Score forecasts from past origins against simple baselines.",

@@ -1,0 +1,101 @@
+"""The correlograms and tests of an Analysis: of the series as modelled, and of the residuals."""
+
+import numpy as np
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine import correlation, residuals
+from tsterm.engine.arima.fit import Fit
+from tsterm.engine.correlation import Correlogram, default_lags
+from tsterm.engine.differencing import is_constant
+from tsterm.engine.reading import Reading, read
+from tsterm.engine.significance import Outcome
+from tsterm.engine.stationarity import Stationarity, stationarity
+from tsterm.errors import ModelError
+from tsterm.series import Floats
+
+
+def varying(analysis: Analysis) -> Floats:
+    """Return the series as modelled, refusing one that leaves nothing to measure."""
+    target = modelling.groundwork(analysis).target
+    return analysis.step(_varying, modelling.modelled(analysis), target)
+
+
+def lags(analysis: Analysis) -> int:
+    """Return how many lags the correlograms show."""
+    length = len(analysis.series) - modelling.groundwork(analysis).order.lost
+    wanted = analysis.spec.lags or default_lags(length, modelling.period(analysis))
+    return max(min(wanted, length - 1), 1)
+
+
+def correlogram(analysis: Analysis, values: Floats, robust: bool = True) -> Correlogram:
+    return analysis.step(correlation.correlogram, values, lags(analysis), robust)
+
+
+def reading(analysis: Analysis) -> Reading:
+    """Read the default lags, so that showing more or fewer does not change the reading."""
+    sample = correlogram(analysis.varied(lags=None), varying(analysis))
+    return read(sample, modelling.groundwork(analysis).order)
+
+
+def unit_root(analysis: Analysis) -> Stationarity:
+    """Test the series as modelled. Once a trend is taken out, the tests must allow for it."""
+    trend = analysis.spec.adf_trend or modelling.groundwork(analysis).regression.trend
+    return analysis.step(stationarity, varying(analysis), analysis.spec.adf_lags, trend)
+
+
+def errors(analysis: Analysis) -> Floats:
+    """Return the residuals, refusing a fit that has none to examine."""
+    return analysis.step(_errors, modelling.model(analysis).fit)
+
+
+def z_scores(analysis: Analysis) -> Floats:
+    """Return the residuals at mean 0 and variance 1."""
+    return analysis.step(correlation.standardised, errors(analysis))
+
+
+def squared_errors(analysis: Analysis) -> Floats:
+    return analysis.step(_squares, errors(analysis))
+
+
+def whiteness(analysis: Analysis) -> residuals.Whiteness | None:
+    order = modelling.model(analysis).fit.order
+    return analysis.step(residuals.whiteness, errors(analysis), order.n_arma, order.period)
+
+
+def normality(analysis: Analysis) -> residuals.Normality | None:
+    return analysis.step(residuals.normality, errors(analysis))
+
+
+def arch_lm(analysis: Analysis) -> Outcome | None:
+    return analysis.step(residuals.arch_lm, errors(analysis))
+
+
+def _varying(values: Floats, target: Floats) -> Floats:
+    if (present := np.count_nonzero(~np.isnan(values))) < 3:
+        raise ModelError(
+            f"This needs at least 3 values, and the differencing leaves {present}.",
+            hint="Difference less, or load a longer series.",
+        )
+    if is_constant(values, float(np.nanmax(np.abs(target)))):
+        raise ModelError(
+            "As modelled the series is constant, so it has no correlations to measure.",
+            hint="Difference less, or pick another column.",
+        )
+    return values
+
+
+def _errors(fit: Fit) -> Floats:
+    if fit.problem.exact or is_constant(fit.residuals, fit.problem.scale * 1e3):
+        raise ModelError(
+            f"The residuals of {fit.order} do not vary, so there is nothing to diagnose.",
+            hint="The series follows an exact pattern.",
+        )
+    return fit.residuals
+
+
+def _squares(errors: Floats) -> Floats:
+    squares = np.asarray((errors / np.nanmax(np.abs(errors))) ** 2)
+    if is_constant(squares, 1e3):
+        raise ModelError("Every residual is the same size, so their squares do not vary.")
+    return squares

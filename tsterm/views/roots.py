@@ -1,0 +1,63 @@
+"""The model's inverse roots on the unit circle, and what they imply."""
+
+import cmath
+import math
+
+import numpy as np
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.arima.polynomials import NEAREST_ROOT
+from tsterm.engine.arima.roots import NEAR, Factor, factorise, nearest_pair
+from tsterm.views.shapes import Chart, Column, Line, Panel, Points, Sentence, Table, Value
+
+COLUMNS = tuple(map(Column, ("factor", "real", "imaginary", "modulus", "cycle")))
+
+
+def circle(analysis: Analysis) -> Panel:
+    fit = modelling.model(analysis).fit
+    ar, ma, seasonal_ar, seasonal_ma = found = factorise(fit.order, fit.arma)
+    stationary = _inside("AR", "stationary", ar, seasonal_ar)
+    invertible = _inside("MA", "invertible", ma, seasonal_ma)
+    gap = min(nearest_pair(ar, ma), nearest_pair(seasonal_ar, seasonal_ma))
+    sentences = [stationary, invertible]
+    if gap < NEAR:
+        text = f"An AR and an MA root nearly cancel ({gap:.2f} apart): try one less of each."
+        sentences.append(Sentence(text, "warn"))
+    elif math.isfinite(gap):
+        sentences.append(Sentence("No roots cancel.", "good"))
+    table = Table(COLUMNS, [_row(f, root) for f in found for root in f.inverse_roots.tolist()])
+    data = {
+        "inverse_roots": table,
+        "stationary": stationary.tone == "good",
+        "invertible": invertible.tone == "good",
+        "roots_cancel": gap < NEAR,
+    }
+    return Panel("Inverse roots", (*sentences, _chart(found)), table, data)
+
+
+def _inside(name: str, quality: str, *parts: Factor) -> Sentence:
+    if not any(len(part.inverse_roots) for part in parts):
+        return Sentence(f"{quality.capitalize()}: no {name} roots.", "good")
+    largest = max(part.largest for part in parts)
+    if largest * NEAREST_ROOT > 1:
+        return Sentence(f"Not {quality}: an {name} root is on the circle ({largest:.3f}).", "bad")
+    return Sentence(f"{quality.capitalize()}: {name} within {largest:.2f}.", "good")
+
+
+def _row(factor: Factor, root: complex) -> tuple[Value, ...]:
+    """A root off the positive axis makes a cycle, whose length is given in steps."""
+    angle = abs(cmath.phase(root))
+    cycle = factor.lag * math.tau / angle if angle else None
+    return factor.name, root.real, root.imag, abs(root), cycle
+
+
+def _chart(found: list[Factor]) -> Chart:
+    turn = np.linspace(0, math.tau, 121)
+    ar, ma = (np.concatenate([factor.in_steps() for factor in found[i::2]]) for i in (0, 1))
+    marks = (
+        Points(ar.real, ar.imag, "data", "AR", "cross"),
+        Points(ma.real, ma.imag, "model", "MA", "ring"),
+    )
+    rim = Line(np.cos(turn), np.sin(turn), "muted")
+    return Chart((rim, *(mark for mark in marks if len(mark.x))), square=True)
