@@ -6,12 +6,18 @@ from tsterm.engine.forecast import Forecast
 from tsterm.engine.garch import Garch
 from tsterm.engine.garch_bands import garch_bands
 from tsterm.engine.paths import Crossing, enough_paths, first_crossing, simulate_paths
+from tsterm.errors import ModelError
 from tsterm.series import Floats
 
 
 def volatility(analysis: Analysis) -> Garch | None:
     """Return the variance model behind the bands, or None if their variance is constant."""
-    return risk.garch(analysis) if analysis.spec.garch_bands else None
+    if not analysis.spec.garch_bands:
+        return None
+    try:
+        return risk.garch(analysis)
+    except ModelError as refusal:
+        raise ModelError(refusal.cause, "Leave out --garch-bands, or press g.") from None
 
 
 def forecast(analysis: Analysis) -> Forecast:

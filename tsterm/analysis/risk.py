@@ -1,16 +1,22 @@
 """The volatility of the model's residuals, and the risk that follows from it."""
 
-from tsterm.analysis import modelling
+from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.analysis import Analysis
+from tsterm.engine import residuals
+from tsterm.engine.arima.order import Order
 from tsterm.engine.garch import Garch, fit_garch, standard_errors
+from tsterm.engine.significance import Outcome
 from tsterm.engine.value_at_risk import Tail, lower_tail
+from tsterm.series import Floats
 
 LEVELS = (95.0, 99.0)
 
+Tests = dict[str, Outcome | None]
+
 
 def garch(analysis: Analysis) -> Garch:
-    residuals = modelling.model(analysis).fit.residuals
-    return analysis.step(fit_garch, residuals, analysis.spec.garch, analysis.spec.errors)
+    spec = analysis.spec
+    return analysis.step(fit_garch, diagnosis.errors(analysis), spec.garch, spec.errors)
 
 
 def garch_errors(analysis: Analysis) -> dict[str, float]:
@@ -22,3 +28,31 @@ def tails(analysis: Analysis) -> list[Tail]:
     ahead = modelling.forecast(analysis.varied(horizon=1, model="arima"))
     inputs = garch(analysis), float(ahead.center[0]), ahead.transform
     return [analysis.step(lower_tail, *inputs, level) for level in LEVELS]
+
+
+def tests(analysis: Analysis) -> tuple[Tests, Tests]:
+    """Test the residuals, and then the standardised residuals."""
+    order = modelling.model(analysis).fit.order
+    return analysis.step(_before, diagnosis.errors(analysis), order), analysis.step(
+        _after, garch(analysis), order
+    )
+
+
+def _before(errors: Floats, order: Order) -> Tests:
+    return _tests(errors, errors, order)
+
+
+def _after(garch: Garch, order: Order) -> Tests:
+    return _tests(garch.standardized, garch.normal_scores, order)
+
+
+def _tests(errors: Floats, scores: Floats, order: Order) -> Tests:
+    white, normal = (
+        residuals.whiteness(errors, order.n_arma, order.period),
+        residuals.normality(scores),
+    )
+    return {
+        "ljung_box": white.plain if white else None,
+        "arch_lm": residuals.arch_lm(errors),
+        "jarque_bera": normal.jarque_bera if normal else None,
+    }

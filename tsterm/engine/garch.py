@@ -53,6 +53,17 @@ class Garch:
         return self.residuals / self.volatility
 
     @property
+    def normal_scores(self) -> Floats:
+        """The standardised residuals, mapped to be normal if the errors are as assumed."""
+        from scipy.special import ndtri, stdtr
+
+        z = self.standardized
+        if math.isinf(self.dof):
+            return z
+        tail = stdtr(self.dof, -np.abs(z) / math.sqrt(1 - 2 / self.dof))
+        return np.asarray(np.copysign(ndtri(np.maximum(tail, 1e-300)), z))
+
+    @property
     def persistence(self) -> float:
         """The share of today's excess variance that is left a step later: α + γ/2 + β."""
         _, alpha, gamma, beta = self._terms
@@ -81,7 +92,8 @@ class Garch:
     def variances(self, steps: int) -> Floats:
         """Return the expected variance of each of the next residuals."""
         decay = self.persistence ** np.arange(steps, dtype=float)
-        return self._next_variance * decay + self.estimates["omega"] * (np.cumsum(decay) - decay)
+        earlier = np.cumsum(decay) - decay
+        return np.asarray(self._next_variance * decay + self.estimates["omega"] * earlier)
 
     def accumulated(self, psi: Floats) -> Floats:
         """Return the variance of the forecast error Σ ψ[j]·ε[h-j] at each step h.

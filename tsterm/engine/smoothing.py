@@ -43,7 +43,8 @@ def smoothing_forecasts(
         adjusted = ((values - offsets[:n]) / factors[:n])[-MOST:]
         if np.sum(~np.isnan(adjusted)) < FEWEST or not np.nanstd(adjusted) > 0:
             return {}
-        forecasts = _smooth(bridge(adjusted), steps, proportional and np.nanmin(adjusted) > 0)
+        proportional = proportional and bool(np.nanmin(adjusted) > 0)
+        forecasts = _smooth(bridge(adjusted), steps, proportional)
     return {name: path * factors[n:] + offsets[n:] for name, path in forecasts.items()}
 
 

@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from tsterm.series import Floats, Series
 from tsterm.views.shapes import Axis, Value
@@ -17,7 +18,7 @@ def axis(series: Series, steps: int) -> Axis:
     ahead = series.future(steps)
     if series.times is None or ahead is None:
         return Axis("time")
-    return Axis("time", series.times.append(ahead))
+    return Axis("time", pd.DatetimeIndex(series.times.append(ahead)))
 
 
 def times(series: Series, steps: int) -> list[Value]:

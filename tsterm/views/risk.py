@@ -30,13 +30,12 @@ def value_at_risk(analysis: Analysis) -> Panel:
     factor, unit = display_unit(analysis)
     last, worst = float(series.values[-1]), tails[-1]
     as_loss = last > 0 and (series.is_price or modelling.transform(analysis).lam == 0)
-    table = Table(TAIL_COLUMNS, [_tail_row(tail, last if as_loss else None) for tail in tails])
-    money = slice(3, 5) if as_loss else slice(1, 3)
+    rows = [_tail_row(tail, last if as_loss else None) for tail in tails]
+    table, money = Table(TAIL_COLUMNS, rows), slice(3, 5) if as_loss else slice(1, 3)
     shown = Table(
         (TAIL_COLUMNS[0], *TAIL_COLUMNS[money], *TAIL_COLUMNS[5:]),
-        [(f"{row[0]:g}%", *row[money], row[5], round(tail.expected), *row[7:])
-         for tail, row in zip(tails, table.rows, strict=True)],
-    )  # fmt: skip
+        [(f"{row[0]:g}%", *row[money], *row[5:]) for row in rows],
+    )
     x = np.arange(float(len(series)))
     layers = (
         Line(x, factor * garch.residuals, "muted"),

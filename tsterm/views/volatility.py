@@ -1,5 +1,7 @@
 """The volatility model: its coefficients, its path, and what it leaves unexplained."""
 
+from collections.abc import Iterator
+from dataclasses import asdict
 from statistics import NormalDist
 
 import numpy as np
@@ -11,6 +13,8 @@ from tsterm.series import Series
 from tsterm.views import future
 from tsterm.views.fit import COLUMNS, model_data, model_notes
 from tsterm.views.shapes import Chart, Column, Layer, Line, Panel, Rule, Sentence, Table, Tone
+
+TESTS = {"ljung_box": "Ljung-Box", "arch_lm": "ARCH-LM", "jarque_bera": "Jarque-Bera"}
 
 
 def display_unit(analysis: Analysis) -> tuple[float, str]:
@@ -81,3 +85,42 @@ def _steps_a_year(series: Series) -> float:
         return 0.0
     years = (series.times[-1] - series.times[0]).total_seconds() / (365.25 * 86_400)
     return (len(series) - 1) / years
+
+
+def checks(analysis: Analysis) -> Panel:
+    """The residual tests before and after dividing by the volatility."""
+    before, after = risk.tests(analysis)
+    p_before, p_after = (
+        {name: test.p_value if test else None for name, test in tests.items()}
+        for tests in (before, after)
+    )
+    failed = {name for name, p in p_after.items() if p is not None and p < 0.05}
+    columns = (
+        Column("test"),
+        Column("before", "p before", "p_value"),
+        Column("after", "p after", "p_value"),
+    )
+    rows = [(label, p_before[name], p_after[name]) for name, label in TESTS.items()]
+    table = Table(columns, rows, ["bad" if name in failed else "plain" for name in TESTS])
+    clustered = p_before["arch_lm"] is not None and p_before["arch_lm"] < 0.05
+    data = {"tests": {name: test and asdict(test) for name, test in after.items()}}
+    return Panel(
+        "Standardised residuals", (table, *_findings(analysis, clustered, failed)), table, data
+    )
+
+
+def _findings(analysis: Analysis, clustered: bool, failed: set[str]) -> Iterator[Sentence]:
+    if "arch_lm" in failed:
+        yield Sentence("Volatility still clusters: try another model (G).", "warn")
+    elif clustered:
+        yield Sentence("The model accounts for the clustering.", "good")
+    else:
+        yield Sentence("Volatility did not cluster, so constant bands will do.", "muted")
+    if "jarque_bera" not in failed:
+        yield Sentence("The errors have the assumed shape.", "good")
+    elif analysis.spec.errors == "normal":
+        yield Sentence("The errors are not normal: try Student-t (E).", "warn")
+    else:
+        yield Sentence("The errors are not quite Student-t, even so.", "warn")
+    if "ljung_box" in failed:
+        yield Sentence("Some autocorrelation is left: change the order.", "warn")
