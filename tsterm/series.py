@@ -36,6 +36,7 @@ class Series:
     values: Floats
     name: str = "series"
     times: pd.DatetimeIndex | None = None
+    """Rising, except that local times with no zone repeat an hour where the clocks went back."""
     calendar: Calendar = Calendar()
     notes: tuple[str, ...] = ()
     """What was picked, dropped or treated as missing, as sentences with counts."""

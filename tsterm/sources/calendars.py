@@ -15,10 +15,18 @@ from tsterm.sources.ranges import dated_range, undated_range
 from tsterm.sources.resampling import regularised, resampled
 from tsterm.sources.rows import COMBINED, Rows, counted
 from tsterm.sources.source import Source
-from tsterm.sources.steps import WEEK, Step, to_stamps, to_times
+from tsterm.sources.steps import DAY, HOUR, WEEK, Step, spell, to_stamps, to_times
 from tsterm.sources.trading import Timetable
 
 _NO_TIME = np.iinfo(np.int64).min
+_CLOCK_RULES = (
+    "America/New_York",
+    "Europe/Berlin",
+    "Europe/London",
+    "Europe/Athens",
+    "Australia/Sydney",
+    "Pacific/Auckland",
+)
 
 
 def assemble(
@@ -51,7 +59,7 @@ def assemble(
     else:
         rows, calendar = _dated(Rows(to_stamps(times), table, times.tz, notes), source, is_price)
         table, notes, part = rows.table, rows.notes, _present(rows.table, name)
-        times = to_times(rows.stamps[part], rows.zone)
+        times = to_times(rows.stamps[part], rows.zone) if times.tz else to_times(rows.wall[part])
     others = {other: table[line, part.start :] for line, other in enumerate(regressors, 1)}
     series = Series(table[0, part], name, times, calendar, notes, others, is_price)
     return _noting_gaps(series)
@@ -90,7 +98,7 @@ def _undated(table: Floats, source: Source) -> Floats:
 
 
 def _dated(rows: Rows, source: Source, is_price: bool) -> Laid:
-    rows = _in_order(rows)
+    rows = _through_clock_changes(_in_order(rows))
     if not (source.start or source.end):
         return _stepped(rows, source, is_price)
     part = dated_range(rows, source)
@@ -101,7 +109,7 @@ def _dated(rows: Rows, source: Source, is_price: bool) -> Laid:
     first, last = rows.stamps[[part.start, part.stop - 1]]
     if last - first < 2 * WEEK:
         # A short range may hold no night or weekend to tell closed times by; the weeks around do.
-        around = rows.take(np.abs(rows.stamps - last) < 4 * WEEK)
+        around = rows.take(np.flatnonzero(np.abs(rows.stamps - last) < 4 * WEEK))
         with suppress(DataError):
             wider = _stepped(around, source, is_price)[1]
             if isinstance(wider.following, Timetable) or len(chosen) == 1:
@@ -113,8 +121,9 @@ def _stepped(rows: Rows, source: Source, is_price: bool) -> Laid:
     blank = np.isnan(rows.table).all(axis=0)
     how = source.aggregate or ("last" if is_price else "mean")
     clues = Clues(is_price, how, rows.stamps[blank])
-    if len(clues.blanks):
-        rows = rows.take(~blank)
+    # A table of several frequencies leaves a column blank between its own steps.
+    if len(clues.blanks) and len(rows) - len(clues.blanks) > 3:
+        rows = rows.take(np.flatnonzero(~blank))
     if source.resample:
         return resampled(rows, Step.parse(source.resample), clues)
     if (rows.stamps[1:] == rows.stamps[:-1]).any():
@@ -129,9 +138,34 @@ def _in_order(rows: Rows) -> Rows:
     falls = int(np.count_nonzero(rows.stamps[1:] < rows.stamps[:-1]))
     if not falls:
         return rows
-    if not (rows.stamps[1:] > rows.stamps[:-1]).any():
-        return rows.take(slice(None, None, -1)).noted("Reversed the rows, which were newest first.")
+    rises = int(np.count_nonzero(rows.stamps[1:] > rows.stamps[:-1]))
+    if falls > rises:
+        rows = rows.take(slice(None, None, -1))
+    if not rises:
+        return rows.noted("Reversed the rows, which were newest first.")
     return rows.take(np.argsort(rows.stamps, kind="stable")).noted("Sorted the rows by time.")
+
+
+def _through_clock_changes(rows: Rows) -> Rows:
+    """Keep both passes of the hour that local clocks repeat in autumn, if that is all that repeats.
+
+    The zone is borrowed for its rules alone, and is not shown.
+    """
+    again = rows.stamps[1:] == rows.stamps[:-1]
+    repeats = rows.stamps[1:][again]
+    if (
+        rows.zone
+        or not len(repeats)
+        or np.isin(repeats % DAY // HOUR, (1, 2, 3), invert=True).any()
+    ):
+        return rows
+    for zone in _CLOCK_RULES:
+        times = to_times(rows.stamps).tz_localize(zone, np.append(True, ~again), "NaT")
+        if times.is_unique and not times.hasnans:
+            stamps = to_stamps(times)
+            note = f"The clocks went back at {spell(repeats[0])}; every row of that hour is kept."
+            return replace(rows, stamps=stamps, zone=zone).take(np.argsort(stamps)).noted(note)
+    return rows
 
 
 def _without_repeats(rows: Rows, how: str, asked: bool) -> Rows:

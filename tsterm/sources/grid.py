@@ -6,7 +6,6 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from tsterm.errors import DataError
 from tsterm.series import MAX_POINTS, Calendar
 from tsterm.sources import trading
 from tsterm.sources.rows import COMBINED, Rows, counted
@@ -67,6 +66,13 @@ def lay_out(rows: Rows, clues: Clues) -> Laid | None:
     if typical >= 20 * HOUR and (rows.zone is not None or (spacings % DAY).any()):
         rows, clues = _as_dates(rows, clues)
         return lay_out(rows, clues)
+    if (
+        rows.zone
+        and typical > HOUR
+        and np.ptp(rows.wall % typical) == 0 < np.ptp(spacings % typical)
+    ):
+        # Every few hours by the clock, through a clock change.
+        return lay_out(replace(rows, stamps=rows.wall, zone=None), clues)
     if typical >= 26 * DAY and (laid := _monthly(rows, spacings, clues)):
         return laid
     if 13 * DAY <= typical <= 17 * DAY and (laid := _twice_monthly(rows)):
@@ -101,12 +107,7 @@ def on_grid(rows: Rows, step: Step, clues: Clues) -> Laid:
 def _size(rows: Rows, slots: Stamps) -> int:
     size = int(slots[-1]) + 1
     if size > min(MAX_POINTS, max(1000, _EMPTIEST * len(rows))):
-        widest = int(np.diff(slots).argmax())
-        raise DataError(
-            f"The dates jump from {rows.spell(widest)} to {rows.spell(widest + 1)}, "
-            f"which leaves {counted(size - len(rows), 'gap')} among {counted(len(rows), 'value')}.",
-            "Correct the date, choose a range with --start or --end, or use --resample.",
-        )
+        raise rows.leap_error(int(np.diff(slots).argmax()))
     return size
 
 
@@ -168,7 +169,7 @@ def _phase(stamps: Stamps, length: int) -> int:
     """Return where in a step the times cluster: the circular median, or 0 if that is near."""
     offsets = stamps[:: 1 + len(stamps) // 5000] % length
     turn = np.angle(np.exp(2j * np.pi * offsets / length).sum()) / (2 * np.pi)
-    opposite = round((turn - 0.5) * length)
+    opposite = round(float(turn - 0.5) * length)
     phase = (middle((offsets - opposite) % length) + opposite) % length
     if length >= DAY or np.mean(offsets == phase) > 0.5:
         return phase

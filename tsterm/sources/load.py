@@ -82,7 +82,7 @@ def _numbers(data: Any) -> Floats:
         if isinstance(data, pd.Series):
             values = data.to_numpy(np.float64, na_value=np.nan)
         elif isinstance(data, np.ma.MaskedArray):
-            values = data.astype(np.float64).filled(np.nan)
+            values = np.ma.filled(data.astype(np.float64), np.nan)
         else:
             values = np.asarray(data, dtype=np.float64)
     except (TypeError, ValueError) as error:

@@ -69,5 +69,5 @@ def _stamp(time: pd.Timestamp, rows: Rows) -> int:
     if rows.zone is None:
         times = times.tz_localize(None)
     elif time.tz is None:
-        times = times.tz_localize(rows.zone, np.array([True]), "shift_forward")  # type: ignore[arg-type]
+        times = times.tz_localize(rows.zone, np.array([True]), "shift_forward")
     return int(to_stamps(times)[0])

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os.path
 import time
 from contextlib import suppress
 from dataclasses import asdict, replace
@@ -37,7 +36,13 @@ def remember(source: Source) -> None:
 def recents() -> list[Source]:
     """Return the sources that can still be opened, latest first."""
     sources = [source for _, source in _entries()[:KEPT]]
-    return [each for each in sources if not is_file(each.location) or os.path.isfile(each.location)]
+    return [each for each in sources if not is_file(each.location) or _exists(each.location)]
+
+
+def _exists(path: str) -> bool:
+    with suppress(OSError):
+        return Path(path).is_file()
+    return False
 
 
 def _entries() -> list[tuple[Path, Source]]:

@@ -20,7 +20,7 @@ _EACH = {"mean": "the mean", "sum": "the sum", "last": "the last value"}
 
 def regularised(rows: Rows, clues: Clues) -> Laid:
     """Resample irregular rows to the finest round step that leaves few gaps."""
-    wide = np.quantile(np.diff(rows.stamps), 0.8)
+    wide = np.quantile(np.diff(rows.stamps), 0.9)
     step = next((step for step in _LADDER if step.length >= wide), _LADDER[-1])
     binned = _binned(rows, step).combined(clues.how)
     note = f"The times are irregular. {_summary(rows, binned, step, clues.how)}"
@@ -70,7 +70,7 @@ def _whole_sums(sums: Rows, fine: Rows, calendar: Calendar, step: Step) -> Rows:
     padded = np.concatenate([before, fine.stamps, after])
     bins = _binned(replace(fine, stamps=padded), step).stamps
     sizes = np.unique(bins[1:-1], return_counts=True)[1]
-    late = int(bins[0] == bins[1] and sizes[0] < middle(sizes))
+    late = int(bins[0] == bins[1] and sizes[0] < middle(sizes[1:-1]))
     early = int(bins[-1] == bins[-2])
     for position in [0] * late + [-1] * early:
         sums = sums.noted(f"Left out the sum for {sums.spell(position)}, which is incomplete.")

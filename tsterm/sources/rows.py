@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from tsterm.errors import DataError
 from tsterm.series import Floats
-from tsterm.sources.steps import Stamps, clock, spell
+from tsterm.sources.steps import Stamps, Zone, clock, spell
 
 COMBINED = {"mean": "their mean", "sum": "their sum", "last": "the last of them"}
 
@@ -22,7 +23,7 @@ class Rows:
 
     stamps: Stamps
     table: Floats
-    zone: object = None
+    zone: Zone = None
     """The time zone; with one, stamps count in UTC."""
     notes: tuple[str, ...] = ()
 
@@ -41,6 +42,14 @@ class Rows:
 
     def noted(self, note: str) -> "Rows":
         return replace(self, notes=(*self.notes, note))
+
+    def leap_error(self, position: int) -> DataError:
+        """Return the refusal for a leap after this row that dwarfs the data around it."""
+        return DataError(
+            f"The dates leap from {self.spell(position)} to {self.spell(position + 1)}, "
+            f"too far for {counted(len(self), 'value')}.",
+            "Correct the date, choose a range with --start or --end, or use --resample.",
+        )
 
     def firsts(self) -> NDArray[np.intp]:
         """Return where each run of equal stamps begins."""

@@ -119,7 +119,7 @@ def read_sample(name: str, source: Source) -> Series:
     """Read a sample, or other columns of its table where `source` names them."""
     if (sample := SAMPLES.get(name.lower())) is None:
         raise DataError(f"There is no sample called {name!r}.", f"Try {', '.join(SAMPLES)}.")
-    frame = pd.read_csv(_path(sample.file), converters={0: str}, float_precision="round_trip")
+    frame = pd.read_csv(_path(sample.file), converters={0: str})
     dates = pd.to_datetime(frame.iloc[:, 0], format=sample.date_format).to_numpy()
     if "quarter" in frame:
         dates = dates.astype("M8[M]") + 3 * (frame["quarter"].to_numpy() - 1)

@@ -5,6 +5,7 @@ Times are handled as stamps: whole microseconds since 1970.
 
 import re
 from dataclasses import dataclass
+from datetime import tzinfo
 from functools import lru_cache, partial
 
 import numpy as np
@@ -15,6 +16,7 @@ from tsterm.errors import UsageError
 from tsterm.series import Calendar
 
 Stamps = NDArray[np.int64]
+Zone = tzinfo | str | None
 
 SECOND = 1_000_000
 MINUTE = 60 * SECOND
@@ -97,6 +99,8 @@ class Step:
         return wall - (wall - FIRST_MONDAY) % self.length
 
     def _count(self) -> tuple[int, str]:
+        if self.months % 12 and self.months != 3:
+            return self.months, "month"
         return next(
             (self.length // length, unit)
             for unit, length in _LENGTHS.items()
@@ -118,22 +122,23 @@ def month_days(months: Stamps, day: int) -> Stamps:
     return np.minimum(month_starts(months) + (day - 1) * DAY, month_starts(months + 1) - DAY)
 
 
-def to_times(stamps: Stamps, zone: object = None) -> pd.DatetimeIndex:
+def to_times(stamps: Stamps, zone: Zone = None) -> pd.DatetimeIndex:
     times = pd.DatetimeIndex(stamps.view("M8[us]"), copy=False)
-    return times if zone is None else times.tz_localize("UTC").tz_convert(zone)  # type: ignore[arg-type]
+    return times if zone is None else times.tz_localize("UTC").tz_convert(zone)
 
 
 def to_stamps(times: pd.DatetimeIndex) -> Stamps:
     """Return stamps that count in UTC if the times have a zone, and by their clock if not."""
-    return np.asarray(times.values).astype("M8[us]", copy=False).view(np.int64)
+    counts: Stamps = times.asi8
+    return counts.view(f"M8[{times.unit}]").astype("M8[us]", copy=False).view(np.int64)
 
 
-def clock(stamps: Stamps, zone: object) -> Stamps:
+def clock(stamps: Stamps, zone: Zone) -> Stamps:
     """Return what the clocks of a zone show at these stamps."""
     return stamps if zone is None else to_stamps(to_times(stamps, zone).tz_localize(None))
 
 
-def spell(stamp: int, zone: object = None) -> str:
+def spell(stamp: int, zone: Zone = None) -> str:
     """Write a stamp as an ISO date, with its time of day unless that is midnight."""
     time = to_times(np.array([stamp]), zone)[0]
     return str(time.tz_localize(None)).removesuffix(" 00:00:00")
@@ -146,9 +151,7 @@ def regular_calendar(step: Step, day: int = 1, roll: int = 0) -> Calendar:
     Months fall on `day` (31 for their end), moved off a weekend forwards or backwards as `roll`
     is 1 or -1.
     """
-    spans = (MINUTE, HOUR, DAY, WEEK, YEAR)
-    if step.length >= 5 * MINUTE:
-        spans = spans[2:]  # type: ignore[assignment]
+    spans = [MINUTE, HOUR] * (step.length < 5 * MINUTE) + [DAY, WEEK, YEAR]
     cycles = tuple(span / step.length for span in spans if span >= 2 * step.length)[:3]
     # A year of weeks is not whole, but near enough for a seasonal lag.
     whole = bool(cycles) and (cycles[0].is_integer() or step.length % WEEK == 0)

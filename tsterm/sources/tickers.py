@@ -58,7 +58,7 @@ EXCHANGES = {
 
 
 def read_ticker(symbol: str, source: Source) -> Series:
-    """Return a ticker's adjusted closes: ten years of daily bars, unless `source` says otherwise."""
+    """Return a ticker's adjusted closes: by default, ten years of daily bars."""
     if not re.fullmatch(r"\^?[A-Z0-9][A-Z0-9.=&_-]{0,23}", symbol):
         raise DataError(f"{symbol!r} is not a ticker symbol.", "Write it as AAPL, ^GSPC or VOD.L.")
     size = _bar_size(source.interval)
@@ -143,4 +143,4 @@ def _age(seconds: float) -> str:
 def _provenance(label: str, size: BarSize, bars: Bars) -> str:
     unit = f" in {bars.currency}" if bars.currency and label != "volume" else ""
     adjusted = ", adjusted for splits and dividends" if label == "adjusted close" else ""
-    return f"The {label.split()[-1]} of {size.name} bars{unit} from Yahoo Finance{adjusted}."
+    return f"Yahoo Finance, {size.name} bars: the {label.split()[-1]}{unit}{adjusted}."

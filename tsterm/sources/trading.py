@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tsterm.series import Calendar, Series
 from tsterm.sources.rows import Rows, counted
-from tsterm.sources.steps import DAY, Stamps, Step, to_stamps, to_times
+from tsterm.sources.steps import DAY, HOUR, WEEK, YEAR, Stamps, Step, to_stamps, to_times
 
 _WEEKDAYS = (True,) * 5 + (False,) * 2
 _FEASTS = ((1, 1), (12, 25))
@@ -51,7 +51,7 @@ class Timetable:
         if self.exchange and (schedule := _schedule(self.exchange, dates[0].year)):
             known = (dates >= schedule.first_session) & (dates <= schedule.last_session)
             is_open = np.where(known, dates.isin(schedule.sessions), is_open)
-        return days[is_open]
+        return np.compress(is_open, days)
 
 
 @lru_cache(maxsize=16)
@@ -73,8 +73,14 @@ def _schedule(exchange: str, year: int) -> Any:
 def on_exchange(series: Series, exchange: str | None) -> Series:
     """Make the future of trading data skip an exchange's holidays."""
     timetable = series.calendar.following
-    if not isinstance(timetable, Timetable):
+    if exchange is None or series.times is None:
         return series
+    if not isinstance(timetable, Timetable):
+        wall = to_stamps(series.times.tz_localize(None))
+        if not 0 < wall[-1] - wall[0] < WEEK:
+            return series
+        # Too short to have met a night or a weekend, though the exchange has both.
+        timetable = Timetable(hours=tuple(np.unique(wall % DAY).tolist()))
     calendar = replace(series.calendar, following=replace(timetable, exchange=exchange))
     return replace(series, calendar=calendar)
 
@@ -103,9 +109,10 @@ def sessions(rows: Rows, step: Step, is_price: bool) -> tuple[Rows, Calendar] | 
     usual = counts >= max(2, counts.max() / 2)
     if counts[usual].sum() < 0.6 * len(rows):
         return None
-    # Over a few days, the same hour may be missing from each by chance.
-    unseen = DAY / step.length - np.count_nonzero(counts > counts.max() / 4)
-    nightly = unseen >= (1 if counts.max() >= 10 else DAY / step.length / 4)
+    common = seen[counts > counts.max() / 4]
+    night = np.diff(common, append=common[0] + DAY).max() - step.length
+    # Over a few days, a short or lone outage may pass for a night.
+    nightly = night >= (HOUR if counts.max() >= 10 else 6 * HOUR) and counts.max() >= 3 - is_price
     week = _open_week(dates)
     if not nightly and (all(week) or (dates[-1] - dates[0] < 13 and not is_price)):
         return None
@@ -201,6 +208,8 @@ def _noting_closures(rows: Rows) -> Rows:
     if not (count := int(np.count_nonzero(spacings > _LONGEST_CLOSURE))):
         return rows
     widest = int(spacings.argmax())
+    if spacings[widest] > max(2 * YEAR, 0.75 * spacings.sum()):
+        raise rows.leap_error(widest)
     return rows.noted(
         f"The rows run on across {counted(count, 'break')} of over two weeks, "
         f"the longest from {rows.spell(widest)} to {rows.spell(widest + 1)}."
