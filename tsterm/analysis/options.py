@@ -114,6 +114,7 @@ GROUPS: dict[str, tuple[Option, ...]] = {
         Option("method", choice("yule-walker", "mle"), "how `ar` fits"),
         Option("adf_lags", whole(0, 200), "lagged differences in the ADF test (default: by AIC)"),
         Option("adf_trend", None, "test for stationarity about a linear trend"),
+        Option("draws", whole(10, 100_000), "repeats of the experiment on a simulated process"),
     ),
     "Backtest": (
         Option("origins", whole(1, 100_000), "forecast from the last N origins"),

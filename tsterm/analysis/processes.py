@@ -93,7 +93,7 @@ def to_settings(process: Process) -> dict[str, str]:
 
 
 def to_location(process: Process) -> str:
-    """Write, say, `sim:arima:ar=1.8,-0.9:intercept=70:n=200:seed=1`. It needs no shell quotes."""
+    """Write, say, `sim:arima:ar=1.8,-0.9:intercept=70:n=200:seed=0`. It needs no shell quotes."""
     pairs = (f"{name}={typed}" for name, typed in to_settings(process).items())
     return PREFIX + ":".join([process.kind, *pairs])
 

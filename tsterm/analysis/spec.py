@@ -44,6 +44,8 @@ class Spec:
     method: Literal["yule-walker", "mle"] = "yule-walker"
     adf_lags: int | None = None
     adf_trend: bool = False
+    draws: int = 1000
+    """Repeats of the experiment on a simulated process."""
 
     origins: int | None = None
     window: int | None = None

@@ -29,8 +29,8 @@ def detect_period(values: Floats) -> int:
     present = ~np.isnan(values)
     if np.count_nonzero(present) < 8:
         return 1
-    level = _standardised(bridge(values))
-    if not level.any():
+    level, spread = detrended(bridge(values))
+    if not spread:
         return 1
     candidates = _candidates(level)
     if exact := [m for m in candidates if _repeats(level, m)]:
@@ -49,13 +49,13 @@ def detect_period(values: Floats) -> int:
     return next((m for m in USUAL if m in found and abs(m - best) < 0.03 * m), best)
 
 
-def _standardised(values: Floats) -> Floats:
-    """Return the values less their line, at unit variance; zeros if they are a line."""
-    scaled = values / (np.abs(values).max() or 1.0)
-    time = np.arange(len(values)) - (len(values) - 1) / 2
+def detrended(values: Floats) -> tuple[Floats, float]:
+    """Return the values less their line, in units of their spread, and that spread; 0 for none."""
+    size = float(np.abs(values).max()) or 1.0
+    scaled, time = values / size, np.arange(len(values)) - (len(values) - 1) / 2
     rest = scaled - scaled.mean() - time * (time @ scaled) / (time @ time)
     spread = math.sqrt(rest @ rest / len(rest))
-    return np.asarray(rest / spread if spread > 1e-13 else 0 * rest)
+    return (rest / spread, spread * size) if spread > 1e-13 else (0 * rest, 0.0)
 
 
 def _candidates(level: Floats) -> list[int]:

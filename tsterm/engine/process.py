@@ -30,7 +30,7 @@ class Process:
     amplitude: float = 1.0
     sigma: float = 1.0
     n: int = 200
-    seed: int = 1
+    seed: int = 0
 
     @property
     def is_seasonal(self) -> bool:

@@ -6,6 +6,7 @@ import numpy as np
 
 from tsterm.engine.arima import polynomials
 from tsterm.engine.arima.order import Order
+from tsterm.engine.arima.roots import Factor, factorise
 from tsterm.engine.process import Process
 from tsterm.errors import ModelError
 from tsterm.series import Floats
@@ -44,20 +45,21 @@ def name_of(process: Process) -> str:
     return f"AR({order.p})" if order.p else f"MA({order.q})"
 
 
-def roots_of(coefficients: tuple[float, ...], sign: int) -> list[complex]:
-    """Return the roots of 1 + sign·(c₁z + c₂z² + ...), nearest first. AR terms have sign −1."""
-    inverses = np.roots([1.0, *(sign * c for c in coefficients)])
-    roots = [1 / complex(inverse) for inverse in inverses if abs(inverse) > 1e-100]
-    return sorted(roots, key=lambda root: (round(abs(root), 9), -root.imag))
+def arma_of(process: Process) -> Floats:
+    return np.array([*process.ar, *process.ma, *process.sar, *process.sma])
+
+
+def factors_of(process: Process) -> list[Factor]:
+    """Return the AR, MA, seasonal AR and seasonal MA factors."""
+    return factorise(order_of(process), arma_of(process))
 
 
 def persistence(process: Process) -> float:
-    """Return the share of a shock that its slowest AR root keeps each step; 1 for a unit root."""
-    plain = [1 / abs(root) for root in roots_of(process.ar, -1)]
-    seasonal = [1 / abs(root) for root in roots_of(process.sar, -1)]
-    if abs((largest := max([0.0, *plain, *seasonal])) - 1) < ON_CIRCLE or largest > 1:
-        return max(largest, 1.0)
-    return max([0.0, *plain, *(size ** (1 / process.period) for size in seasonal)])
+    """Return the share of a shock that its slowest AR root keeps each step; 1 if it never fades."""
+    return max(
+        1.0 if factor.largest > 1 - ON_CIRCLE else factor.largest ** (1 / factor.lag)
+        for factor in factors_of(process)[::2]
+    )
 
 
 class Sampler:
@@ -65,8 +67,7 @@ class Sampler:
 
     def __init__(self, process: Process) -> None:
         self.process, order = process, order_of(process)
-        arma = np.array([*process.ar, *process.ma, *process.sar, *process.sma])
-        self._ar, self._ma = polynomials.expand(order, arma)
+        self._ar, self._ma = polynomials.expand(order, arma_of(process))
         self._lags = [1] * order.d + [order.period] * order.D
         kept = persistence(process)
         self._settles = kept < 1

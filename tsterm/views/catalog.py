@@ -26,6 +26,14 @@ REPORTS = {
         "Show the autocorrelations, and the order that they suggest.",
         ("correlation.acf_as_told", "correlation.pacf_as_told", "correlation.reading_as_told"),
     ),
+    "ar": Report(
+        "Choose a pure AR model, as R's ar() does.",
+        ("ar.coefficients_as_told", "ar.criterion_as_told"),
+    ),
+    "decompose": Report(
+        "Split the series into trend, seasons and remainder.",
+        ("season.decomposition", "season.periodogram", "season.subseries"),
+    ),
     "orders": Report("Score every order p, q.", ("orders.table",)),
     "fit": Report("Fit the model.", ("fit.coefficients", "choice.reasons")),
     "check": Report(

@@ -1,0 +1,200 @@
+"""Cycles: the periodogram, the components, and each part of the season on its own."""
+
+import math
+
+import numpy as np
+
+from tsterm.analysis import modelling, season
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.decomposition import Components
+from tsterm.engine.differencing import STRONG_SEASON
+from tsterm.series import Floats, Series
+from tsterm.views.columns import Array, table_of
+from tsterm.views.phases import phases
+from tsterm.views.shapes import (
+    Axis,
+    Band,
+    Chart,
+    Column,
+    Layer,
+    Line,
+    Panel,
+    Points,
+    Rule,
+    Sentence,
+    Table,
+    Tone,
+)
+
+MOST_SUBSERIES = 12
+"""A longer season has no room for a line in each of its parts, and is drawn as a profile."""
+WEAK_SEASON = 0.3
+PEAK_COLUMNS = (
+    Column("period"),
+    Column("frequency", optional=True),
+    Column("share", "variance", "percent"),
+    Column("peak"),
+)
+
+
+def periodogram(analysis: Analysis) -> Panel:
+    """The power at each period, both on log scales, so that long cycles have room."""
+    found = season.spectrum(analysis)
+    sharp = [peak for peak in found.peaks if peak.sharp]
+    # Exact zeros would stretch the scale over thirty decades.
+    power = np.maximum(found.power, found.power.max() * 1e-9)
+    layers: list[Layer] = [Line(-np.log10(found.frequency[::-1]), power[::-1])]
+    if sharp:
+        x, y = np.array([(math.log10(peak.period), peak.power) for peak in sharp]).T
+        layers.append(Points(x, y, "model", symbol="ring"))
+    ticks = _period_ticks(len(analysis.series), season.periods(analysis))
+    caption = f"power by period, in {analysis.series.calendar.unit}s"
+    chart = Chart(tuple(layers), Axis(names=ticks), caption, log_y=True)
+    rows = [(p.period, 1 / p.period, p.share, "sharp" if p.sharp else "broad") for p in found.peaks]
+    tones: list[Tone] = ["plain" if peak.sharp else "muted" for peak in found.peaks]
+    leading = Table(PEAK_COLUMNS, rows, tones)
+    numbers = table_of(
+        {"frequency": found.frequency, "period": 1 / found.frequency, "power": found.power}
+    )
+    return Panel(
+        _titled("Periodogram", analysis),
+        (_period_sentence(analysis), chart, leading),
+        numbers,
+        {"period": modelling.period(analysis), "leading_periods": leading},
+    )
+
+
+def components(analysis: Analysis) -> Panel:
+    """The decomposition, of the latest values where the series is very long."""
+    return _components(analysis, season.components(analysis))
+
+
+def decomposition(analysis: Analysis) -> Panel:
+    return _components(analysis, season.components(analysis, whole=True))
+
+
+def subseries(analysis: Analysis) -> Panel:
+    """The season and the remainder, grouped by month, weekday or position in the season."""
+    parts, series = season.components(analysis), analysis.series
+    if not parts.seasons:
+        remedy = "To try a period all the same, set it with m or --period."
+        return Panel(
+            "Subseries", (Sentence("There is no season to split."), Sentence(remedy, "muted"))
+        )
+    chosen = modelling.period(analysis)
+    period = chosen if chosen in parts.seasons else min(parts.seasons)
+    values = parts.seasons[period] + parts.remainder
+    phase, names = phases(series, period)
+    phase = phase[-len(values) :][~np.isnan(values)]
+    by_phase = values[~np.isnan(values)][np.argsort(phase, kind="stable")]
+    groups = np.split(by_phase, np.bincount(phase, minlength=len(names)).cumsum()[:-1])
+    means = np.array([group.mean() if len(group) else np.nan for group in groups])
+    draw = _lines if len(names) <= MOST_SUBSERIES else _profile
+    summary = Sentence(
+        f"Highest in {names[np.nanargmax(means)]} ({np.nanmax(means):+.3g}), "
+        f"lowest in {names[np.nanargmin(means)]} ({np.nanmin(means):+.3g})."
+    )
+    rows = [
+        (name, len(g), mean) for name, g, mean in zip(names, groups, means.tolist(), strict=True)
+    ]
+    table = Table((Column("phase"), Column("n"), Column("mean")), rows)
+    title = _titled("Subseries", analysis) + " · less trend"
+    return Panel(title, (draw(groups, means, names), summary), table, {"subseries": table})
+
+
+def _titled(title: str, analysis: Analysis) -> str:
+    return " · ".join(filter(None, (title, modelling.transform(analysis).label)))
+
+
+def _period_sentence(analysis: Analysis) -> Sentence:
+    series, periods = analysis.series, season.periods(analysis)
+    if not periods:
+        peaks = [peak for peak in season.spectrum(analysis).peaks if peak.sharp]
+        if not peaks:
+            return Sentence("No season, and no cycle stands out from chance.")
+        length = f"{peaks[0].period:.4g} {series.calendar.unit}s"
+        return Sentence(f"No season is set, but a cycle of {length} stands out.")
+    origin = "from the dates" if series.times is not None else "detected"
+    if analysis.spec.period is not None:
+        origin = "as set"
+    lengths = " and ".join(f"{period:,}" for period in periods)
+    plural = "s" * (len(periods) > 1)
+    return Sentence(f"Season{plural} of {lengths} {series.calendar.unit}s, {origin}.", "model")
+
+
+def _period_ticks(n: int, seasons: tuple[int, ...]) -> dict[float, str]:
+    """Mark the seasons, and round periods wherever they keep their distance."""
+    rounds = (digit * 10**power for digit in (1, 2, 5) for power in range(7))
+    ticks: dict[float, str] = {}
+    for period in (*seasons, *rounds):
+        at = math.log10(period)
+        if 2 <= period <= n and all(abs(at - other) > math.log10(n) / 9 for other in ticks):
+            ticks[at] = f"{period:,}"
+    return dict(sorted(ticks.items()))
+
+
+def _components(analysis: Analysis, parts: Components) -> Panel:
+    series, count = analysis.series, len(parts.values)
+    x, axis = np.arange(len(series) - count, len(series), dtype=float), Axis("time", series.times)
+    seasonal = {f"season_{period}": values for period, values in parts.seasons.items()}
+    strength = {k: parts.strength(v) for k, v in {"trend": parts.trend, **seasonal}.items()}
+    level = (Line(x, parts.values, "muted"), Line(x, parts.trend, "model"))
+    charts = [Chart(level, axis, f"trend · strength {strength['trend']:.2f}")]
+    for period, values in parts.seasons.items():
+        score = strength[f"season_{period}"]
+        word = "strong" if score > STRONG_SEASON else "moderate" if score > WEAK_SEASON else "weak"
+        caption = f"season of {period:,} · strength {score:.2f}, {word}"
+        # Hundreds of turns would merge into a solid bar.
+        opening = (x[-20 * period], x[-1]) if count > 40 * period else None
+        charts.append(Chart((Line(x, values),), axis, caption, opening=opening))
+    charts.append(Chart((Rule(0.0), Line(x, parts.remainder, "other")), axis, "remainder"))
+    time = x.astype(int) + 1 if series.times is None else series.times[-count:]
+    columns: dict[str, Array] = {
+        "time": time,
+        "value": parts.values,
+        "trend": parts.trend,
+        **seasonal,
+    }
+    table = table_of({**columns, "remainder": parts.remainder})
+    notes = _notes(series, parts, season.periods(analysis))
+    method = ("LOWESS", "STL", "MSTL")[min(len(parts.seasons), 2)]
+    data = {
+        "method": method,
+        "periods": list(parts.seasons),
+        "lambda": modelling.transform(analysis).lam,
+        "strength": strength,
+        "components": table,
+        "notes": notes,
+    }
+    shown = (*charts, *(Sentence(note, "muted") for note in notes))
+    return Panel(_titled(f"Components · {method}", analysis), shown, table, data)
+
+
+def _notes(series: Series, parts: Components, periods: tuple[int, ...]) -> list[str]:
+    notes = [
+        f"A season of {period:,} is left out: it takes more than {2 * period:,} values."
+        for period in periods
+        if period not in parts.seasons
+    ]
+    if len(parts.values) < len(series):
+        notes.append(f"These are the latest {len(parts.values):,} values; decompose does them all.")
+    if np.isnan(parts.values).any():
+        notes.append("The trend and seasons run through the gaps, which have no remainder.")
+    return notes
+
+
+def _lines(groups: list[Floats], means: Floats, names: list[str]) -> Chart:
+    """Give each part of the season a short line, oldest value first, across a bar at its mean."""
+    x = [np.append(np.linspace(i - 0.35, i + 0.35, len(g)), i + 0.5) for i, g in enumerate(groups)]
+    y = [np.append(group, np.nan) for group in groups]
+    ends = (np.arange(len(groups))[:, None] + [-0.35, 0.35, 0.5]).ravel()
+    bars = Line(ends, (means[:, None] * [1, 1, np.nan]).ravel(), "model", "mean")
+    layers = (Line(np.concatenate(x), np.concatenate(y)), bars)
+    return Chart(layers, Axis(names=dict(enumerate(names))))
+
+
+def _profile(groups: list[Floats], means: Floats, names: list[str]) -> Chart:
+    x = np.arange(float(len(groups)))
+    lower, upper = np.array([np.quantile(g if len(g) else np.nan, (0.1, 0.9)) for g in groups]).T
+    ticks = {float(i): names[i] for i in sorted({len(names) * k // 6 for k in range(6)})}
+    return Chart((Band(x, lower, upper, "80%"), Line(x, means, "model", "mean")), Axis(names=ticks))

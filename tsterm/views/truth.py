@@ -1,0 +1,106 @@
+"""Estimates held against the truth: in one draw, and over many."""
+
+import math
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from tsterm.analysis import simulation
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.correlation import Z95
+from tsterm.engine.experiment import Outcome
+from tsterm.engine.truth import truth_of
+from tsterm.series import Floats
+from tsterm.views.shapes import Bars, Chart, Column, Panel, Part, Rule, Sentence, Table, Tone
+
+DRAFT_SECONDS = 0.25
+INTERVALS = {"naive": "naive", "newey_west": "Newey-West", "model": "fitted model"}
+
+ESTIMATES = (
+    *map(Column, ("term", "true", "estimate")),
+    Column("covers"),
+    Column("lower", "95% from", optional=True),
+    Column("upper", "to", optional=True),
+    Column("se", "s.e.", optional=True),
+)
+SPREAD = (
+    *map(Column, ("term", "true", "mean", "sd")),
+    Column("coverage", "covered", "percent"),
+    Column("lower", "2.5%", optional=True),
+    Column("upper", "97.5%", optional=True),
+)
+ORDERS = (
+    Column("criterion", "picked by"),
+    Column("true_order", "true order", "percent"),
+    Column("larger", "larger", "percent"),
+    Column("other", "misses a term", "percent", optional=True),
+)
+MEANS = (Column("interval", "95% interval"), Column("coverage", "covers the mean", "percent"))
+
+
+def estimates(analysis: Analysis) -> Panel:
+    process = simulation.process(analysis)
+    truth, fit = truth_of(process), simulation.fit(analysis)
+    found = zip(truth.coefficients.items(), fit.estimates.tolist(), fit.se.tolist(), strict=True)
+    rows = []
+    for (name, true), value, se in found:
+        covers = None if math.isnan(se) else abs(value - true) <= Z95 * se
+        rows.append((name, true, value, covers, value - Z95 * se, value + Z95 * se, se))
+    tones: list[Tone] = ["plain" if row[3] else "warn" for row in rows]
+    table = Table(ESTIMATES, rows, tones)
+    notes = [*truth.notes, *([f"{fit.flaw} Its intervals are unreliable."] if fit.flaw else [])]
+    parts = (
+        *([table] if rows else []),
+        Sentence(f"σ² is {truth.sigma2:.4g}, and is estimated at {fit.sigma2:.4g}.", "muted"),
+        *(Sentence(note, "warn") for note in notes),
+    )
+    variance = {"true": truth.sigma2, "estimate": fit.sigma2}
+    data = {"coefficients": table, "sigma2": variance, "notes": notes}
+    return Panel(f"Truth · {truth.order} fitted to {process.n:,} values", parts, table, data)
+
+
+def experiment(analysis: Analysis) -> Iterator[Panel]:
+    shown = time.monotonic()
+    for done in simulation.repeating(analysis):
+        if done >= 10 and time.monotonic() - shown > DRAFT_SECONDS:
+            yield _experiment(analysis)
+            shown = time.monotonic()
+    yield _experiment(analysis)
+
+
+def _experiment(analysis: Analysis) -> Panel:
+    design, trials = simulation.experiment(analysis), simulation.trials(analysis)
+    outcome, true = design.outcome(trials), design.truth.coefficients
+    spread = _spread(outcome, dict(true))
+    orders = Table(ORDERS, [(kind.upper(), *shares) for kind, shares in outcome.orders.items()])
+    means = Table(MEANS, list(outcome.means.items()))
+    tones: list[Tone] = ["good" if share > 0.9 else "bad" for share in outcome.means.values()]
+    named = Table(MEANS, [(INTERVALS[k], share) for k, share in outcome.means.items()], tones)
+    largest = design.rivals[-1]
+    parts: list[Part] = [table for table in (spread, orders, named) if table.rows]
+    parts.append(
+        Sentence(f"The criteria chose among p ≤ {largest.p} and q ≤ {largest.q}.", "muted")
+    )
+    if true:
+        name = next(iter(true))
+        parts.append(_histogram(outcome.estimates[:, 0], name, true[name]))
+    count = f"{len(trials):,}"
+    if len(trials) < analysis.spec.draws:
+        count += f" of {analysis.spec.draws:,}"
+    data = {"draws": len(trials), "estimates": spread, "orders": orders, "mean_intervals": means}
+    return Panel(f"Experiment · {count} draws", tuple(parts), spread, {"experiment": data})
+
+
+def _spread(outcome: Outcome, true: dict[str, float]) -> Table:
+    rows = [
+        (name, true[name], x.mean(), x.std(ddof=1), coverage, *np.quantile(x, (0.025, 0.975)))
+        for name, x, coverage in zip(true, outcome.estimates.T, outcome.coverage, strict=True)
+    ]
+    return Table(SPREAD, rows)
+
+
+def _histogram(estimates: Floats, name: str, true: float) -> Chart:
+    counts, edges = np.histogram(estimates, 30)
+    bars = Bars((edges[:-1] + edges[1:]) / 2, counts.astype(float))
+    return Chart((bars, Rule(true, True, "model", "true")), caption=f"estimates of {name}")
