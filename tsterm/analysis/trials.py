@@ -22,7 +22,7 @@ VERDICT_LEVEL = 95.0
 # Unless the user sets the origins, these bound the work however long the series is.
 LONGEST_WINDOW = 20_000
 POINTS_FITTED = 1_500_000
-FEWEST_ORIGINS, MOST_ORIGINS, BLEND_ORIGINS = 40, 250, 24
+FEWEST_ORIGINS, MOST_ORIGINS, BLEND_ORIGINS = 40, 250, 16
 
 
 @dataclass(frozen=True, eq=False)

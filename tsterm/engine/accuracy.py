@@ -12,7 +12,9 @@ import numpy as np
 from tsterm.series import Floats
 
 LEAST_ORIGINS = 8
-"""The test needs this many origins whose outcomes do not overlap."""
+"""With fewer, there is no test."""
+ORIGINS_PER_OVERLAP = 16
+"""The test takes in later steps only while this many origins would share no outcome."""
 ROUNDING = 1e-9
 """Errors closer than this share of the outcomes' size differ by arithmetic alone."""
 
@@ -79,7 +81,7 @@ def compare(actual: Floats, first: Floats, second: Floats, stride: int = 1) -> C
     the stride, so only as many steps are tested as the origins can support.
     """
     scored = int(np.any(~np.isnan(actual), axis=1).sum())
-    steps = min(actual.shape[1], max(1, scored // LEAST_ORIGINS) * stride)
+    steps = min(actual.shape[1], max(1, scored // ORIGINS_PER_OVERLAP) * stride)
     gain = average((np.abs(actual - first) - np.abs(actual - second))[:, :steps], axis=1)
     gain = gain[~np.isnan(gain)]
     if len(gain) < LEAST_ORIGINS:
