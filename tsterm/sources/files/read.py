@@ -1,39 +1,194 @@
-"""Read a file or a pipe into a Series."""
+"""Read a file or a pipe: one series, every series, or a summary of what there is to choose."""
 
-import io
 import sys
-from functools import cache
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
-import pandas as pd
-
-from tsterm.errors import DataError
+from tsterm.errors import DataError, TstermError
 from tsterm.series import Series
-from tsterm.sources.calendars import assemble
+from tsterm.sources.files import limits
+from tsterm.sources.files.cells import printable, quoted
+from tsterm.sources.files.formats import Sheets, open_sheets, read_all
+from tsterm.sources.files.kinds import Kind
+from tsterm.sources.files.layout import find_table
+from tsterm.sources.files.measures import is_price
+from tsterm.sources.files.reading import Reading
+from tsterm.sources.files.reshape import lengthened
+from tsterm.sources.files.table import Table, choices
+from tsterm.sources.files.timeline import time_column
 from tsterm.sources.source import Source
+
+_PREVIEW_ROWS = 8
+_PREVIEW_COLUMNS = 20
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a file offers, and what a load would take. All of its text is safe to print."""
+
+    sheets: tuple[str, ...] = ()
+    """Empty unless the file is a workbook or a zip archive."""
+    sheet: str | None = None
+    columns: tuple[str, ...] = ()
+    """The columns of numbers, each a value for `Source.column`."""
+    column: str | None = None
+    time_column: str | None = None
+    series: tuple[str, ...] = ()
+    """A panel's ids or a file's frequencies, each a value for `Source.series`."""
+    header: tuple[str, ...] = ()
+    preview: tuple[tuple[str, ...], ...] = ()
+    """The first data rows, under `header`."""
+    rows: int = 0
+    problem: str | None = None
+    """Why a load would be refused as the source stands, with the remedy."""
 
 
 def read_file(source: Source) -> Series:
     """Read the path in `source`, or standard input for `-`."""
-    if source.location == "-":
-        return read_bytes(_piped(), "stdin", source)
-    path = Path(source.location).expanduser()
-    try:
-        return read_bytes(path.read_bytes(), path.name, source)
-    except OSError as error:
-        raise DataError(f"Cannot read {path}: {error.strerror}.", "Check the path.") from error
+    return read_bytes(*_fetch(source.location), source)
 
 
 def read_bytes(data: bytes, name: str, source: Source) -> Series:
     """Read the bytes of a file called `name`."""
-    frame = pd.read_csv(io.BytesIO(data), float_precision="round_trip", skip_blank_lines=False)
-    column = source.column or str(frame.columns[-1])
-    times = pd.DatetimeIndex(frame.iloc[:, 0]) if frame.shape[1] > 1 else None
-    regressors = {other: frame[other].to_numpy(float) for other in source.regressors}
-    values = frame[column].to_numpy(float)
-    return assemble(values, times, column, source, regressors=regressors)
+    return _open(open_sheets(data, source.decimal), name, source)[1].chosen()
+
+
+def each_series(source: Source) -> Iterator[tuple[str, Callable[[], Series]]]:
+    """Yield an id and a loader for each series of a panel, or each column of measurements.
+
+    The file is parsed once. A series that cannot be used fails only in its own loader.
+    """
+    data, name = _fetch(source.location)
+    reading = _open(open_sheets(data, source.decimal), name, source)[1]
+    if source.series:
+        yield source.series, reading.chosen
+    elif reading.panel.keys:
+        for member in reading.panel.rows:
+            yield member, partial(reading.series, reading.column, member)
+    else:
+        columns = [reading.column] if source.column else reading.measures or [reading.column]
+        if is_price(reading.column, reading.table):  # Opens and volumes are no series of their own.
+            lead = reading.column.aliases[:1]
+            closes = [c for c in columns if c.aliases[:1] == lead and c.title]
+            bars = any(not is_price(c, reading.table) or c.words == "open" for c in columns)
+            columns = closes or [reading.column] if bars else columns
+        for column in columns:
+            yield column.name, partial(reading.series, column)
+
+
+def contents(source: Source) -> Contents:
+    """Describe a file for a picker. Only a file that cannot be opened at all is refused."""
+    data, name = _fetch(source.location)
+    sheets = open_sheets(data, source.decimal)
+    found = Contents(sheets=tuple(filter(None, sheets)))
+    try:
+        sheet, reading = _open(sheets, name, source)
+        shown = reading.table.columns[:_PREVIEW_COLUMNS]
+        cells = [map(printable, column.cells[:_PREVIEW_ROWS].to_pylist()) for column in shown]
+        found = replace(
+            found,
+            sheet=sheet or None,
+            columns=tuple(c.name for c in reading.table.columns if c.kind is Kind.NUMBER),
+            header=tuple(column.name for column in shown),
+            preview=tuple(zip(*cells, strict=True)),
+            rows=len(reading.table),
+        )
+        found = replace(
+            found,
+            time_column=next((column.name for column in reading.timeline.columns), None),
+            columns=tuple(column.name for column in reading.candidates),
+            series=tuple(reading.panel.rows or reading.blocks),
+        )
+        found = replace(found, column=reading.column.name)
+        reading.chosen()
+    except TstermError as error:
+        return replace(found, problem=str(error))
+    return found
 
 
 @cache
-def _piped() -> bytes:
-    return sys.stdin.buffer.read()
+def piped() -> bytes:
+    """Return all of standard input. It is kept, so that it can be read again in another way."""
+    if sys.stdin is None or sys.stdin.isatty():
+        raise DataError("Nothing is piped in.", "Use `command | tsterm`, or name a file.")
+    return read_all(sys.stdin.buffer)
+
+
+@cache
+def _drained(path: Path) -> bytes:
+    """Read a named pipe, such as the shell's `<(command)`, which gives its bytes only once."""
+    with path.open("rb") as stream:
+        return read_all(stream)
+
+
+def _fetch(location: str) -> tuple[bytes, str]:
+    if location == "-":
+        return piped(), "stdin"
+    path = Path(location).expanduser()
+    try:
+        if not path.is_file():
+            return _drained(path), path.name
+        limits.check_bytes(path.stat().st_size)
+        return path.read_bytes(), path.name
+    except OSError as error:
+        raise DataError(
+            f"Cannot read {printable(location)}: {error.strerror}.", "Check the path."
+        ) from error
+
+
+def _open(sheets: Sheets, name: str, source: Source) -> tuple[str, Reading]:
+    sheet, table = _pick_sheet(sheets, source)
+    if len(sheets) > 1 and not source.sheet:
+        note = f"Took {quoted(sheet)}, one of {len(sheets)} sheets; --sheet picks another."
+        table = replace(table, notes=(note, *table.notes))
+    return sheet, Reading(table, _column_as_series(table, source), _title(name))
+
+
+def _title(name: str) -> str:
+    return printable(Path(name.removesuffix(".gz")).stem)
+
+
+def _column_as_series(table: Table, source: Source) -> Source:
+    """Let --column name a row of a wide table, which to its user is much the same."""
+    if source.column and not source.series and not table.matching(source.column):
+        labels = (column for column in table.columns if column.kind is Kind.TEXT)
+        if any(column.cells.index(source.column).as_py() >= 0 for column in labels):
+            return replace(source, column=None, series=source.column)
+    return source
+
+
+def _table(sheets: Sheets, sheet: str, source: Source) -> Table:
+    return lengthened(find_table(sheets[sheet]()), [source.column])
+
+
+def _pick_sheet(sheets: Sheets, source: Source) -> tuple[str, Table]:
+    """Return the sheet asked for; else the first with a run of dates; else the longest table."""
+    names = [_named_sheet(list(sheets), source.sheet)] if source.sheet else list(sheets)
+    tables, refusals = {}, []
+    for name in names:
+        try:
+            table = tables[name] = _table(sheets, name, source)
+        except DataError as error:
+            refusals.append(error)
+            continue
+        if len(names) == 1:
+            return name, table
+        lead = time_column(list(table.columns))
+        has_column = not source.column or table.matching(source.column)
+        if lead and len(set(lead.sample)) >= 6 and has_column:
+            return name, table
+    if not tables:
+        raise refusals[0] if refusals else DataError("The file is empty.", "Export it again.")
+    return max(tables.items(), key=lambda item: len(item[1]))
+
+
+def _named_sheet(names: list[str], wanted: str) -> str:
+    if names == [""]:
+        raise DataError("This file has no sheets.", "Leave out --sheet.")
+    by_position = {str(place): name for place, name in enumerate(names, start=1)}
+    by_name = {name.casefold(): name for name in names}
+    if name := (by_position | by_name).get(wanted.strip().casefold()):
+        return name
+    raise DataError(f"There is no sheet {quoted(wanted)}.", choices(wanted, names, "sheets"))

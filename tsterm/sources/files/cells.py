@@ -1,0 +1,90 @@
+"""Cells as text, held a column at a time in Arrow arrays, and the ways to quote them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from tsterm.sources.files.limits import check_shape
+
+Texts: TypeAlias = Any
+"""A pyarrow.StringArray without nulls. (pyarrow has no type stubs.)"""
+Ints = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every cell of a file or sheet, titles and footers included. Columns are equally long."""
+
+    columns: Sequence[Texts]
+    separator: str = ""
+    """What parted the cells in a text file."""
+    headed: bool = False
+    """The format itself says that the first row holds the names."""
+    widths: Ints | None = None
+    """How many cells each line of a text file had before the short ones were padded."""
+
+    def __len__(self) -> int:
+        return len(self.columns[0]) if self.columns else 0
+
+    def rows(self, positions: Iterable[int]) -> list[tuple[str, ...]]:
+        """Return the cells of a few rows."""
+        wanted = pa.array(positions, pa.int64())
+        return list(zip(*(column.take(wanted).to_pylist() for column in self.columns), strict=True))
+
+
+def texts(cells: Iterable[str]) -> Texts:
+    """Pack cells into a column."""
+    return pa.array(cells, pa.string())
+
+
+def columns_of(rows: Sequence[Sequence[str]]) -> list[Texts]:
+    """Turn rows of any lengths into columns, padding the short ones."""
+    check_shape(len(rows), max(map(len, rows), default=0))
+    return [pc.utf8_trim_whitespace(texts(cells)) for cells in zip_longest(*rows, fillvalue="")]
+
+
+def spread(length: int, count: int) -> Ints:
+    """Return up to `count` positions, evenly spaced from the first to the last."""
+    return np.linspace(0, length - 1, min(length, count)).astype(np.int64)
+
+
+def flags(booleans: Any) -> Mask:
+    """Turn an Arrow array of booleans into a NumPy mask."""
+    return np.array(booleans, dtype=bool)
+
+
+def distinct(column: Texts) -> tuple[list[str], Ints]:
+    """Return the different cells in order of appearance, and which of them each row holds."""
+    coded = column.dictionary_encode()
+    return coded.dictionary.to_pylist(), coded.indices.to_numpy().astype(np.int64)
+
+
+def printable(text: str) -> str:
+    """Put text on one line and spell out control characters, which a terminal would obey."""
+    return " ".join(text.split()).translate(_CONTROLS)
+
+
+def quoted(text: str) -> str:
+    """Quote a cell or a name for a message, cut short if it is long."""
+    shown = printable(text[:200])
+    return f"'{shown}'" if len(shown) <= 60 else f"'{shown[:57]}...'"
+
+
+def listed(names: Sequence[str], most: int = 8) -> str:
+    """Quote the first few names and count the rest."""
+    shown = ", ".join(map(quoted, names[:most]))
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """Return `1 row` or `2 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

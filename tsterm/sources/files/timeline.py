@@ -1,0 +1,150 @@
+"""Which columns tell the time, and what time each row has."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from tsterm.errors import DataError
+from tsterm.sources.files.cells import quoted
+from tsterm.sources.files.clocks import split_clocks
+from tsterm.sources.files.dates import Dates, is_date, read_dates, with_century
+from tsterm.sources.files.kinds import Kind
+from tsterm.sources.files.parts import refined
+from tsterm.sources.files.serials import compose, read_serials
+from tsterm.sources.files.table import Column, Table, read_plainly
+from tsterm.sources.files.words import IDENTIFIER, PARTS, TIME
+from tsterm.sources.source import Source
+
+_ELAPSED = ("t", "time")
+"""Names under which 43831 is likelier to be a count of seconds than a spreadsheet's day."""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The time of each row; or, without dates, the column that labels the rows, if any."""
+
+    columns: tuple[Column, ...] = ()
+    dates: Dates | None = None
+
+
+def find_timeline(table: Table, source: Source) -> Timeline:
+    """Read the user's time column, or the likeliest one, with whatever columns complete it."""
+    taken = table.matching(source.column)[:1] if source.column else []
+    spare = [column for column in table.columns if column not in taken]
+    lead = table.named(source.time_column)[0] if source.time_column else time_column(spare)
+    if lead is None:
+        return Timeline(tuple(_labels(spare)))
+    spare = [column for column in spare if column is not lead]
+    used = [lead]
+    clock = next((column for column in spare if column.kind is Kind.CLOCK), None)
+    if clock and _is_dated(lead) and len(pc.unique(lead.cells)) < len(table):
+        joined = pc.binary_join_element_wise(split_clocks(lead.cells)[0], clock.cells, " ")
+        dates = read_dates(pc.utf8_rtrim_whitespace(joined), source.day_first)
+        used.append(clock)
+    else:
+        dates = _read(lead, source.day_first)
+    if dates is None or dates.times.isna().all():
+        return Timeline((lead,))
+    dates, parts = refined(dates, spare)
+    return Timeline((*used, *parts), dates)
+
+
+def time_column(columns: list[Column]) -> Column | None:
+    """Return the column of dates that varies most, and of those the plainest and first."""
+    numeric = sum(column.kind is Kind.NUMBER for column in columns)
+    found = [c for c in columns if c.kind is Kind.DATE or (numeric > 1 and is_serial(c))]
+    variety = {column: len(set(column.sample) - {""}) for column in found}
+    year = next((c for c in columns if _is_year(c) and c.kind is Kind.NUMBER), None)
+    if year and any(PARTS["month"].fullmatch(column.words) for column in columns):
+        written = [column for column in found if column.kind is Kind.DATE and variety[column] > 1]
+        if not written and (year in found or year.numbers.min(initial=99) > 31):
+            return year
+    varied = [column for column in found if variety[column] >= 0.7 * max(variety.values())]
+    return max(
+        varied,
+        key=lambda c: (c.kind is Kind.DATE, bool(TIME.search(c.words)), -c.position),
+        default=None,
+    )
+
+
+def is_serial(column: Column) -> bool:
+    """Tell whether a column of numbers holds times, from its name, its range and its order."""
+    if column.kind is not Kind.NUMBER or IDENTIFIER.search(column.words):
+        return False
+    named = bool(TIME.search(column.words))
+    if not named and column.title and column.position > 1:
+        return False
+    found = read_serials(column.numbers, named and column.words not in _ELAPSED)
+    if not found:
+        return (named or column.position == 1) and _has_blocks(column)
+    yearly = found[1].endswith("years")
+    if _is_year(column) or (
+        named and column.is_whole and not yearly and found[0].year.min() > 1900
+    ):
+        return True
+    steps = np.diff(read_plainly(column.cells[:40]))
+    steps = steps[np.isfinite(steps) & (steps != 0)]
+    if found[0].year.min() < 1500 or min((steps > 0).sum(), (steps < 0).sum()) > len(steps) / 6:
+        return False
+    if named or not len(steps):
+        return named or (not column.title and len(set(column.sample)) > 1)
+    usual = np.median(steps)
+    even = bool(np.mean(np.abs(steps - usual) <= 0.05 * abs(usual)) >= 0.6)
+    return even or (not column.title and column.position == 1 and not yearly)
+
+
+def _is_year(column: Column) -> bool:
+    return bool(PARTS["year"].fullmatch(column.words))
+
+
+def _has_blocks(column: Column) -> bool:
+    """Tell a column such as 202301, 202302, ... followed by 2022, 2023."""
+    cells = [cell for cell in column.sample if cell.isdigit()]
+    return len({len(cell) for cell in cells}) > 1 and all(map(is_date, cells))
+
+
+def _is_dated(column: Column) -> bool:
+    return column.kind is Kind.DATE or (column.is_whole and all(map(is_date, column.sample)))
+
+
+def _read(column: Column, day_first: bool | None) -> Dates | None:
+    if column.kind is not Kind.NUMBER or _has_blocks(column):
+        return read_dates(column.cells, day_first)
+    numbers = read_plainly(column.cells)
+    if _is_year(column) and column.is_whole and 31 < column.numbers.max() < 100:
+        years = with_century(np.nan_to_num(numbers).astype(np.int64)) + 0 * numbers
+        note = f"Two-digit years are read as {np.nanmin(years):.0f} to {np.nanmax(years):.0f}."
+        return Dates(pd.DatetimeIndex(compose(years)), notes=(note,))
+    if _is_year(column) and np.isnan(numbers).any():  # Such as `2023 (p)`.
+        if column.is_whole and (dates := read_dates(column.cells, day_first)):
+            return replace(dates, grains=None)
+    found = read_serials(numbers, column.words not in _ELAPSED)
+    if found is None:
+        _refuse_strays(column, numbers)
+        return None
+    notes = () if found[1] == "years" else (f"{quoted(column.name)} is read as {found[1]}.",)
+    return Dates(found[0], notes=notes)
+
+
+def _refuse_strays(column: Column, numbers: np.ndarray) -> None:
+    """Refuse a column whose sample was of times, but which has numbers that are not."""
+    if is_serial(column):
+        stray = column.cells[int(np.nanargmax(np.abs(numbers - np.nanmedian(numbers))))].as_py()
+        raise DataError(
+            f"{quoted(column.name)} holds times, but {quoted(stray)} is not one.",
+            "Correct or remove that row.",
+        )
+
+
+def _labels(columns: list[Column]) -> list[Column]:
+    """Return the column that labels undated rows: one named as a time, or with clocks."""
+    numeric = sum(column.kind is Kind.NUMBER for column in columns)
+    return [
+        column
+        for column in columns
+        if column.kind is Kind.CLOCK
+        or (column.kind is Kind.TEXT and TIME.search(column.words))
+        or (TIME.fullmatch(column.words) and column.kind is Kind.NUMBER and numeric > 1)
+    ][:1]
