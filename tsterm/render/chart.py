@@ -1,0 +1,121 @@
+"""A chart laid out in a box: its heading, scales and marks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from rich.segment import Segment
+
+from tsterm.render.canvas import Canvas
+from tsterm.render.extent import Span, cropped, x_span, y_span
+from tsterm.render.legend import legend, read_out
+from tsterm.render.look import Look, Row
+from tsterm.render.marks import Pen
+from tsterm.render.ruler import Ruler, Ticks, ticks_of
+from tsterm.render.scales import Scale, linear_scale, log_scale, widened
+from tsterm.views.shapes import Bars, Chart, Layer, Rule
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that is settled before the width of the labels, which stacked charts share."""
+
+    chart: Chart
+    layers: tuple[Layer, ...]
+    """Cropped to the window."""
+    window: Span
+    scale: Scale
+    heading: bool
+    """Whether the legend has a row of its own. If not, it lies over the top of the plot."""
+    footing: int
+    """Rows below the plot: none, the labels, or the axis line and the labels."""
+
+
+def plan_chart(chart: Chart, window: Span | None, width: int, height: int, labelled: bool) -> Plan:
+    window = window or chart.opening
+    layers = tuple(cropped(layer, window) for layer in chart.layers) if window else chart.layers
+    window = window or x_span(chart)
+    footing = 0 if not labelled or height < 3 else 2 if height >= 10 else 1
+    titled = bool(chart.caption) or any(layer.label for layer in chart.layers)
+    heading = titled and height - footing >= 4
+    rows = height - footing - heading
+    low, high = y_span(layers, chart.log_y)
+    if chart.square:
+        needed = (window[1] - window[0]) * 2 * rows / max(width - 6, 1)
+        extra = max(needed - (high - low), 0) / 2
+        low, high = low - extra, high + extra
+    if chart.log_y:
+        scale = log_scale(low, high, rows)
+    else:
+        scale = linear_scale(low, high, rows, on_edges=_has_bars(chart))
+    return Plan(chart, layers, window, scale, heading, footing)
+
+
+def rule_chart(plan: Plan, columns: int) -> Ruler:
+    """Return the horizontal scale, with a margin that keeps the outer marks whole."""
+    low, high = plan.window
+    if plan.chart.square:
+        # A cell is about twice as tall as it is wide.
+        reach = plan.scale.unit / 2 * columns / 2
+        return Ruler((low + high) / 2 - reach, (low + high) / 2 + reach, columns)
+    low, high = (low - 1, high + 1) if low == high else widened(low, high)
+    margin = (high - low) / (4 * columns)
+    for layer in plan.layers:
+        if isinstance(layer, Bars) and len(layer.x) > 1:
+            margin = max(margin, float(layer.x[1] - layer.x[0]) / 2)
+    return Ruler(low - margin, high + margin, columns)
+
+
+def draw_chart(
+    plan: Plan, ruler: Ruler, gutter: int, cursor: float | None, look: Look
+) -> list[Row]:
+    chart, width = plan.chart, gutter + ruler.columns
+    canvas = Canvas(plan.scale.rows, ruler.columns, look)
+    pen = Pen(canvas, ruler, plan.scale, stems=chart.axis.kind != "number")
+    pen.draw(plan.layers)
+    heading = legend(chart, ruler.columns, look)
+    if cursor is not None and ruler.left <= cursor <= ruler.right:
+        pen.cursor(cursor)
+        heading = read_out(chart, cursor, ruler.columns, look)
+    rows = canvas.rows()
+    if heading and not plan.heading:
+        covered = min(Segment.get_line_length(heading), ruler.columns)
+        rows[0] = heading + list(Segment.divide(rows[0], [covered, ruler.columns]))[-1]
+    rows = [_side(plan, len(rows) - 1 - at, gutter, look) + row for at, row in enumerate(rows)]
+    if plan.heading:
+        rows.insert(0, [Segment(" " * gutter), *heading])
+    if plan.footing:
+        marked, labels = _label_row(ticks_of(ruler, chart.axis), gutter, width, look)
+        line = "".join("┬" if column in marked else "─" for column in range(ruler.columns))
+        rows += [[look.write("└".rjust(gutter)[:gutter] + line, "border")]] * (plan.footing - 1)
+        rows.append([look.write(labels, "muted")])
+    return rows
+
+
+def stops_of(chart: Chart) -> list[np.ndarray]:
+    """Return the places where the cursor may rest."""
+    return [layer.x for layer in chart.layers if not isinstance(layer, Rule) and len(layer.x)]
+
+
+def _has_bars(chart: Chart) -> bool:
+    return any(isinstance(layer, Bars) for layer in chart.layers)
+
+
+def _side(plan: Plan, row: int, gutter: int, look: Look) -> Row:
+    if not gutter:
+        return []
+    label = plan.scale.labels.get(row, "")
+    # Bars are measured from the lower edges of rows, where a tick in mid-row would mislead.
+    tick = "┤" if label and not _has_bars(plan.chart) else "│"
+    return [look.write(label.rjust(gutter - 1), "muted"), look.write(tick, "border")]
+
+
+def _label_row(ticks: Ticks, gutter: int, width: int, look: Look) -> tuple[set[int], str]:
+    """Centre each label under its tick, within the box, leaving out any that would collide."""
+    marked, text = set(), ""
+    for column, label in ticks:
+        label = look.text(label)
+        start = min(max(gutter + column - len(label) // 2, 0), width - len(label))
+        if start >= len(text) + bool(text):
+            marked.add(column)
+            text = text.ljust(start) + label
+    return marked, text

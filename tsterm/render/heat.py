@@ -1,0 +1,127 @@
+"""A grid of scores, shaded by support. `▸` marks the current cell, `*` the best, `!` a flaw."""
+
+import math
+from dataclasses import dataclass
+
+from rich.segment import Segment
+from rich.style import Style
+
+from tsterm.render.look import Look, Row
+from tsterm.render.prose import shorten, wrap
+from tsterm.views.shapes import Heat, HeatCell
+
+Cell = tuple[int, int]
+GUTTER = 3
+WIDEST = 13
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where the cells of a heat table lie, from its top left corner."""
+
+    size: Cell
+    """The rows and columns that there are."""
+    cursor: Cell
+    rows: range
+    columns: range
+    """Those that are shown."""
+    cell_height: int
+    cell_width: int
+
+    def cell_at(self, column: int, line: int) -> Cell | None:
+        down, across = (line - 1) // self.cell_height, (column - GUTTER) // self.cell_width
+        inside = 0 <= down < len(self.rows) and 0 <= across < len(self.columns)
+        return (self.rows[down], self.columns[across]) if inside else None
+
+
+def draw_heat(
+    heat: Heat, width: int, height: int | None, cursor: Cell | None, look: Look
+) -> tuple[list[Row], Grid]:
+    """Draw the grid, and below it the detail of the cell under the cursor."""
+    size = len(heat.cells), len(heat.cells[0])
+    row, column = cursor or heat.current or heat.best or (0, 0)
+    at = min(max(row, 0), size[0] - 1), min(max(column, 0), size[1] - 1)
+    texts, relative = _figures(heat, (width - GUTTER) // size[1])
+    needed = max(len(text) for texts_across in texts for text in texts_across) + 1
+    cell_width = min(max((width - GUTTER) // size[1], needed, 3), max(WIDEST, needed + 1))
+    detail = [
+        line for text in heat.cells[at[0]][at[1]].detail for line in wrap(look.text(text), width)
+    ]
+    # Room is kept for the longest detail, so that the grid stays still as the cursor moves.
+    kept = max(len(cell.detail) for cells in heat.cells for cell in cells) + 1
+    room = size[0] if height is None else max(height - 1 - (height > 4), 1)
+    rows = _around(at[0], size[0], room)
+    columns = _around(at[1], size[1], max((width - GUTTER) // cell_width, 1))
+    cell_height = min(max((room - kept) // size[0], 1), 3)
+    grid = Grid(size, at, rows, columns, cell_height, cell_width)
+
+    corner = f"{heat.row_name}\\{heat.column_name}"[:GUTTER].ljust(GUTTER)
+    pad = cell_width - needed
+    numbers = (str(n).rjust(needed + pad // 2).ljust(cell_width) for n in columns)
+    lines = [[look.write(corner + "".join(numbers), "muted", bold=True)]]
+    for down in rows:
+        for part in range(cell_height):
+            middle = part == (cell_height - 1) // 2
+            lines.append([look.write(f"{down if middle else '':>2} ", "muted", bold=True)])
+            for across in columns:
+                text = _marked(heat, (down, across), texts[down][across], needed, pad, look)
+                style = _style(heat, (down, across), (down, across) == cursor, look)
+                lines[-1].append(Segment(text if middle else " " * cell_width, style))
+    tone = "warn" if heat.cells[at[0]][at[1]].flagged else "plain"
+    lines += [[look.write(line, tone)] for line in detail]
+    key = ["Δ from the best"] * relative + ["▸ current", "* best"]
+    key += ["! flawed"] * any(cell.flagged for cells in heat.cells for cell in cells)
+    lines.append([look.write(shorten(look.text("  ".join(key)), width, look), "muted")])
+    return lines[:height], grid
+
+
+def _around(centre: int, count: int, room: int) -> range:
+    start = min(max(centre - room // 2, 0), max(count - room, 0))
+    return range(start, min(start + room, count))
+
+
+def _figures(heat: Heat, room: int) -> tuple[list[list[str]], bool]:
+    """Write the scores in full if they fit, else as distances from the best. Say which."""
+    values = [cell.value for cells in heat.cells for cell in cells if _is_scored(cell)]
+    best = heat.cells[heat.best[0]][heat.best[1]].value if heat.best else None
+    base = min((v for v in values if v is not None), default=0.0) if best is None else best
+
+    def write(cell: HeatCell, relative: bool, decimals: int) -> str:
+        if cell.value is None or not _is_scored(cell):
+            return "×" if cell.flagged else "·"
+        value = cell.value - base * relative
+        text = f"{value:z.{decimals}f}"
+        if relative and len(text) >= room:
+            text = f"{value:z.0f}"
+        return ">" + "9" * max(room - 2, 1) if relative and len(text) >= max(room, 3) else text
+
+    texts = [[write(cell, False, 1) for cell in cells] for cells in heat.cells]
+    if all(len(text) < room for across in texts for text in across):
+        return texts, False
+    return [[write(cell, True, 1) for cell in cells] for cells in heat.cells], True
+
+
+def _is_scored(cell: HeatCell) -> bool:
+    return cell.value is not None and math.isfinite(cell.value)
+
+
+def _marked(heat: Heat, at: Cell, text: str, needed: int, pad: int, look: Look) -> str:
+    cell = heat.cells[at[0]][at[1]]
+    after = "*" if at == heat.best else "!" if cell.flagged and _is_scored(cell) else ""
+    before = "▸" if at == heat.current else "" if pad else after
+    text = (before + text).rjust(needed + pad // 2) + (after if pad else "")
+    return look.text(text.ljust(needed + pad))
+
+
+def _style(heat: Heat, at: Cell, under_cursor: bool, look: Look) -> Style:
+    cell = heat.cells[at[0]][at[1]]
+    bold = at in (heat.best, heat.current)
+    if under_cursor:
+        return look.style("accent", bold=True, reverse=True)
+    if cell.flagged or cell.value is None:
+        return look.style("model" if at == heat.current else "muted", bold=bold)
+    ink = "model" if at == heat.current else "plain"
+    if not look.painted:
+        return look.style("good" if ink == "plain" and cell.heat > 0.8 else ink, bold=bold)
+    strength = 0.05 + 0.45 * round(cell.heat**2, 2)
+    return look.style(ink, look.wash("band", strength), bold)

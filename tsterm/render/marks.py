@@ -1,0 +1,200 @@
+"""Each kind of layer, put on a canvas. Colour is never all that tells two marks apart."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from rich.segment import Segment
+
+from tsterm.render.canvas import Canvas, Cells
+from tsterm.render.look import Look
+from tsterm.render.ruler import Ruler
+from tsterm.render.scales import Scale
+from tsterm.render.strokes import scatter, stroke, thin, to_cells
+from tsterm.series import Floats
+from tsterm.views.shapes import Band, Bars, Layer, Line, Points, Rule
+
+SYMBOLS = {"dot": "•", "ring": "○", "cross": "×"}
+FEW_POINTS = 60
+"""Up to so many dots get a whole character each."""
+_ASCII_LINES = {"model": "*", "other": "+", "third": "x", "warn": "~", "bad": "~", "good": "="}
+_DASHES = {"model": (4, 3), "other": (6, 3), "third": (2, 1), "warn": (6, 3), "bad": (6, 3)}
+"""Without colour: the length of the pattern in dots, and how many of them are lit."""
+
+
+def _band_ink(look: Look, depth: int, count: int) -> str:
+    return look.wash("band", 0.2 + 0.22 * depth / max(count - 1, 1))
+
+
+def _band_glyph(depth: int, count: int) -> str:
+    return "░▒"[depth % 2] if count > 1 else "░"
+
+
+def swatch(layer: Layer, layers: Sequence[Layer], look: Look) -> Segment:
+    """Return the sample of a layer that stands in the legend."""
+    if isinstance(layer, Band):
+        bands = [other for other in layers if isinstance(other, Band)]
+        place = bands.index(layer), len(bands)
+        if look.painted:
+            return Segment("██", look.style(_band_ink(look, *place)))
+        return look.write(_band_glyph(*place) * 2, "band")
+    if isinstance(layer, Points):
+        return look.write(SYMBOLS[layer.symbol], layer.tone)
+    if isinstance(layer, Rule):
+        return look.write("┊" if layer.vertical else "╌╌", layer.tone)
+    if isinstance(layer, Bars):
+        return look.write("█", layer.tone)
+    if look.ascii:
+        return look.write(_ASCII_LINES.get(layer.tone, "-") * 2, layer.tone)
+    if look.colours == "none":
+        dots = np.zeros((4, 8), dtype=bool)
+        dots[2] = _dashed(layer, 8)
+        return look.write("".join(chr(0x2800 + bits) for bits in to_cells(dots)[0]))
+    return look.write("━━", layer.tone)
+
+
+def _dashed(line: Line, length: int) -> Cells:
+    pattern, lit = _DASHES.get(line.tone, (1, 1))
+    return np.arange(length) % pattern < lit
+
+
+@dataclass(frozen=True)
+class Pen:
+    canvas: Canvas
+    ruler: Ruler
+    scale: Scale
+    stems: bool
+    """Whether bars stand apart, as at lags, or touch, as in a histogram."""
+
+    @property
+    def look(self) -> Look:
+        return self.canvas.look
+
+    def draw(self, layers: Sequence[Layer]) -> None:
+        """Draw the areas, then rules, then lines and points, each in the order given."""
+        bands = [layer for layer in layers if isinstance(layer, Band)]
+        for depth, band in enumerate(bands):
+            self._band(band, depth, len(bands))
+        standing = np.zeros(self.canvas.shape, dtype=bool)
+        for layer in layers:
+            if isinstance(layer, Bars) and len(layer.x):
+                standing |= self._bars(layer)
+        for layer in layers:
+            if isinstance(layer, Rule):
+                self._rule(layer, ~standing)
+        for layer in layers:
+            if isinstance(layer, Line):
+                self._line(layer)
+            elif isinstance(layer, Points):
+                self._points(layer)
+
+    def cursor(self, x: float) -> None:
+        cells = np.zeros(self.canvas.shape, dtype=bool)
+        cells[:, self.ruler.column(x)] = True
+        self.canvas.stamp(cells & self.canvas.bare, "│", "accent", behind=True)
+
+    def _across(self, x: Floats, y: Floats) -> Floats:
+        """Return the height of a curve in each column that it reaches, and NaN in the rest."""
+        heights = np.full(self.ruler.columns, np.nan)
+        if len(x):
+            reach = slice(self.ruler.column(x[0]), self.ruler.column(x[-1]) + 1)
+            heights[reach] = self.scale.place(np.interp(self.ruler.middles[reach], x, y))
+        return heights
+
+    def _band(self, band: Band, depth: int, count: int) -> None:
+        low, high = self._across(band.x, band.lower), self._across(band.x, band.upper)
+        if self.look.painted:
+            self.canvas.paint(low, high, _band_ink(self.look, depth, count))
+        else:
+            self.canvas.stamp(self.canvas.between(low, high), _band_glyph(depth, count), "band")
+
+    def _bars(self, bars: Bars) -> Cells:
+        """Draw the bars, and return the cells that they stand in."""
+        zero = self.scale.place(0.0)
+        strong = np.ones(len(bars.x), dtype=bool)
+        if bars.limit is not None:
+            strong = np.abs(bars.y) > bars.limit
+            self._limits(bars.x, bars.limit)
+        standing = np.zeros(self.canvas.shape, dtype=bool)
+        for chosen, is_strong in ((~strong, False), (strong, True)):
+            low, high = self._bar_spans(bars, chosen)
+            # However small a bar is, it shows which way it points.
+            least = 1 / 8 if self.look.painted else 1 / 2 if is_strong else 0
+            low = np.where(low < zero, np.minimum(low, zero - least), zero)
+            high = np.where(high > zero, np.maximum(high, zero + least), zero)
+            halves = self.canvas.between(low, high, 2)
+            standing |= halves[::2] | halves[1::2]
+            if self.look.painted:
+                ink = bars.tone if is_strong else self.look.tint("muted", 0.75)
+                self.canvas.paint(low, high, ink)
+            else:
+                self._hatch(halves, bars.tone if is_strong else "muted", is_strong)
+        if not self.look.painted and 0 <= zero < self.scale.rows:
+            floor = np.zeros(self.canvas.shape, dtype=bool)
+            floor[min(round(float(zero)), self.scale.rows - 1)] = True
+            self.canvas.stamp(floor, "_", "border", behind=True)
+        return standing
+
+    def _hatch(self, halves: Cells, ink: str, strong: bool) -> None:
+        glyphs = (".'|", "###") if self.look.ascii else ("╷╵│", "▄▀█")
+        lower, upper = halves[::2], halves[1::2]
+        for cells, glyph in zip((lower, upper, lower & upper), glyphs[strong], strict=True):
+            self.canvas.stamp(cells, glyph, ink)
+
+    def _bar_spans(self, bars: Bars, chosen: Cells) -> tuple[Floats, Floats]:
+        """Return the lowest and highest that the chosen bars reach in each column."""
+        places, heights = self.ruler.place(bars.x), self.scale.place(bars.y)
+        pitch = float(np.diff(places).min()) if len(places) > 1 else 3.0
+        width = max(1, min(int(pitch * 0.7), int(pitch) - 1)) if self.stems else max(1, pitch)
+        starts = np.floor(places - width / 2 + 0.5).astype(int)[chosen]
+        stops = np.floor(places + width / 2 + 0.5).astype(int)[chosen]
+        low, high = np.full((2, self.ruler.columns), np.nan)
+        for offset in range(min(int(width) + 1, 2 * self.ruler.columns)):
+            columns = starts + offset
+            inside = (columns < stops) & (columns >= 0) & (columns < self.ruler.columns)
+            np.fmin.at(low, columns[inside], heights[chosen][inside])
+            np.fmax.at(high, columns[inside], heights[chosen][inside])
+        return low, high
+
+    def _limits(self, x: Floats, limit: Floats) -> None:
+        reach = np.interp(self.ruler.middles, x, limit)
+        low, high = self.scale.place(-reach), self.scale.place(reach)
+        if self.look.painted:
+            self.canvas.paint(low, high, _band_ink(self.look, 0, 1))
+            return
+        for heights in (low, high):
+            columns = 2.0 * np.arange(self.ruler.columns)
+            self.canvas.dot(scatter(columns, 4 * heights, self.canvas.dot_shape), "band")
+
+    def _rule(self, rule: Rule, free: Cells) -> None:
+        ink = "border" if rule.tone == "muted" and not rule.label else rule.tone
+        cells = np.zeros(self.canvas.shape, dtype=bool)
+        if rule.vertical:
+            if self.ruler.left <= rule.at <= self.ruler.right:
+                cells[:, self.ruler.column(rule.at)] = True
+            self.canvas.stamp(cells & free, "┊", ink)
+        elif 0 <= (height := float(self.scale.place(rule.at))) < self.scale.rows:
+            cells[int(height)] = True
+            glyphs = "_--'" if self.look.ascii else "⡀⠄⠂⠁"
+            centred = abs(height % 1 - 0.5) < 0.13
+            self.canvas.stamp(cells & free, "╌" if centred else glyphs[int(height % 1 * 4)], ink)
+
+    def _line(self, line: Line) -> None:
+        x, y, shape = line.x, line.y, self.canvas.dot_shape
+        if len(x) > 4 * shape[1] and (x[1:] >= x[:-1]).all():
+            x, y = thin(x, y, np.linspace(self.ruler.left, self.ruler.right, shape[1] + 1))
+        dots = stroke(2 * self.ruler.place(x), 4 * self.scale.place(y), shape)
+        if self.look.ascii and line.tone in _ASCII_LINES:
+            self.canvas.stamp(to_cells(dots) > 0, _ASCII_LINES[line.tone], line.tone)
+            return
+        if self.look.colours == "none" and len(x) > 4:
+            dots &= _dashed(line, shape[1])
+        self.canvas.dot(dots, line.tone)
+
+    def _points(self, points: Points) -> None:
+        heights = np.minimum(self.scale.place(points.y), self.scale.rows - 1e-6)
+        dots = scatter(2 * self.ruler.place(points.x), 4 * heights, self.canvas.dot_shape)
+        if points.symbol == "dot" and len(points.x) > FEW_POINTS and not self.look.ascii:
+            self.canvas.dot(dots, points.tone)
+        else:
+            self.canvas.stamp(to_cells(dots) > 0, SYMBOLS[points.symbol], points.tone)

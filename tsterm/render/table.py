@@ -1,0 +1,154 @@
+"""A table fitted to a width. Numbers are never cut, and only the rows on screen are written."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
+from numbers import Real
+
+import numpy as np
+from rich.cells import cell_len
+from rich.segment import Segment
+
+from tsterm.render.figures import column_writer, is_missing
+from tsterm.render.look import Look, Row
+from tsterm.render.prose import shorten, wrap
+from tsterm.series import Floats
+from tsterm.views.shapes import Table
+
+SAMPLE = 60
+"""About so many rows decide the widths and decimals of a long table."""
+LEAST_TEXT = 12
+SPARKLINE = 24
+
+
+@dataclass(frozen=True)
+class Slot:
+    """A column as it is drawn."""
+
+    index: int
+    heading: str
+    write: Callable[[object], str]
+    width: int
+    least: int
+    """How far it may be squeezed."""
+    numeric: bool
+    optional: bool
+
+
+class Sheet:
+    """A table's rows as lines. With `whole`, no column that is needed is left out for width."""
+
+    def __init__(self, table: Table, width: int, look: Look, whole: bool, wraps: bool) -> None:
+        self.table, self.look, self._width = table, look, width
+        self._slots, self._gap, self._cut = _fit(table, width, look, whole)
+        self.headed = any(slot.heading for slot in self._slots)
+        self._wrapped: list[Row] | None = None
+        if wraps and len(table.rows) <= SAMPLE:
+            self._wrapped = [line for at in range(len(table.rows)) for line in self._row(at, True)]
+
+    def __len__(self) -> int:
+        return self.headed + len(self._wrapped or self.table.rows)
+
+    def lines(self, start: int, stop: int, selected: int | None) -> list[Row]:
+        """Return these lines. The heading stays on top while rows scroll under it."""
+        lines = []
+        for line in range(start, stop):
+            at = line - self.headed
+            if self.headed and line == start and (at < 0 or stop - start > 1):
+                lines.append(self._heading())
+            elif self._wrapped:
+                lines.append(self._wrapped[at])
+            else:
+                lines += self._row(at, False, at == selected)
+        return lines
+
+    def _heading(self) -> Row:
+        headings = [shorten(slot.heading, slot.width, self.look) for slot in self._slots]
+        text = self._joined(headings) + (" ▸" if self._cut else "")
+        return [self.look.write(text, "muted", bold=True)]
+
+    def _row(self, at: int, wraps: bool, selected: bool = False) -> list[Row]:
+        look, row, cells = self.look, self.table.rows[at], []
+        for slot in self._slots:
+            if isinstance(value := row[slot.index], np.ndarray):
+                cells.append([sparkline(value, slot.width, look)])
+            elif wraps and not slot.numeric:
+                cells.append(list(wrap(slot.write(value), slot.width)))
+            else:
+                text = slot.write(value)
+                cells.append([text if slot.numeric else shorten(text, slot.width, look)])
+        tone = self.table.tones[at] if self.table.tones else "plain"
+        style = look.style("accent" if selected else tone, reverse=selected)
+        texts = (self._joined(line) for line in zip_longest(*cells, fillvalue=""))
+        return [[Segment(text + " " * (self._width - cell_len(text)), style)] for text in texts]
+
+    def _joined(self, texts: Sequence[str]) -> str:
+        cells = []
+        for slot, text in zip(self._slots, texts, strict=True):
+            padding = " " * (slot.width - cell_len(text))
+            cells.append(padding + text if slot.numeric else text + padding)
+        return (" " * self._gap).join(cells)
+
+
+def sparkline(values: Floats, width: int, look: Look) -> str:
+    parts = np.array_split(values, min(width, len(values)) or 1)
+    means = np.array([kept.mean() if len(kept := p[np.isfinite(p)]) else np.nan for p in parts])
+    low, high = np.fmin.reduce(means), np.fmax.reduce(means)
+    glyphs = "__..--''" if look.ascii else "▁▂▃▄▅▆▇█"
+    levels = (means - low) / (high - low) * 6.99 if high > low else means * 0 + 3
+    return "".join(" " if np.isnan(level) else glyphs[int(level)] for level in levels)
+
+
+def _fit(table: Table, width: int, look: Look, whole: bool) -> tuple[list[Slot], int, bool]:
+    """Give up, in turn: wide gaps, optional columns, long text, a digit, the last columns."""
+    slots = _measure(table, look, digits=4)
+    while _needs(slots, 1, 2 * LEAST_TEXT) > width and any(slot.optional for slot in slots):
+        slots.remove(next(slot for slot in reversed(slots) if slot.optional))
+    cut = False
+    if not whole and _needs(slots, 1, 0) > width:
+        kept = {slot.index for slot in slots}
+        slots = [slot for slot in _measure(table, look, digits=3) if slot.index in kept]
+        while len(slots) > 1 and _needs(slots, 1, 0) > width:
+            slots, cut = slots[:-1], True
+    gap = next((n for n in (3, 2) if _needs(slots, n, width if n == 3 else 30) <= width), 1)
+    widest = max((slot.width for slot in slots), default=0)
+    cap = next((n for n in range(min(widest, width), 0, -1) if _needs(slots, gap, n) <= width), 0)
+    return [replace(slot, width=_capped(slot, cap)) for slot in slots], gap, cut
+
+
+def _capped(slot: Slot, cap: int) -> int:
+    return max(slot.least, min(slot.width, cap))
+
+
+def _needs(slots: Sequence[Slot], gap: int, cap: int) -> int:
+    return sum(_capped(slot, cap) + gap for slot in slots) - gap
+
+
+def _measure(table: Table, look: Look, digits: int) -> list[Slot]:
+    count = len(table.rows)
+    picks = np.unique(np.linspace(0, count - 1, min(count, SAMPLE)).round().astype(int))
+    # A neighbour shows times of day that an even stride might step over.
+    sample = [table.rows[at] for at in [*picks.tolist(), *[1] * (count > SAMPLE)]]
+    return [
+        _slot(table, index, [row[index] for row in sample], look, digits)
+        for index in range(len(table.columns))
+    ]
+
+
+def _slot(table: Table, index: int, values: list[object], look: Look, digits: int) -> Slot:
+    column = table.columns[index]
+    heading = look.text(column.key if column.label is None else column.label)
+    writer = column_writer(values, column.style, digits)
+
+    def write(value: object) -> str:
+        return look.text(writer(value))
+
+    if any(isinstance(value, np.ndarray) for value in values):
+        return Slot(index, heading, write, SPARKLINE, 8, False, column.optional)
+    widest = max((cell_len(write(value)) for value in values), default=0)
+    present = [value for value in values if not is_missing(value) and value != ""]
+    numeric = all(isinstance(value, Real) and not isinstance(value, bool) for value in present)
+    is_text = any(isinstance(value, str) for value in present)
+    width = max(widest, cell_len(heading))
+    least = min(width, LEAST_TEXT) if is_text else max(widest, min(width, 8))
+    return Slot(index, heading, write, width, least, numeric, column.optional)

@@ -1,0 +1,148 @@
+"""Where the user is looking in a panel, and how keys and clicks move that."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tsterm.render.extent import Span
+from tsterm.render.heat import Cell, Grid
+from tsterm.render.look import Row
+from tsterm.render.ruler import Ruler
+from tsterm.series import Floats
+
+NARROWEST = 4
+"""The fewest steps that a time or lag axis zooms in to."""
+
+
+@dataclass(frozen=True)
+class Viewport:
+    cursor: float | None = None
+    """An x of the panel's first chart. The nearest point is read out."""
+    window: Span | None = None
+    """The stretch of x on show; None is the chart's own opening."""
+    cell: Cell | None = None
+    """The row and column under a heat table's cursor."""
+    row: int | None = None
+    """The selected row of the first table, which is kept in sight."""
+    scroll: int = 0
+    """Lines hidden above the pane."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """The horizontal geometry of a panel's first chart."""
+
+    full: Span
+    window: Span
+    ruler: Ruler
+    gutter: int
+    stops: Sequence[Floats]
+    kind: str
+    """That of its Axis."""
+
+    def nearest(self, x: float) -> float:
+        """Return the x of the point that is nearest."""
+        near = [stops[np.argmin(np.fmin(np.abs(stops - x), np.inf))] for stops in self.stops]
+        return float(min(near, key=lambda stop: abs(stop - x), default=x))
+
+    def beyond(self, x: float, direction: int) -> float:
+        """Return the point about a column further on, and at least the next one."""
+        target = self.nearest(x + direction * self.ruler.unit)
+        if target != x:
+            return target
+        ahead = np.concatenate([[], *(direction * (stops - x) for stops in self.stops)])
+        ahead = ahead[ahead > 0]
+        return self.nearest(x + direction * float(ahead.min())) if len(ahead) else x
+
+    def shifted(self, low: float, span: float) -> Span:
+        """Return a window of this span from `low`, pushed back inside the data."""
+        span = min(span, self.full[1] - self.full[0])
+        low = min(max(low, self.full[0]), self.full[1] - span)
+        return low, low + span
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A drawn panel. Its methods return the viewport to draw next."""
+
+    lines: list[Row]
+    viewport: Viewport
+    """As it was applied: the cursor on a point, and the scroll within its extent."""
+    scroll_extent: int = 0
+    """The furthest that it scrolls; 0 if everything fits."""
+    plot: Plot | None = None
+    grid: Grid | None = None
+    grid_top: int = 0
+    table_rows: int = 0
+    table_top: int = 0
+    """The line on which row 0 of the first table lies, negative once scrolled past."""
+
+    def x_at(self, column: int) -> float | None:
+        """Return the x of the point nearest to a column of the pane."""
+        if self.plot is None or column < self.plot.gutter:
+            return None
+        ruler = self.plot.ruler
+        return self.plot.nearest(ruler.left + (column - self.plot.gutter + 0.5) * ruler.unit)
+
+    def cell_at(self, column: int, line: int) -> Cell | None:
+        return self.grid.cell_at(column, line - self.grid_top) if self.grid else None
+
+    def row_at(self, line: int) -> int | None:
+        row = line - self.table_top
+        return row if line > 0 and 0 <= row < self.table_rows else None
+
+    def clicked(self, column: int, line: int) -> Viewport:
+        if cell := self.cell_at(column, line):
+            return replace(self.viewport, cell=cell)
+        if self.viewport.row is not None and (row := self.row_at(line)) is not None:
+            return replace(self.viewport, row=row)
+        return replace(self.viewport, cursor=self.x_at(column))
+
+    def moved(self, across: int, down: int) -> Viewport:
+        """Follow an arrow key: through a heat table, along a chart, down a list, or by scrolling."""
+        if self.grid:
+            (row, column), (rows, columns) = self.grid.cursor, self.grid.size
+            cell = min(max(row + down, 0), rows - 1), min(max(column + across, 0), columns - 1)
+            return replace(self.viewport, cell=cell)
+        if across and self.plot:
+            return self._along(self.plot, across)
+        if self.viewport.row is not None:
+            row = max(min(self.viewport.row + down, self.table_rows - 1), 0)
+            return replace(self.viewport, row=row)
+        return self.scrolled(down)
+
+    def scrolled(self, lines: int) -> Viewport:
+        scroll = min(max(self.viewport.scroll + lines, 0), self.scroll_extent)
+        return replace(self.viewport, scroll=scroll)
+
+    def zoomed(self, factor: float) -> Viewport:
+        """Scale the window about the cursor. With none, keep the latest times or the first lags."""
+        if self.plot is None:
+            return self.viewport
+        (low, high), full, pivot = self.plot.window, self.plot.full, self.viewport.cursor
+        least = NARROWEST if self.plot.kind != "number" else (full[1] - full[0]) / 1000
+        if pivot is None or not low <= pivot <= high:
+            pivot = high if self.plot.kind == "time" else low
+        span = max((high - low) * factor, least)
+        share = (pivot - low) / (high - low) if high > low else 0.0
+        return replace(self.viewport, window=self.plot.shifted(pivot - share * span, span))
+
+    def panned(self, share: float) -> Viewport:
+        """Move the window by a share of its span. The cursor stays inside it."""
+        if self.plot is None:
+            return self.viewport
+        (low, high), cursor = self.plot.window, self.viewport.cursor
+        window = self.plot.shifted(low + share * (high - low), high - low)
+        cursor = None if cursor is None else cursor + window[0] - low
+        return replace(self.viewport, window=window, cursor=cursor)
+
+    def _along(self, plot: Plot, direction: int) -> Viewport:
+        (low, high), cursor = plot.window, self.viewport.cursor
+        if cursor is None:
+            return replace(self.viewport, cursor=plot.nearest(low if direction > 0 else high))
+        cursor = plot.beyond(cursor, 1 if direction > 0 else -1)
+        if low <= cursor <= high:
+            return replace(self.viewport, cursor=cursor)
+        window = plot.shifted(min(cursor, max(low, cursor - (high - low))), high - low)
+        return replace(self.viewport, cursor=cursor, window=window)
