@@ -15,7 +15,7 @@ from tsterm.engine.arima.roots import factorise
 from tsterm.engine.correlation import correlogram, default_lags
 from tsterm.engine.mean import mean_intervals
 from tsterm.engine.reading import season_persists
-from tsterm.engine.recipe import LONGEST_SEASON
+from tsterm.engine.recipe import LONGEST_SEARCHED
 from tsterm.engine.residuals import spread_growth
 from tsterm.engine.significance import latest
 from tsterm.engine.stationarity import stationarity
@@ -61,9 +61,8 @@ def _take_logs(analysis: Analysis) -> Advice | None:
         return None
     if analysis.series.is_price and np.nanmax(values) > 2 * np.nanmin(values):
         span = np.nanmax(values) / np.nanmin(values)
-        return Advice(
-            "log", f"Prices move by percentages, and these vary {span:.1f}-fold", remedies.TAKE_LOGS
-        )
+        finding = f"Prices move by percentages, and these vary {span:,.0f}-fold"
+        return Advice("log", finding, remedies.TAKE_LOGS)
     power, score = analysis.step(spread_growth, values, values)
     # A steepening trend or a wandering season grows the steps too, but not the model's errors.
     left, left_score = analysis.step(spread_growth, values, diagnosis.errors(analysis))
@@ -109,7 +108,7 @@ def _allow_outliers(analysis: Analysis) -> Advice | None:
 
 def _is_correlated(analysis: Analysis) -> bool:
     white = diagnosis.whiteness(analysis)
-    return bool(white and white.robust.p_value < 0.01 and abs(white.worst) > LEAST_CORRELATION)
+    return bool(white and white.correlated and abs(white.worst) > LEAST_CORRELATION)
 
 
 def _difference(analysis: Analysis) -> Advice | None:
@@ -153,10 +152,12 @@ def _add_season(analysis: Analysis) -> Advice | None:
     sample = analysis.step(correlogram, errors, default_lags(len(errors), m))
     if not 1 < m < sample.lags:
         return None
-    spike, before = sample.acf[m], sample.acf[m - 1]
-    if not (abs(sample.scores[m]) > 3 and abs(spike) > max(abs(before), 2 * LEAST_CORRELATION)):
+    spike = sample.acf[m]
+    # A sharp season stands above the lag before it, and a smooth one above the half season.
+    peaks = abs(spike) > abs(sample.acf[m - 1]) or spike > sample.acf[m // 2] + 0.3
+    if not (peaks and abs(sample.scores[m]) > 3 and abs(spike) > 2 * LEAST_CORRELATION):
         return None
-    if m > LONGEST_SEASON and not order.is_seasonal:
+    if m > LONGEST_SEARCHED and not order.is_seasonal:
         remedy = remedies.add_waves(model.regression.fourier, m)
     elif not order.D and season_persists(sample, m):
         remedy = remedies.step(order, "difference by season", "d", +1, seasonal=True)
@@ -174,7 +175,11 @@ def _add_terms(analysis: Analysis) -> Advice | None:
     finding = f"Correlation is left in the residuals ({white.worst:.2f} at lag {white.worst_lag})"
     if analysis.spec.automatic:
         return Advice("correlation", f"{finding}, so the bands may be off")
-    return Advice("correlation", finding, remedies.SEARCH)
+    order, remedy = modelling.model(analysis).fit.order, remedies.SEARCH
+    if white.worst_lag == 1:
+        name, letter = ("AR", "p") if white.worst > 0 else ("MA", "q")
+        remedy = remedies.step(order, f"add an {name} term", letter, +1)
+    return Advice("correlation", finding, remedy)
 
 
 def _follow_volatility(analysis: Analysis) -> Advice | None:
@@ -198,7 +203,7 @@ def _follow_volatility(analysis: Analysis) -> Advice | None:
 def _why_flat(analysis: Analysis) -> Advice | None:
     fit, ahead = modelling.model(analysis).fit, modelling.forecast(analysis)
     later = ahead.center[len(ahead.center) // 2 :]
-    if len(later) < 2 or not np.ptp(later) < 0.02 * ahead.se[-1]:
+    if len(later) < 2 or not np.ptp(later) < 0.02 * ahead.se[-1] or _is_correlated(analysis):
         return None
     if not fit.order.lost:
         finding = "The forecast goes flat because a stationary model returns to its mean"

@@ -9,8 +9,8 @@ from tsterm.engine.correlation import Z95, Correlogram
 from tsterm.series import Floats
 
 SHORT_LAGS = 10
-STRIKING = 3.0
-"""The standard errors by which a lone bar must stand out. One bar in twenty passes 1.96."""
+SPIKE = 2.3
+"""The standard errors by which a seasonal bar must stand out."""
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,13 @@ def read(sample: Correlogram, differencing: Order) -> Reading:
     if not base.D and season_persists(sample, m):
         text = f"The ACF peaks at lags {m} and {2 * m} and barely fades: the season persists."
         return Reading((text,), base._replace(D=1))
-    acf, pacf = _scores(sample)
+    acf, pacf = _acf_scores(sample, m - 2), _pacf_scores(sample)
     # The bar just before a season's echoes the season, not the short lags.
-    short = slice(1, 1 + (SHORT_LAGS if m < 3 else min(SHORT_LAGS, max(m - 2, 2))))
-    text, p, q = _short_lags(_last_lag(acf[short]), _last_lag(pacf[short]), sample.acf[1] > 0)
+    last = SHORT_LAGS if m < 3 else min(SHORT_LAGS, max(m - 2, 2))
+    text, p, q = _short_lags(sample, min(last, sample.lags))
     sentences, order = [text], base._replace(p=p, q=q)
-    if 2 < m <= sample.lags and min(abs(acf[m]), abs(pacf[m])) > Z95 * 1.2:
-        echoes = 2 * m <= sample.lags and abs(acf[2 * m]) > Z95 and acf[m] > 0
+    if 2 < m <= sample.lags and min(abs(acf[m]), abs(pacf[m])) > SPIKE:
+        echoes = 2 * m <= sample.lags and _acf_scores(sample, m + 1)[2 * m] > Z95
         order = order._replace(P=int(echoes), Q=int(not echoes))
         kind = f"echoes at {2 * m}: a seasonal AR" if echoes else "stands alone: a seasonal MA"
         sentences.append(f"A spike of {sample.acf[m]:.2f} at lag {m} {kind} term.")
@@ -62,35 +62,39 @@ def season_persists(sample: Correlogram, period: int) -> bool:
         return False
     acf = sample.acf
     peaks = acf[period] > acf[1:period].min() + 0.2
-    return bool(peaks and acf[period] > 0.6 and acf[2 * period] > 0.8 * acf[period])
+    # Fewer pairs alone shrink the second peak by this much.
+    shrink = max(sample.n - 2 * period, 1) / max(sample.n - period, 1)
+    return bool(peaks and acf[period] > 0.6 and acf[2 * period] > 0.85 * shrink * acf[period])
 
 
-def _scores(sample: Correlogram) -> tuple[Floats, Floats]:
-    """Return both in standard errors. Bartlett's formula allows for the ACF at earlier lags."""
-    se = sample.limit / Z95
-    squares = np.nan_to_num(sample.acf**2)
-    earlier = np.cumsum(squares) - squares - 1
-    acf = sample.acf / np.sqrt(se**2 + 2 * np.maximum(earlier, 0) / sample.n)
-    return np.nan_to_num(acf), np.nan_to_num(sample.pacf / se)
+def _acf_scores(sample: Correlogram, cut: int) -> Floats:
+    """Return the ACF in standard errors, if it cuts off after lag `cut` (Bartlett, 1946)."""
+    earlier = 2 * np.nansum(sample.acf[1 : cut + 1] ** 2) / sample.n
+    return np.asarray(np.nan_to_num(sample.acf / np.sqrt((sample.limit / Z95) ** 2 + earlier)))
 
 
-def _last_lag(scores: Floats) -> int:
-    """Return where the opening run of significant bars ends, or the last striking bar after it."""
-    sizes = np.abs(scores)
-    run = int(np.logical_and.accumulate(sizes > Z95).sum())
-    return max(run, int(np.flatnonzero(sizes > STRIKING).max(initial=-1)) + 1)
+def _pacf_scores(sample: Correlogram) -> Floats:
+    return np.asarray(np.nan_to_num(sample.pacf / sample.limit * Z95))
 
 
-def _short_lags(acf: int, pacf: int, positive: bool) -> tuple[str, int, int]:
-    """Return a sentence, p and q, from the last significant lag of each correlogram."""
-    if not (acf and pacf):
+def _short_lags(sample: Correlogram, last: int) -> tuple[str, int, int]:
+    """Return a sentence, p and q, from the lags up to `last`.
+
+    As in BIC, a cut-off costs log n for each bar before it, and the squares of those after it.
+    """
+    cuts, pacf = np.arange(last + 1), _pacf_scores(sample)
+    price = cuts * max(np.log(sample.n), Z95**2)
+    as_ar = price + [np.sum(pacf[k + 1 : last + 1] ** 2) for k in cuts]
+    as_ma = price + [np.sum(_acf_scores(sample, k)[k + 1 : last + 1] ** 2) for k in cuts]
+    p, q = int(as_ar.argmin()), int(as_ma.argmin())
+    if not (p and q):
         return "No short lag stands out, as in white noise.", 0, 0
-    if min(acf, pacf) > 3 and 2 * min(acf, pacf) > max(acf, pacf):
+    if min(p, q) > 2 and (min(p, q) > 3 or abs(p - q) < 2):
         return "The ACF and the PACF both tail off: AR and MA terms together.", 1, 1
-    if acf == pacf:
-        kind = "positive lag 1 favours AR" if positive else "negative lag 1 favours MA"
-        text = f"Both cut off after lag {acf}; a {kind}({acf})."
-        return (text, acf, 0) if positive else (text, 0, acf)
-    if pacf < acf:
-        return f"The PACF cuts off after lag {pacf} and the ACF tails off: AR({pacf}).", pacf, 0
-    return f"The ACF cuts off after lag {acf} and the PACF tails off: MA({acf}).", 0, acf
+    if p == q == 1 and abs(as_ar[1] - as_ma[1]) < price[1]:
+        rising = bool(sample.acf[1] > 0)
+        hint = "positive bar favours AR(1)" if rising else "negative bar favours MA(1)"
+        return f"Both cut off after lag 1; a {hint}.", int(rising), int(not rising)
+    if (p, as_ar[p]) < (q, as_ma[q]):
+        return f"The PACF cuts off after lag {p} and the ACF tails off: AR({p}).", p, 0
+    return f"The ACF cuts off after lag {q} and the PACF tails off: MA({q}).", 0, q

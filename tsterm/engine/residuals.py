@@ -7,11 +7,14 @@ from statistics import NormalDist
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tsterm.engine.correlation import MOST_LAGS, Correlogram, correlogram, standardised
+from tsterm.engine.correlation import MOST_LAGS, correlogram, standardised
 from tsterm.engine.significance import FEWEST, Outcome, latest, nested_squares
 from tsterm.series import Floats
 
 SIGMAS = (1, 2, 3, 4)
+DOUBTFUL = 0.05
+CLEAR = 0.005
+"""In a short series Ljung-Box falls below this p-value about once in 100, not once in 200."""
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,13 @@ class Whiteness:
     worst_lag: int
     worst: float
     """The autocorrelation that stands out most."""
+    worst_score: float
+
+    @property
+    def correlated(self) -> bool:
+        """Whether the evidence is clear. A sum over many lags can bury one striking early bar."""
+        striking = self.worst_lag <= 3 and abs(self.worst_score) > 3.3
+        return striking or self.robust.p_value < CLEAR
 
 
 @dataclass(frozen=True)
@@ -47,13 +57,9 @@ def whiteness(residuals: Floats, n_arma: int, period: int) -> Whiteness | None:
         return None
     plain = n * (n + 2) * np.nansum(acf**2 / (n - np.arange(1, lags + 1)))
     robust = (n + 2) / n * np.nansum(scores**2)
-    worst = worst_lag(sample)
+    worst = 1 + int(np.nanargmax(np.abs(scores)))
     tests = _chi_squared(plain, df), _chi_squared(robust, df)
-    return Whiteness(lags, *tests, worst, float(sample.acf[worst]))
-
-
-def worst_lag(sample: Correlogram) -> int:
-    return 1 + int(np.nanargmax(np.abs(sample.scores[1:])))
+    return Whiteness(lags, *tests, worst, float(sample.acf[worst]), float(sample.scores[worst]))
 
 
 def _chi_squared(statistic: float, df: int) -> Outcome:

@@ -3,8 +3,8 @@
 from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.advice import Advice, ranked
 from tsterm.analysis.analysis import Analysis
+from tsterm.engine.residuals import DOUBTFUL
 from tsterm.errors import ModelError
-from tsterm.views.checks import CLEAR, DOUBTFUL
 from tsterm.views.shapes import Column, Panel, Sentence, Table
 
 NOTHING = Sentence("No advice: nothing stands out against this model.", "good")
@@ -37,7 +37,7 @@ def residual_verdict(analysis: Analysis) -> Sentence:
         white = None
     if white is None:
         return Sentence("residuals untested", "muted")
-    if white.robust.p_value < CLEAR:
+    if white.correlated:
         return Sentence("residuals correlated ✗", "bad")
     if white.robust.p_value < DOUBTFUL:
         return Sentence("residuals borderline", "warn")

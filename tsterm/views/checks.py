@@ -4,13 +4,12 @@ from dataclasses import asdict, astuple
 
 from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine.residuals import Normality, Whiteness
+from tsterm.engine.residuals import DOUBTFUL, Normality, Whiteness
 from tsterm.engine.significance import FEWEST, LATEST, Outcome
 from tsterm.views.fit import model_data, model_notes
 from tsterm.views.shapes import Column, Panel, Sentence, Table
 from tsterm.views.stationarity import p_value
 
-CLEAR, DOUBTFUL = 0.01, 0.05
 NAMES = {
     "ljung_box": "Ljung-Box",
     "ljung_box_robust": "robust Ljung-Box",
@@ -57,13 +56,13 @@ def _correlation(white: Whiteness | None) -> Sentence:
     same = p_value(white.plain) == p_value(white.robust)
     test = f"{'' if same else 'robust '}Ljung-Box {p_value(white.robust)}"
     if differs:
-        test += f"; the plain test's {p_value(white.plain)} ignores volatility and gaps"
-    if white.robust.p_value >= DOUBTFUL:
-        return Sentence(f"No correlation is left up to lag {white.lags} ({test}).", "good")
-    where = f"most at lag {white.worst_lag} ({test})."
-    if white.robust.p_value >= CLEAR:
-        return Sentence(f"Some correlation may be left, {where}", "warn")
-    return Sentence(f"Correlation is left, {where}", "bad")
+        test += f"; plain {p_value(white.plain)}, which assumes an even spread and no gaps"
+    where = f"{white.worst:.2f} at lag {white.worst_lag} ({test})."
+    if white.correlated:
+        return Sentence(f"Correlation is left: {where}", "bad")
+    if white.robust.p_value < DOUBTFUL:
+        return Sentence(f"Some correlation may be left: {where}", "warn")
+    return Sentence(f"No correlation is left up to lag {white.lags} ({test}).", "good")
 
 
 def _shape(shape: Normality | None) -> Sentence:

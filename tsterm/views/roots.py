@@ -42,7 +42,7 @@ def _inside(name: str, quality: str, *parts: Factor) -> Sentence:
     largest = max(part.largest for part in parts)
     if largest * NEAREST_ROOT > 1:
         return Sentence(f"Not {quality}: an {name} root is on the circle ({largest:.3f}).", "bad")
-    return Sentence(f"{quality.capitalize()}: {name} within {largest:.2f}.", "good")
+    return Sentence(f"{quality.capitalize()}: {name} modulus {largest:.2f} < 1.", "good")
 
 
 def _row(factor: Factor, root: complex) -> tuple[Value, ...]:

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+
+from tests.benchmarks.false_alarms import RIGHT, WRONG, alarms, analyses
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.edits import Shown
+from tsterm.analysis.options import from_words
+from tsterm.series import Series
+from tsterm.sources.load import load
+from tsterm.tui.commands import COMMANDS
+from tsterm.views.advice import advice
+
+NOISE = np.random.default_rng(2).standard_normal(200)
+
+
+def analysed(values, words):
+    return Analysis(Series(values), from_words(words.split()))
+
+
+def taken(analysis, remedy):
+    shown = Shown(modelling.settled(analysis), modelling.period(analysis))
+    return Analysis(analysis.series, remedy.edit(analysis.spec, shown))
+
+
+def test_following_the_advice_leads_to_the_airline_model():
+    spec = from_words(["sample:air", "--order", "0,0,0"])
+    analysis, keys = Analysis(load(spec.source), spec), []
+    while (pieces := advice(analysis)) and len(keys) < 9:
+        keys.append(pieces[0].remedy.key)
+        analysis = taken(analysis, pieces[0].remedy)
+    assert keys == ["l", "d", "F", "s then q", "q"]
+    assert modelling.model(analysis).label == "ARIMA(0,1,1)(0,1,1)[12]"
+
+
+def test_false_alarms_are_rare():
+    raised = [
+        bool(alarms(analysis) - {true})
+        for _, draw, options, true in RIGHT
+        for analysis in analyses(draw, options, 15)
+    ]
+    assert np.mean(raised) < 0.04
+
+
+@pytest.mark.parametrize(("draw", "options", "kind"), [row[1:] for row in WRONG])
+def test_a_wrong_model_gets_advice_that_its_key_applies(draw, options, kind):
+    found = [(a, p) for a in analyses(draw, options, 10) for p in advice(a) if p.kind == kind]
+    assert len(found) >= 6
+    analysis, piece = found[0]
+    keys = [COMMANDS[name].keys for name in piece.remedy.commands]
+    assert f"press {' then '.join(keys)} to" in piece.text
+    assert piece.finding not in [p.finding for p in advice(taken(analysis, piece.remedy))]
+
+
+@pytest.mark.parametrize(("floor", "option"), [(1, "--log"), (0, "--box-cox 0.5")])
+def test_a_negative_forecast_gets_a_transform_that_the_data_can_take(floor, option):
+    values = np.linspace(60, 0, 40) + NOISE[:40]
+    analysis = analysed(values - values.min() + floor, "--order 0,1,1 --constant")
+    piece = advice(analysis)[0]
+    assert (piece.kind, piece.remedy.option) == ("negative", option)
+    assert modelling.forecast(taken(analysis, piece.remedy)).median.min() >= 0
+
+
+def test_a_dropped_digit_is_named():
+    values = 500 + 3 * NOISE
+    values[79] /= 10
+    assert "observation 80: press x" in advice(analysed(values, "--order 0,0,0"))[0].text
+
+
+def test_a_long_season_gets_fourier_terms():
+    noise = np.random.default_rng(0).standard_normal(1500)
+    values = noise + 0.9 * np.sin(np.arange(1500) * 2 * np.pi / 100)
+    (piece,) = advice(analysed(values, "--order 0,0,0 --period 100"))
+    assert piece.remedy.option == "--fourier 100:4"
+
+
+@pytest.mark.parametrize(
+    ("values", "words", "reason"),
+    [
+        (NOISE, "--order 0,0,0", "returns to its mean"),
+        (NOISE.cumsum(), "--order 0,1,0", "could be zero"),
+        ((NOISE - 0.5).cumsum(), "--order 0,1,0", "press c to add a drift"),
+    ],
+)
+def test_a_flat_forecast_is_explained(values, words, reason):
+    assert reason in advice(analysed(values, words))[-1].text
+
+
+def test_a_sloping_forecast_is_not_called_flat():
+    assert advice(analysed((NOISE - 0.5).cumsum(), "--order 0,1,0 --constant")) == []

@@ -1,0 +1,134 @@
+from contextlib import suppress
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.options import from_words
+from tsterm.errors import ModelError
+from tsterm.series import Series
+from tsterm.sources.load import load
+from tsterm.views.advice import residual_verdict
+from tsterm.views.catalog import REPORTS, drafts, panel
+from tsterm.views.shapes import Sentence
+
+pytestmark = pytest.mark.filterwarnings("error")
+AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1"
+
+
+def opened(words):
+    spec = from_words(words.split())
+    return Analysis(load(spec.source), spec)
+
+
+def said(view, analysis):
+    parts = panel(view, analysis).parts
+    return " ".join(part.text for part in parts if isinstance(part, Sentence))
+
+
+@pytest.fixture
+def no_fits(monkeypatch):
+    monkeypatch.setattr(modelling, "model", lambda _: pytest.fail("A model was fitted."))
+
+
+def test_the_acf_command_matches_r_and_fits_nothing(no_fits):
+    analysis = opened("sample:air --log --diff 1")
+    rows = [panel(view, analysis) for view in REPORTS["acf"].views][0].data["lags"].rows
+    assert len(rows) == 24
+    assert rows[11][:3] == pytest.approx((12, 0.84142998, 0.58604135))
+
+
+def test_the_acf_command_does_not_difference_unasked(no_fits):
+    rows = panel("correlation.acf_as_told", opened("sample:air")).table.rows
+    assert rows[0][1] == pytest.approx(0.948, abs=1e-3)
+
+
+def test_the_bars_come_before_the_fit(no_fits):
+    (bars,) = next(drafts("correlation.pacf", opened(AIRLINE))).parts[0].layers
+    assert bars.y[0] == pytest.approx(-0.341, abs=1e-3)
+
+
+def test_the_models_curve_lags_and_lag_zero():
+    pane = panel("correlation.acf", opened(f"{AIRLINE} --lags 13 --lag-zero"))
+    bars, model = pane.parts[0].layers
+    assert (bars.x.tolist(), bars.y[0], pane.table.rows[0][0]) == (list(range(14)), 1, 1)
+    # θ / (1 + θ²) at R's estimates.
+    assert model.y[[1, 2, 12]] == pytest.approx([-0.346, 0, -0.425], abs=1e-3)
+
+
+def test_check_matches_r_on_the_airline_model():
+    analysis = opened(AIRLINE)
+    tests = panel("checks.tests", analysis).data["tests"]
+    assert tests["ljung_box"] == pytest.approx(
+        {"statistic": 23.919, "p_value": 0.3515, "df": 22}, abs=0.01
+    )
+    assert tests["jarque_bera"]["statistic"] == pytest.approx(1.898, abs=0.02)
+    assert residual_verdict(analysis).text == "residuals ✓"
+    assert "ARIMA(0,1,1)(0,1,1)[12]" in said("correlation.reading", analysis)
+
+
+def test_a_missing_season_fails_the_verdict():
+    analysis = opened("sample:air --log --order 0,1,1")
+    assert residual_verdict(analysis).tone == "bad"
+    assert "at lag 12 (Ljung-Box p < 0.001)" in said("checks.tests", analysis)
+
+
+def test_returns_have_fat_tails_and_clusters():
+    analysis = opened("sample:sp500 --log --order 0,1,0")
+    text = said("checks.tests", analysis)
+    assert all(words in text for words in ("robust Ljung-Box", "fat tails", "follow large"))
+    _, _, share, normal = panel("residuals.tails", analysis).table.rows[3]
+    assert share > 20 * normal
+
+
+def test_a_detrended_series_is_tested_about_a_trend():
+    values = np.arange(200) + 5 * np.random.default_rng(1).standard_normal(200)
+    analysis = Analysis(Series(values)).varied(order=(0, 0, 0), trend=True)
+    assert said("stationarity.rolling", analysis).startswith("Stationary about a trend")
+
+
+def test_roots_name_a_unit_root_and_a_cycle():
+    noise = Analysis(Series(np.random.default_rng(1).standard_normal(200)))
+    assert "Not invertible" in said("roots.circle", noise.varied(order=(0, 2, 1)))
+    wave = Analysis(Series(np.sin(np.arange(200) * np.pi / 5) + 0.01 * noise.series.values))
+    cycle = panel("roots.circle", wave.varied(order=(2, 0, 0))).table.rows[0][-1]
+    assert cycle == pytest.approx(10, rel=0.01)
+
+
+SHAPES = {
+    "noise": lambda z: z,
+    "walk": lambda z: 50 + z.cumsum(),
+    "constant": lambda z: np.full(len(z), 0.1),
+    "line": lambda z: 0.1 * np.arange(len(z)),
+    "periodic": lambda z: np.resize([1.0, 5, 2, 3], len(z)),
+    "alternating": lambda z: np.resize([1.0, -1], len(z)),
+    "mostly zeros": lambda z: np.floor(np.maximum(z - 0.5, 0)),
+    "last jumps": lambda z: np.eye(1, len(z), len(z) - 1)[0],
+    "first jumps": lambda z: np.eye(1, len(z))[0],
+    "coin": lambda z: np.sign(z).cumsum(),
+}
+
+
+@settings(max_examples=150)
+@given(
+    st.sampled_from(sorted(SHAPES)),
+    st.integers(3, 14) | st.sampled_from([30, 61, 120]),
+    st.sampled_from([0, 0, 0.1, 0.7]),
+    st.sampled_from([1e-9, 1, 1e15]),
+    st.sampled_from(["", "--order 0,0,0", "--order 0,1,0", "--order 2,0,1 --trend --adf-lags 1"]),
+    st.sampled_from([1, 2, 4, 12]),
+)
+def test_awkward_series_get_a_pane_or_a_refusal(shape, n, missing, unit, words, period):
+    rng = np.random.default_rng(n)
+    values = SHAPES[shape](rng.standard_normal(n)) * unit
+    values[1:-1][rng.random(n - 2) < missing] = np.nan
+    analysis = Analysis(Series(values), from_words(words.split())).varied(period=period)
+    for view in ("correlation.acf", *REPORTS["acf"].views, *REPORTS["check"].views):
+        with suppress(ModelError):
+            assert "nan" not in said(view, analysis)
+    with suppress(ModelError):
+        for test in panel("checks.tests", analysis).data["tests"].values():
+            assert test["p_value"] is None or 0 <= test["p_value"] <= 1
