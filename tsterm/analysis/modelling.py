@@ -33,8 +33,8 @@ def horizon(analysis: Analysis) -> int:
     if analysis.spec.horizon is not None:
         return analysis.spec.horizon
     season, n = period(analysis), len(analysis.series)
-    ahead = [np.count_nonzero(~np.isnan(x[n:])) for x in analysis.series.regressors.values()]
-    return int(min([2 * season if season > 1 else 10, *filter(None, ahead)]))
+    ahead = [int(np.isfinite(x[n:]).sum()) for x in analysis.series.regressors.values()]
+    return min([2 * season if season > 1 else 10, *(steps for steps in ahead if steps)])
 
 
 def recipe(analysis: Analysis) -> Recipe:

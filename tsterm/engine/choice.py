@@ -9,14 +9,11 @@ import numpy as np
 from tsterm.engine.arima.criteria import LABELS
 from tsterm.engine.arima.lattice import Lattice
 from tsterm.engine.arima.order import Order
-from tsterm.engine.arima.problem import prepare
+from tsterm.engine.arima.problem import MANY_TERMS, prepare
 from tsterm.engine.arima.search import Candidate, Search
 from tsterm.engine.recipe import Groundwork, Recipe, less_regression, recent_start
 from tsterm.engine.regression import Regression
 from tsterm.engine.watch import Watch
-
-MOST_TERMS = 6
-"""With more regression terms, the search runs on what least squares leaves of the series."""
 
 
 class Rival(NamedTuple):
@@ -68,7 +65,7 @@ def choose(ground: Groundwork, recipe: Recipe, watch: Watch) -> Choice:
     start = recent_start(target)
     terms = regression.columns(start, len(target))
     constant = regression.constant
-    stand_in = start > 0 or len(terms) > MOST_TERMS
+    stand_in = start > 0 or len(terms) > MANY_TERMS
     if stand_in:
         target = less_regression(target, replace(regression, constant=None), start)
         terms = {name: column for name, column in terms.items() if name == constant}
@@ -77,7 +74,7 @@ def choose(ground: Groundwork, recipe: Recipe, watch: Watch) -> Choice:
             "so its scores differ from the final fit's.",
         )
     present = int(np.count_nonzero(~np.isnan(target)))
-    lattices = {}
+    lattices: dict[bool, Lattice] = {}
     for keep in _constants(ground, recipe):
         kept = {name: column for name, column in terms.items() if keep or name != constant}
         if not lattices or present >= ground.order.needs(len(kept)):

@@ -1,4 +1,4 @@
-"""How often to difference, by the rules of R's auto.arima."""
+"""How often to difference, by the tests of R's auto.arima."""
 
 import math
 import warnings
@@ -13,10 +13,13 @@ from tsterm.series import Floats
 STRONG_SEASON = 0.64
 KPSS_LIMIT = 0.463
 """The 5% point of the level test (Kwiatkowski, Phillips, Schmidt and Shin, 1992)."""
+KPSS_BEYOND_DOUBT = 1.5
+PERSISTENT = 0.8
+"""A lag-1 autocorrelation of the changes that supports a second difference."""
 
 
 class Decision(NamedTuple):
-    count: int
+    times: int
     reason: str
 
 
@@ -31,9 +34,9 @@ def choose_seasonal(values: Floats, period: int) -> Decision:
     missing = np.isnan(values)
     if is_constant(difference(values, 1), 1.0):
         return Decision(0, "D = 0: there is no season.")
-    if len(values) >= period + max(period, 4) and not missing.any():
-        if is_constant(difference(values, 0, 1, period), 1.0):
-            return Decision(1, f"D = 1: the series repeats exactly every {period} steps.")
+    repeated = len(values) >= period + max(period, 4) and not missing[:period].any()
+    if repeated and is_constant(difference(values, 0, 1, period), 1.0):
+        return Decision(1, f"D = 1: the series repeats exactly every {period} steps.")
     if len(values) <= 2 * period or len(values) < period + 6:
         return Decision(0, f"D = 0: it takes more than two seasons of {period} to tell.")
     seen = np.bincount(np.flatnonzero(~missing) % period, minlength=period)
@@ -47,43 +50,66 @@ def choose_seasonal(values: Floats, period: int) -> Decision:
     )
 
 
-def choose_plain(values: Floats) -> Decision:
-    """Choose d, up to 2, for values that are already seasonally differenced."""
+def is_fixed_season(values: Floats, period: int) -> bool:
+    """Say whether 24 or more seasons show no drift in their shape.
+
+    This is the KPSS statistic of each part of the season, averaged, after Canova and Hansen (1995).
+    It is near 1/6 for a fixed shape, which a seasonal difference would only blur.
+    """
+    count = (len(values) - 1) // period
+    if count < 24:
+        return False
+    changes = difference(bridge(values), 1)[-count * period :].reshape(count, period)
+    rest = changes - changes.mean(axis=0)
+    return bool((rest.cumsum(axis=0) ** 2).sum() < 0.25 * count * (rest**2).sum() - 1e-20)
+
+
+def choose_plain(values: Floats, cyclic: bool = False) -> Decision:
+    """Choose d, up to 2, for values that are already seasonally differenced.
+
+    What is left of a `cyclic` series after Fourier terms has a long memory, which R's few lags
+    would take for a wandering level. It gets the lags of Hobijn, Franses and Ooms (2004).
+    """
     if is_constant(values, 1.0):
         return Decision(0, "d = 0: nothing is left to difference.")
     if is_constant(difference(values, 1), 1.0):
         return Decision(1, "d = 1: the series moves by the same amount at every step.")
     values = values[~np.isnan(values)]
-    statistics: list[float] = []
-    for d in range(2):
-        if len(values) < 5:
-            return Decision(d, f"d = {d}: there are too few values to test for more.")
-        statistics.append(_kpss(values))
-        if statistics[-1] <= KPSS_LIMIT:
-            break
-        values = difference(values, 1)
-    count = sum(statistic > KPSS_LIMIT for statistic in statistics)
-    path = ", then ".join(f"{statistic:.2f}" for statistic in statistics)
-    return Decision(
-        count, f"d = {count}: KPSS is {path}; above {KPSS_LIMIT} calls for a difference."
-    )
+    if len(values) < 5:
+        return Decision(0, "d = 0: there are too few values to test.")
+    if (level := _kpss(values, cyclic)) <= KPSS_LIMIT:
+        return Decision(0, f"d = 0: the level is steady (KPSS {level:.2f}, limit {KPSS_LIMIT}).")
+    wanders = f"the level wanders (KPSS {level:.2f}, limit {KPSS_LIMIT})"
+    changes = difference(values, 1)
+    if _slope_wanders(changes - changes.mean()):
+        return Decision(2, f"d = 2: {wanders}, and so does the slope.")
+    return Decision(1, f"d = 1: {wanders}, but not clearly the slope.")
 
 
-def _kpss(values: Floats) -> float:
+def _slope_wanders(changes: Floats) -> bool:
+    """Ask for more than R does, because a needless second difference forecasts wildly."""
+    if is_constant(difference(changes, 1), 1.0):
+        return not is_constant(changes, 1.0)
+    statistic = _kpss(changes)
+    # Under a unit root the autocorrelation comes within about 30 / n of 1.
+    least = max(PERSISTENT, 1 - 30 / len(changes))
+    persistent = changes[1:] @ changes[:-1] > least * (changes @ changes)
+    return bool((persistent and statistic > KPSS_LIMIT) or statistic > KPSS_BEYOND_DOUBT)
+
+
+def _kpss(values: Floats, cyclic: bool = False) -> float:
     from statsmodels.tools.sm_exceptions import InterpolationWarning
     from statsmodels.tsa.stattools import kpss
 
-    if is_constant(values, 1.0):
-        return 0.0
     warnings.filterwarnings("ignore", category=InterpolationWarning)
-    lags = int(3 * math.sqrt(len(values)) / 13)
+    lags = "auto" if cyclic else int(3 * math.sqrt(len(values)) / 13)
     return float(kpss(values, nlags=lags, result_object=True).statistic)
 
 
 def _seasonal_strength(values: Floats, period: int) -> float:
     from statsmodels.tsa.seasonal import STL
 
-    trend = int(math.ceil(1.5 * period / (1 - 1.5 / 11))) | 1
+    trend = math.ceil(1.5 * period / (1 - 1.5 / 11)) | 1
     low = (period + 1) | 1
     parts = STL(
         values,

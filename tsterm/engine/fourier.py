@@ -28,23 +28,24 @@ def waves(harmonics: Harmonics) -> Iterator[tuple[str, float, np.ufunc]]:
 
 
 def choose_harmonics(values: Floats, cycles: tuple[float, ...], period: int) -> Harmonics:
-    """Give each cycle the harmonics that stand clear of the spectrum around them.
+    """Give each cycle that the values hold twice the harmonics that stand clear of the spectrum.
 
-    They stop short of the frequency of the next shorter cycle, or of `period`, the season that
-    ARIMA terms take care of.
+    `period` is the season that is left to ARIMA terms, and its harmonics count for nothing.
     """
-    present = np.count_nonzero(~np.isnan(values))
     cycles = tuple(cycle for cycle in cycles if period < cycle <= len(values) / 2)
-    room = min(MOST_CELLS // len(values), present // 4) // 2
-    chosen, shorter = [], float(period)
+    if not cycles:
+        return ()
+    room = min(MOST_CELLS // len(values), int(np.count_nonzero(~np.isnan(values))) // 4) // 2
+    filled, chosen = bridge(values), []
     for index, cycle in enumerate(cycles):
-        share = room // (len(cycles) - index)
-        most = min(MOST_HARMONICS, share, int(cycle / 2), int(np.ceil(cycle / shorter)) - 1)
-        # Under no cycle each piece of evidence is exponential with mean 1.
-        gains = np.cumsum(_evidence(bridge(values), cycle, most) - 2.5)
-        if most > 0 and gains.max() > 4:
-            chosen.append((cycle, int(gains.argmax()) + 1))
-            room, shorter = room - chosen[-1][1], cycle
+        most = min(MOST_HARMONICS, room // (len(cycles) - index), int(cycle / 2))
+        # Without a cycle each piece of evidence is exponential with mean 1.
+        gains = _evidence(filled, cycle, most) - 2.5
+        for shorter in (period, *cycles[:index]):
+            gains[(np.arange(1, most + 1) * shorter / cycle) % 1 == 0] = 0
+        if most and gains.cumsum().max() > 4:
+            chosen.append((float(cycle), int(gains.cumsum().argmax()) + 1))
+            room -= chosen[-1][1]
     return tuple(chosen)
 
 
@@ -55,7 +56,7 @@ def _evidence(values: Floats, cycle: float, count: int) -> Floats:
     time = np.arange(len(recent)) - (len(recent) - 1) / 2
     recent = recent - recent.mean() - time * (time @ recent) / (time @ time)
     power = np.abs(np.fft.rfft(recent)) ** 2 + 1e-20 * len(recent)
-    evidence = np.zeros(max(count, 0))
+    evidence = np.zeros(count)
     for k in range(len(evidence)):
         peak = min((k + 1) * repeats, len(power) - 1)
         near = np.arange(max(peak - 10, peak // 2), min(peak + 10, 2 * peak, len(power) - 1) + 1)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tsterm.engine.arima.criteria import Criterion
 from tsterm.engine.arima.order import Order, difference
-from tsterm.engine.differencing import choose_plain, choose_seasonal
+from tsterm.engine.differencing import choose_plain, choose_seasonal, is_fixed_season
 from tsterm.engine.fourier import Harmonics, choose_harmonics
 from tsterm.engine.regression import Regression
 from tsterm.engine.shocks import Shock, find_gross, in_last_unit
@@ -16,8 +16,10 @@ from tsterm.engine.transform import Transform, make_transform
 from tsterm.errors import ModelError
 from tsterm.series import Floats
 
-LONGEST_SEASON = 48
-"""The automatic model gives a longer season Fourier terms in place of seasonal ARIMA ones."""
+LONG_SEASON = 24
+"""From this period on, the automatic model follows a season with Fourier terms."""
+LONGEST_SEARCHED = 52
+"""Beyond this period it tries no seasonal ARMA terms on top of them."""
 RECENT = 5000
 """Automatic choices look at no more than this many values, the latest."""
 
@@ -76,19 +78,13 @@ def lay_groundwork(values: Floats, recipe: Recipe, regressors: Mapping[str, Floa
     if recipe.lam == "auto" and transform.lam is None:
         notes.append("No Box-Cox transform helps here, so none is used.")
 
-    short = recipe.period <= LONGEST_SEASON or recipe.seasonal_diff
-    season = recipe.period if short else 1
-    fourier = recipe.fourier or ()
-    if automatic and recipe.fourier is None:
-        fourier = _automatic_harmonics(_without_outliers(target, shocks), recipe, season)
-    if any(cycle == season for cycle, _ in fourier):
-        season = 1
-    regression = Regression(None, False, fourier, shocks, regressors)
-    if recipe.order is None:
-        order, reasons = _choose_differencing(target, regression, recipe, season)
-    else:
-        order, reasons = recipe.order, ()
-    if automatic and 1 < recipe.period >= present / 2 and not order.D:
+    regression = Regression(None, False, recipe.fourier or (), shocks, regressors)
+    order = recipe.order
+    reasons: tuple[str, ...] = ()
+    if order is None:
+        regression, order, reasons = _choose_structure(target, regression, recipe)
+    season = recipe.period if recipe.period <= LONGEST_SEARCHED or order.D else 1
+    if automatic and 1 < recipe.period >= present / 2 and not (order.D or regression.fourier):
         season = 1
         notes.append(
             f"{present} values are too few for a season of {recipe.period}: it is left out."
@@ -139,26 +135,36 @@ def _without_outliers(values: Floats, shocks: tuple[Shock, ...]) -> Floats:
     return values
 
 
-def _automatic_harmonics(target: Floats, recipe: Recipe, season: int) -> Harmonics:
-    cycles = recipe.cycles
-    if recipe.period > season and all(round(cycle) != recipe.period for cycle in cycles):
-        cycles = tuple(sorted([*cycles, float(recipe.period)]))
-    return choose_harmonics(target, cycles, season)
+def _choose_structure(
+    target: Floats, regression: Regression, recipe: Recipe
+) -> tuple[Regression, Order, tuple[str, ...]]:
+    """Choose D, the Fourier terms and d, in that order, where the recipe leaves them open."""
+    period, d, D, reasons = recipe.period, recipe.diff, recipe.seasonal_diff, []
+    start, size = recent_start(target), np.nanmax(np.abs(target)) or 1.0
 
+    def errors() -> Floats:
+        return less_regression(target, replace(regression, trend=recipe.trend), start) / size
 
-def _choose_differencing(
-    target: Floats, regression: Regression, recipe: Recipe, season: int
-) -> tuple[Order, tuple[str, ...]]:
-    d, D, reasons = recipe.diff, recipe.seasonal_diff, []
-    if d is not None:
-        return Order(d=d, D=D or 0, period=recipe.period), ()
-    errors = less_regression(target, replace(regression, trend=recipe.trend), recent_start(target))
-    errors = errors / (np.nanmax(np.abs(target)) or 1.0)
-    if D is None and season > 1:
-        D, reason = choose_seasonal(errors, season)
+    free = recipe.fourier is None
+    by_waves = period >= LONG_SEASON and not D if free else period in dict(regression.fourier)
+    if d is None and D is None and period > 1 and not by_waves:
+        D, reason = choose_seasonal(errors(), period)
+        if D and free and is_fixed_season(errors(), period):
+            D, by_waves = 0, True
+            reason = "D = 0: the season keeps its shape, so Fourier terms follow it."
         reasons.append(reason)
-    d, reason = choose_plain(difference(errors, 0, D or 0, recipe.period))
-    return Order(d=d, D=D or 0, period=recipe.period), (*reasons, reason)
+    if free:
+        cycles = recipe.cycles
+        if by_waves and all(round(cycle) != period for cycle in cycles):
+            cycles = tuple(sorted([*cycles, period]))
+        calm = _without_outliers(target, regression.shocks)
+        regression = replace(
+            regression, fourier=choose_harmonics(calm, cycles, 1 if by_waves else period)
+        )
+    if d is None:
+        d, reason = choose_plain(difference(errors(), 0, D or 0, period), bool(regression.fourier))
+        reasons.append(reason)
+    return regression, Order(d=d, D=D or 0, period=period), tuple(reasons)
 
 
 def _with_constant(regression: Regression, recipe: Recipe, order: Order) -> Regression:

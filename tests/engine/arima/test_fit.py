@@ -10,10 +10,10 @@ from scipy.signal import lfilter
 from statsmodels.tsa.arima_process import arma2ma
 
 from tsterm.engine.arima.fit import fit_arima
-from tsterm.engine.arima.lattice import PILOT, Lattice
+from tsterm.engine.arima.lattice import Lattice
 from tsterm.engine.arima.order import Order
 from tsterm.engine.arima.polynomials import flaw
-from tsterm.engine.arima.problem import prepare
+from tsterm.engine.arima.problem import PILOT, prepare
 from tsterm.engine.arima.table import fill_table
 from tsterm.engine.model import build
 from tsterm.engine.recipe import Recipe
@@ -78,7 +78,7 @@ def test_an_abandoned_table_stops():
 
 
 def test_a_long_series_with_gaps_recovers_its_coefficients():
-    values = arma(3 * PILOT, [0.7, -0.2], [0.4]).cumsum()
+    values = arma(6 * PILOT, [0.7, -0.2], [0.4]).cumsum()
     values[[5, 20_000, 29_000]] = np.nan
     fit = fit_arima(values, Order(2, 1, 1))
     assert np.abs((fit.arma - [0.7, -0.2, 0.4]) / fit.se).max() < 3

@@ -1,4 +1,4 @@
-"""Information criteria. `n_params` counts the variance; `n_obs` is the length after differencing."""
+"""Information criteria."""
 
 import math
 from typing import Literal
@@ -8,7 +8,10 @@ LABELS: dict[Criterion, str] = {"aic": "AIC", "aicc": "AICc", "bic": "BIC"}
 
 
 def criterion(kind: Criterion, loglik: float, n_params: int, n_obs: int) -> float:
-    """Return Akaike's, its small-sample form (Hurvich and Tsai, 1989), or Schwarz's."""
+    """Return Akaike's, its small-sample form (Hurvich and Tsai, 1989), or Schwarz's.
+
+    `n_params` counts the variance; `n_obs` is the length after differencing.
+    """
     if kind == "bic":
         return -2 * loglik + n_params * math.log(n_obs)
     if kind == "aic":

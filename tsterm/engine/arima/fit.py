@@ -75,7 +75,7 @@ class Fit:
 
     @cached_property
     def slopes(self) -> Floats:
-        changes = np.array(self.optimum.point[self.order.n_arma :])
+        changes: Floats = np.array(self.optimum.point[self.order.n_arma :])
         return self.problem.slopes + changes * self.problem.slope_units
 
     @property
@@ -164,7 +164,7 @@ def fit_arima(
     """
     problem = prepare(values, order, terms or {})
     if like is not None:
-        start = like.optimum.point[: order.n_arma] + [0.0] * len(problem.terms)
-        if (optimum := problem.climb(order, start)).loglik > -math.inf:
+        optimum = problem.climb(order, like.optimum.point[: order.n_arma])
+        if optimum.loglik > -math.inf:
             return Fit(problem, optimum)
     return Fit(problem, Lattice(problem).optimum(order, Watch()))

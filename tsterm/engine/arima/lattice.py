@@ -11,8 +11,8 @@ from tsterm.engine.watch import Watch
 
 WORTH_A_THREAD = 500
 """The length from which a fit takes longer than handing it to another core."""
-PILOT = 10_000
-"""A series over twice this long has its peaks found on so many of its last values."""
+NEW_PEAK = 4.0
+"""A gain in log likelihood that one more term seldom makes by chance."""
 
 
 class Lattice:
@@ -27,7 +27,7 @@ class Lattice:
         self.problem = problem
         self._optima: dict[Order, Optimum] = {}
         self._locks: dict[Order, threading.Lock] = {}
-        self._pilot = Lattice(problem.tail(PILOT)) if problem.n > 2 * PILOT else None
+        self._pilot = None if (pilot := problem.pilot()) is None else Lattice(pilot)
 
     def optimum(self, order: Order, watch: Watch) -> Optimum:
         # A lock is taken before those of smaller orders only, so threads cannot deadlock.
@@ -52,16 +52,18 @@ class Lattice:
         """Climb from each start and keep the highest; the likelihood often has several peaks."""
         nested = self._nested(order, watch)
         watch.check()
-        if self._pilot is None:
-            cold = [0.0] * (order.n_arma + len(self.problem.terms))
+        if self._pilot is None or not order.n_arma:
             lone = order.n_arma == 1 and nested
-            starts = [start for _, start in nested] + ([] if lone else [cold])
+            starts = [start for _, start in nested] + ([] if lone else [[]])
             return _highest(self.problem.climb(order, start) for start in starts)
-        found = self.problem.climb(order, self._pilot.optimum(order, watch).point)
-        if nested and found.loglik < (leader := max(nested))[0]:
-            watch.check()
-            return self.problem.climb(order, leader[1])
-        return found
+        # Each pass is costly here, so the pilot's peak is visited only if it is a new one.
+        hint, leader = self._pilot.optimum(order, watch), max(nested, default=None)
+        if leader is None or hint.loglik > max(self._pilot._nested(order, watch))[0] + NEW_PEAK:
+            found = self.problem.climb(order, hint.point)
+            if leader is None or found.loglik >= leader[0]:
+                return found
+        watch.check()
+        return self.problem.climb(order, leader[1])
 
     def _nested(self, order: Order, watch: Watch) -> list[tuple[float, list[float]]]:
         """Return the likelihood of each model with one term fewer, and that model as a start."""

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from tsterm.engine.arima.kernel.layout import Data
 
 MOST_STEPS = 200
+PILOT = 5000
+MANY_TERMS = 6
 ROUNDING = 1e-13
 """Relative to the largest value, the size of errors that are only the rounding of floats."""
 _NO_TRACE = np.empty(0)
@@ -61,8 +63,9 @@ class Problem:
     """Whether the differencing and the regression leave nothing to model."""
 
     def climb(self, order: Order, start: Sequence[float], steps: int = MOST_STEPS) -> Optimum:
-        """Maximise the likelihood from a starting point."""
-        point = np.array(start, dtype=float)
+        """Maximise the likelihood from a starting point. Parameters that it lacks start at 0."""
+        point = np.zeros(order.n_arma + len(self.terms))
+        point[: len(start)] = start
         if self.exact:
             loss, squares, unused = 0.0, 0.0, 1
             point[:] = 0.0
@@ -72,12 +75,23 @@ class Problem:
         constant = math.log(2 * math.pi) / 2 + 0.5 + math.log(self.scale)
         return Optimum(order, point.tolist(), -loss - self.n * constant, squares, unused > 0)
 
-    def tail(self, n: int) -> "Problem":
-        """Return the problem of the last `n` values present, to find starting points on."""
+    def pilot(self) -> "Problem | None":
+        """Return a much cheaper problem with nearly the same peaks, if there is one.
+
+        It keeps only the end of a long series, holds many slopes at their least-squares values,
+        and takes a modest share of filled gaps for values.
+        """
         values, columns, gaps, echoes = self.data
-        start = np.flatnonzero(gaps < 0)[-n]
-        data = type(self.data)(values[start:], columns[start:], gaps[start:], echoes)
-        return replace(self, data=data, n=n)
+        long, wide = self.n > 2 * PILOT, columns.shape[1] > MANY_TERMS
+        holed = len(values) > 1000 and 0 < len(values) - self.n < self.n / 4
+        if not (long or wide or holed):
+            return None
+        start = np.flatnonzero(gaps < 0)[-PILOT] if long else 0
+        gaps = np.full_like(gaps[start:], -1) if holed else gaps[start:]
+        columns = np.empty((len(gaps), 0)) if wide else columns[start:]
+        data = type(self.data)(values[start:], columns, gaps, echoes)
+        n = int(np.count_nonzero(gaps < 0))
+        return replace(self, data=data, n=n, terms={} if wide else self.terms)
 
     def derivatives(self, order: Order, point: Floats) -> tuple[Floats, Floats] | None:
         """Return the gradient and Gauss-Newton curvature of -loglik; None if not stationary.

@@ -1,6 +1,7 @@
 """The automatic choice of the orders and the constant."""
 
 import math
+from collections import deque
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,8 +14,8 @@ from tsterm.engine.arima.lattice import Lattice
 from tsterm.engine.arima.order import Order
 from tsterm.engine.watch import Watch
 
-MOST_SEASONAL = 2
-MOST_MODELS = 150
+LIGHT_WORK = 30_000
+"""Values times the period, up to which the search is at its widest."""
 
 
 class Candidate(NamedTuple):
@@ -41,6 +42,11 @@ class Search:
         """The criterion of each model tried so far."""
         return {}
 
+    @cached_property
+    def _is_light(self) -> bool:
+        length = len(next(iter(self.lattices.values())).problem.values)
+        return length * (self.base.period if self.seasonal else 1) <= LIGHT_WORK
+
     def fit(self, candidate: Candidate) -> Fit:
         lattice = self.lattices[candidate.constant]
         return Fit(lattice.problem, lattice.optimum(candidate.order, self.watch))
@@ -57,13 +63,13 @@ class Search:
         starts = [(1, 0, season, 0), (0, 1, 0, season), (2, 2, 0, season)]
         moves = [Candidate(self._order(*start), constant) for start in starts]
         rejected: set[Candidate] = set()
+        most = 150 if self._is_light else 40
         while True:
-            for move in moves:
-                self._try(move)
-            self.watch.progress("Searching", len(self.scores), MOST_MODELS)
+            self._try_all(moves)
+            self.watch.progress("Searching", min(len(self.scores), most), most)
             leader = self._leader(rejected)
             moves = [move for move in self._neighbours(leader) if move not in self.scores]
-            if not moves or len(self.scores) >= MOST_MODELS:
+            if not moves or len(self.scores) >= most:
                 return leader
 
     def _order(self, p: int, q: int, P: int, Q: int) -> Order:
@@ -83,6 +89,13 @@ class Search:
             rejected.add(candidate)
         raise AssertionError("the model without ARMA terms is always sound")
 
+    def _try_all(self, candidates: list[Candidate]) -> None:
+        for constant, lattice in self.lattices.items():
+            orders = [c.order for c in candidates if c.constant == constant and self._affordable(c)]
+            deque(lattice.sweep(orders, self.watch), maxlen=0)
+        for candidate in candidates:
+            self._try(candidate)
+
     def _try(self, candidate: Candidate) -> None:
         """Score a model and those nested in it, which its fit has to visit anyway."""
         if candidate in self.scores:
@@ -90,7 +103,7 @@ class Search:
         order, constant = candidate
         lattice = self.lattices[constant]
         n, terms = lattice.problem.n, len(lattice.problem.terms)
-        if order.n_arma and not self._affordable(order, n, terms):
+        if order.n_arma and not self._affordable(candidate):
             self.scores[candidate] = math.inf
             return
         if order.p:
@@ -100,9 +113,10 @@ class Search:
         loglik = lattice.optimum(order, self.watch).loglik
         self.scores[candidate] = criterion(self.kind, loglik, order.n_arma + terms + 1, n)
 
-    def _affordable(self, order: Order, n: int, terms: int) -> bool:
-        """Apply R's limits: three values for each plain lag, and three seasons for a seasonal one."""
-        length = n + order.lost
+    def _affordable(self, candidate: Candidate) -> bool:
+        """Apply R's limit, that no term looks back further than a third of the series."""
+        order, problem = candidate.order, self.lattices[candidate.constant].problem
+        length, terms = problem.n + order.lost, len(problem.terms)
         return (
             length >= order.needs(terms)
             and 3 * max(order.p, order.q, order.period * max(order.P, order.Q)) <= length
@@ -110,10 +124,11 @@ class Search:
 
     def _neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
         (p, _, q, P, _, Q, _), constant = candidate
+        highest = 2 if self._is_light else 1
         for a, b in product((-1, 0, 1), repeat=2):
             if min(p + a, q + b) >= 0:
                 yield Candidate(self._order(p + a, q + b, P, Q), constant)
-            if self.seasonal and 0 <= P + a <= MOST_SEASONAL and 0 <= Q + b <= MOST_SEASONAL:
+            if self.seasonal and 0 <= P + a <= highest and 0 <= Q + b <= highest:
                 yield Candidate(self._order(p, q, P + a, Q + b), constant)
         if (not constant) in self.lattices:
             yield Candidate(candidate.order, not constant)

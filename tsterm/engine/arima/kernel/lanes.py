@@ -12,6 +12,7 @@ from typing import Any, TypeAlias, TypeVar, cast
 import numba
 from llvmlite import ir
 from numba.core import cgutils, types
+from numba.core.types.misc import CPointer
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from tsterm.engine.arima.warmup import kernel_dir
@@ -45,7 +46,7 @@ def entry_point(function: Function) -> Function:
         numba.config.CACHE_DIR = folder
 
 
-class _LanesType(types.Type):  # type: ignore[misc]
+class _LanesType(types.Type):
     pass
 
 
@@ -107,7 +108,7 @@ def _pointer(kind: Any, element: Any) -> Any:
         convert = builder.bitcast if address.type.is_pointer else builder.inttoptr
         return convert(address, element.as_pointer())
 
-    return _primitive(types.CPointer(kind), emit)
+    return _primitive(CPointer(kind), emit)
 
 
 sqrt, log, sin = _each("sqrt"), _each("log"), _each("sin")
