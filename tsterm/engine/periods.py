@@ -105,7 +105,7 @@ class _SeasonTest:
         self._squares = _unexplained(self._gram)
 
     def passed(self, periods: list[int]) -> dict[int, float]:
-        """Return the significant periods, each with its gain in a criterion like Akaike's."""
+        """Return the significant periods, each with its gain in likelihood less a penalty."""
         return {period: gain for period in periods if (gain := self._gain(period)) is not None}
 
     def _tame_outliers(self) -> None:
@@ -129,7 +129,7 @@ class _SeasonTest:
         chance = NormalDist().cdf(-_deviate((ratio - 1) * spare / means, means, spare))
         if chance * (1 if period in USUAL else n / 2) > FALSE_ALARMS:
             return None
-        return spare * math.log(ratio) - 2.5 * means
+        return spare * math.log(ratio) - 2.5 * means - 6 * math.log(period)
 
 
 def _unexplained(gram: Floats) -> float:

@@ -27,7 +27,7 @@ def phases(series: Series, period: int) -> Phases:
             return _grouped(times, times.month, "%b") if period != 24 else _by_position(series, 24)
         if abs(days / 7 - 1) < 0.1:
             style = "%a" if period <= 7 else "%a %H:%M"
-            return _grouped(times, 1440 * times.weekday + minutes * (period > 7), style)
+            return _grouped(times, 1440 * times.day_of_week + minutes * (period > 7), style)
         if 0.9 < days < 1.6 and not times.is_normalized:
             return _grouped(times, minutes, "%H:%M")
     return _by_position(series, period)
