@@ -66,7 +66,7 @@ def test_a_holdout_forecast_never_sees_what_it_is_drawn_over():
     assert table.actual.tolist() == values[-12:].tolist()
     assert table.forecast.tolist() == rows(replace(analysis, series=altered)).forecast.tolist()
     inside = table.actual.between(table.lo95, table.hi95).sum()
-    assert f"{inside} of 12 inside the 95% band" in forecast.plot(analysis).parts[1].text
+    assert f"{inside} of 12 in the 95% band" in forecast.plot(analysis).parts[1].text
 
 
 def test_members_paths_and_the_threshold_are_drawn():

@@ -40,7 +40,7 @@ def test_sp500_breaks_its_normal_limit_too_often(sp500):
     assert level == 99
     assert shortfall < floor == pytest.approx(sp500.series.values[-1] * (1 - loss))
     assert len(pane.parts[0].layers[-1].x) == breaches > 1.5 * expected
-    assert "broke too often: try Student-t" in said(pane)
+    assert "broke too often: try t errors" in said(pane)
 
 
 def test_returns_have_their_value_at_risk_as_a_return():

@@ -22,16 +22,16 @@ def plot(analysis: Analysis) -> Panel:
     """Recent history and the forecast. Zooming out shows the rest of the series."""
     known, actual = _split(analysis)
     ahead, series, spec = outlook.forecast(known), known.series, analysis.spec
-    n, steps = len(series), len(ahead.median)
+    steps = len(ahead.median)
     layers = tuple(_layers(known, ahead, actual))
     can_log = spec.log_axis and min(np.nanmin(analysis.series.values), ahead.median.min()) > 0
-    history = max(2 * steps, 3 * modelling.period(known), 40)
+    history = max(2 * steps, min(3 * modelling.period(known), 10 * steps), 40)
     chart = Chart(
         layers,
         future.axis(series, steps),
         _caption(known, ahead),
         log_y=bool(can_log),
-        opening=(max(n - history, 0), n + steps - 1),
+        opening=future.recent(series, history, steps),
     )
     said = []
     if actual is not None:
@@ -120,7 +120,7 @@ def _holdout_score(ahead: Forecast, actual: Floats) -> Sentence:
     lower, upper = ahead.bands[level]
     inside = np.count_nonzero((lower <= actual) & (actual <= upper))
     error = future.figure(float(np.abs(actual - ahead.median)[seen].mean()), 3)
-    return Sentence(f"MAE {error} · {inside:,} of {seen.sum():,} inside the {level:g}% band")
+    return Sentence(f"MAE {error} · {inside:,} of {seen.sum():,} in the {level:g}% band")
 
 
 def _notes(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator[str]:

@@ -21,6 +21,11 @@ def axis(series: Series, steps: int) -> Axis:
     return Axis("time", pd.DatetimeIndex(series.times.append(ahead)))
 
 
+def recent(series: Series, history: int, steps: int = 0) -> tuple[float, float]:
+    """Return the stretch of x that holds so many of the last observations and the steps ahead."""
+    return max(len(series) - history, 0), len(series) + steps - 1
+
+
 def times(series: Series, steps: int) -> list[Value]:
     """Return the time of each step, or for undated data its number, counting on from the data."""
     ahead = series.future(steps)

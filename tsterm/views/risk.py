@@ -31,10 +31,11 @@ def value_at_risk(analysis: Analysis) -> Panel:
     last, worst = float(series.values[-1]), tails[-1]
     as_loss = last > 0 and (series.is_price or modelling.transform(analysis).lam == 0)
     rows = [_tail_row(tail, last if as_loss else None) for tail in tails]
-    table, money = Table(TAIL_COLUMNS, rows), slice(3, 5) if as_loss else slice(1, 3)
+    table = Table(TAIL_COLUMNS, rows)
+    kept = [*((3, 4) if as_loss else (1, 2)), *range(5, len(TAIL_COLUMNS))]
     shown = Table(
-        (TAIL_COLUMNS[0], *TAIL_COLUMNS[money], *TAIL_COLUMNS[5:]),
-        [(f"{row[0]:g}%", *row[money], *row[5:]) for row in rows],
+        (TAIL_COLUMNS[0], *(TAIL_COLUMNS[i] for i in kept)),
+        [(f"{row[0]:g}%", *(row[i] for i in kept)) for row in rows],
     )
     x = np.arange(float(len(series)))
     layers = (
@@ -46,7 +47,8 @@ def value_at_risk(analysis: Analysis) -> Panel:
         f"A {100 - worst.level:g}% chance of a value under {future.figure(worst.floor)}; "
         f"if so, {future.figure(worst.shortfall)} on average."
     )
-    chart = Chart(layers, Axis("time", series.times), f"residuals{unit and f', {unit}'}")
+    caption = f"residuals, {unit}" if unit else "residuals"
+    chart = Chart(layers, Axis("time", series.times), caption, opening=future.recent(series, 250))
     notes = ["Past breaches are counted on the data that the model was fitted to."]
     return Panel(
         f"Value at risk · next {series.calendar.unit}",
@@ -67,15 +69,17 @@ def _record(analysis: Analysis, tails: list[Tail]) -> Sentence:
     limit = 0.05 / (2 * len(tails))
     tail = min(tails, key=lambda tail: tail.coverage_p)
     if tail.coverage_p < limit and len(tail.breaches) > tail.expected:
-        remedy = ": try Student-t errors (E)" if analysis.spec.errors == "normal" else ""
-        return Sentence(f"The {tail.level:g}% limit broke too often{remedy}.", "bad")
+        remedy = ": try t errors (E)" if analysis.spec.errors == "normal" else ""
+        return Sentence(f"{tail.level:g}% broke too often{remedy}.", "bad")
     if tail.coverage_p < limit:
         return Sentence(f"The {tail.level:g}% limit was more cautious than it need be.", "warn")
     if min(tail.independence_p for tail in tails) < limit:
         return Sentence("Breaches came about as often as promised, but in clusters.", "warn")
     if tails[-1].expected < 2.5:
         return Sentence("The series is too short to test these limits well.", "muted")
-    return Sentence("In sample, breaches are in line with what was promised.", "good")
+    if min(min(tail.coverage_p, tail.independence_p) for tail in tails) < 0.05:
+        return Sentence("In sample, the limits roughly held.")
+    return Sentence("In sample, the limits held.", "good")
 
 
 def threshold(analysis: Analysis) -> Panel:
@@ -83,9 +87,7 @@ def threshold(analysis: Analysis) -> Panel:
     series, steps = analysis.series, modelling.horizon(analysis)
     title = f"Threshold · {future.span(series, steps)}"
     if analysis.spec.threshold is None:
-        reach = _reach(analysis)
-        hint = Sentence("Set a threshold (!) to see its chance and likely date.", "muted")
-        return Panel(title, (reach, hint), reach, {"reach": reach})
+        return _reach(analysis, title)
     crossing = outlook.crossing(analysis, analysis.spec.threshold)
     line = Line(future.positions(series, steps), np.append(0, 100 * crossing.by_step), "model")
     chart = Chart((line,), future.axis(series, steps), "% chance of having crossed")
@@ -95,15 +97,19 @@ def threshold(analysis: Analysis) -> Panel:
     return Panel(title, (crossing_in_words(analysis, crossing), chart), table, data)
 
 
-def _reach(analysis: Analysis) -> Table:
+def _reach(analysis: Analysis, title: str) -> Panel:
     paths = outlook.paths(analysis)
-    lows, highs = np.quantile(paths.min(0), CHANCES), -np.quantile(-paths.max(0), CHANCES)
-    columns = (
-        Column("chance", style="percent"),
-        Column("low", "dips to"),
-        Column("high", "peaks at"),
+    dips, peaks, chances = paths.min(axis=0), paths.max(axis=0), np.linspace(0.01, 0.99, 99)
+    curves = (
+        Line(np.quantile(dips, chances), 100 * chances, "other", "dips to"),
+        Line(np.quantile(peaks, chances), 100 * (1 - chances), "model", "peaks at"),
     )
-    return Table(columns, list(zip(CHANCES, lows.tolist(), highs.tolist(), strict=True)))
+    table = Table(
+        (Column("chance", style="percent"), Column("low", "dips to"), Column("high", "peaks at")),
+        [(p, float(np.quantile(dips, p)), float(np.quantile(peaks, 1 - p))) for p in CHANCES],
+    )
+    hint = Sentence("Set a threshold (!) for a date.", "muted")
+    return Panel(title, (hint, Chart(curves, caption="% chance"), table), table, {"reach": table})
 
 
 def crossing_in_words(analysis: Analysis, crossing: Crossing) -> Sentence:

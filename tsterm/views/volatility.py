@@ -43,7 +43,7 @@ def coefficients(analysis: Analysis) -> Panel:
         "notes": notes,
     }
     parts = Table(COLUMNS, shown, tones), _persistence(garch, analysis.series)
-    return Panel(garch.label, parts, Table(COLUMNS, rows), data)
+    return Panel(f"{garch.name} · {analysis.spec.errors} errors", parts, Table(COLUMNS, rows), data)
 
 
 def _persistence(garch: Garch, series: Series) -> Sentence:
@@ -74,7 +74,8 @@ def plot(analysis: Analysis) -> Panel:
     if series.is_price and unit and (per_year := _steps_a_year(series)) > 1:
         said[0] += f" ({ahead[0] * per_year**0.5:.0%} a year)"
     caption = f"{unit} a {series.calendar.unit}" if unit else "standard deviation"
-    chart = Chart(tuple(layers), future.axis(series, steps), caption)
+    opening = future.recent(series, max(30 * steps, 250), steps)
+    chart = Chart(tuple(layers), future.axis(series, steps), caption, opening=opening)
     rows = list(zip(future.times(series, steps), ahead.tolist(), strict=True))
     table = Table((Column("time"), Column("volatility")), rows)
     return Panel("Volatility", (chart, Sentence(" · ".join(said))), table, {"forecast": table})
