@@ -131,7 +131,7 @@ def minimise(
             break
         damping = _propose(here, secant, trust, damping, k, arma, n, step)
         plain, extra = _promises(here, secant, step, k)
-        # A long ridge is followed less far than a clear peak is climbed.
-        if not plain + trust * extra > 1e-7 * (1 + used) * (1 + used):
+        # A ridge is followed less far than a clear peak is climbed, the more so if steps are dear.
+        if not plain + trust * extra > 1e-7 * (1 + used) * (1 + used) * (1 + used * n / 20_000):
             return steps - used
     return 0

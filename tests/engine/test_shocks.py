@@ -1,0 +1,69 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tsterm.engine.arima.fit import fit_arima
+from tsterm.engine.arima.order import Order
+from tsterm.engine.model import build
+from tsterm.engine.recipe import Recipe
+from tsterm.engine.shocks import Shock, find_gross
+from tsterm.engine.suspects import find_suspects
+from tsterm.sources.load import load
+from tsterm.sources.source import Source
+
+AIR = pd.read_csv(Path(__file__).parents[1] / "data/air.csv")["value"].to_numpy(float)
+
+
+def noise(n, seed=0):
+    return np.random.default_rng(seed).normal(size=n)
+
+
+@pytest.mark.parametrize("factor", [0.1, 10])
+@pytest.mark.parametrize("position", [0, 30, 130, 142, 143])
+def test_a_wrong_digit_hardly_moves_the_forecast(position, factor):
+    values = AIR.copy()
+    values[position] *= factor
+    before = values.copy()
+    model, clean = build(values, Recipe(period=12)), build(AIR, Recipe(period=12))
+    assert model.regression.shocks == (Shock("outlier", position),)
+    assert model.forecast(12, []).median == pytest.approx(clean.forecast(12, []).median, rel=0.05)
+    assert (values == before).all()
+
+
+@pytest.mark.parametrize("lam", [None, 0])
+def test_pence_turning_into_pounds_leaves_intervals_in_pounds(lam):
+    pounds = 6 * np.exp(noise(200).cumsum() / 100)
+    mixed = np.r_[pounds[:180] * 100, pounds[180:]]
+    model, clean = build(mixed, Recipe(lam)), build(pounds, Recipe(lam))
+    assert model.regression.shocks == (Shock("unit", 180, 0.01),)
+    assert model.forecast(5, [95]).bands[95][0] == pytest.approx(
+        clean.forecast(5, [95]).bands[95][0]
+    )
+
+
+def test_a_gross_level_shift_is_allowed_for_unless_turned_off():
+    values = 100 + noise(120) + 40 * (np.arange(120) >= 70)
+    assert build(values, Recipe()).regression.shocks == (Shock("shift", 70),)
+    assert build(values, Recipe(outliers=False)).regression.shocks == ()
+    assert build(values, Recipe(order=Order(p=1))).regression.shocks == ()
+    assert build(values, Recipe(order=Order(p=1), outliers=True)).fit.slopes[1] == pytest.approx(
+        40, abs=1
+    )
+
+
+def test_what_belongs_to_a_series_is_no_shock():
+    december = 100 + noise(48) + 300 * (np.arange(48) % 12 == 11)
+    assert find_gross(december, 12) == ()
+    assert find_gross(AIR, 12) == ()
+    assert find_gross(load(Source("sample:sp500")).values, 1) == ()
+    assert not any(find_gross(50 + noise(60, seed), 1) for seed in range(200))
+
+
+def test_milder_ones_show_against_the_model():
+    values = noise(200) + 5 * (np.arange(200) >= 150)
+    values[40] += 8
+    suspects = find_suspects(fit_arima(values, Order(0, 1, 1)))
+    assert suspects == (Shock("outlier", 40), Shock("shift", 150))
+    assert sum(bool(find_suspects(fit_arima(noise(200, s), Order(p=1)))) for s in range(100)) <= 3

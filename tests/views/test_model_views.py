@@ -1,0 +1,47 @@
+"""The views of page 1 that need only the model."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.spec import Spec
+from tsterm.sources.load import load
+from tsterm.sources.source import Source
+from tsterm.views.catalog import panel
+
+AIR = load(Source("sample:air"))
+AIRLINE = Analysis(AIR, Spec(log=True, order=(0, 1, 1), seasonal=(0, 1, 1)))
+
+
+def test_the_equation_is_that_of_box_and_jenkins():
+    equation = panel("fit.coefficients", AIRLINE).parts[1].text
+    assert equation == "(1 − B)(1 − B¹²) log y = (1 − 0.40B)(1 − 0.56B¹²) ε"
+
+
+def test_the_table_marks_the_best_and_weighs_the_rest():
+    table = panel("orders.table", AIRLINE)
+    assert table.parts[0].current == table.parts[0].best == (0, 1)
+    rows = {row[:2]: row for row in table.table.rows}
+    assert rows[0, 1][4] == pytest.approx(-483.204, abs=0.001)
+    lowest = min(row[4] for row in rows.values())
+    assert rows[1, 1][6] == pytest.approx(math.exp((lowest - rows[1, 1][4]) / 2))
+
+
+def test_an_outlier_is_marked_and_named_by_date():
+    values = AIR.values.copy()
+    values[100] /= 10
+    analysis = Analysis(replace(AIR, values=values), Spec(log=True))
+    assert any(
+        "outlier at 1957-05-01" in note
+        for note in panel("fit.coefficients", analysis).data["notes"]
+    )
+    assert 100 in panel("series.plot", analysis).parts[0].layers[1].x
+
+
+def test_the_choice_gives_its_reasons_and_ranks_the_runners_up():
+    choice = panel("choice.reasons", Analysis(AIR, Spec(log=True)))
+    assert [reason[:5] for reason in choice.data["reasons"][:2]] == ["D = 1", "d = 1"]
+    scores = [row[1] for row in choice.table.rows]
+    assert scores == sorted(scores)
