@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from tests.benchmarks.false_alarms import RIGHT, WRONG, alarms, analyses
+from tests.classics import opened
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.edits import Shown
 from tsterm.analysis.options import from_words
 from tsterm.series import Series
-from tsterm.sources.load import load
 from tsterm.tui.commands import COMMANDS
 from tsterm.views.advice import advice
 
@@ -24,8 +24,7 @@ def taken(analysis, remedy):
 
 
 def test_following_the_advice_leads_to_the_airline_model():
-    spec = from_words(["sample:air", "--order", "0,0,0"])
-    analysis, keys = Analysis(load(spec.source), spec), []
+    analysis, keys = opened("sample:air --order 0,0,0"), []
     while (pieces := advice(analysis)) and len(keys) < 9:
         keys.append(pieces[0].remedy.key)
         analysis = taken(analysis, pieces[0].remedy)

@@ -5,23 +5,18 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.classics import opened
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.options import from_words
 from tsterm.errors import ModelError
 from tsterm.series import Series
-from tsterm.sources.load import load
 from tsterm.views.advice import residual_verdict
 from tsterm.views.catalog import REPORTS, drafts, panel
 from tsterm.views.shapes import Sentence
 
 pytestmark = pytest.mark.filterwarnings("error")
 AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1"
-
-
-def opened(words):
-    spec = from_words(words.split())
-    return Analysis(load(spec.source), spec)
 
 
 def said(view, analysis):
@@ -36,7 +31,8 @@ def no_fits(monkeypatch):
 
 def test_the_acf_command_matches_r_and_fits_nothing(no_fits):
     analysis = opened("sample:air --log --diff 1")
-    rows = [panel(view, analysis) for view in REPORTS["acf"].views][0].data["lags"].rows
+    first, *_ = [panel(view, analysis) for view in REPORTS["acf"].views]
+    rows = first.data["lags"].rows
     assert len(rows) == 24
     assert rows[11][:3] == pytest.approx((12, 0.84142998, 0.58604135))
 
@@ -56,7 +52,8 @@ def test_the_models_curve_lags_and_lag_zero():
     bars, model = pane.parts[0].layers
     assert (bars.x.tolist(), bars.y[0], pane.table.rows[0][0]) == (list(range(14)), 1, 1)
     # θ / (1 + θ²) at R's estimates.
-    assert model.y[[1, 2, 12]] == pytest.approx([-0.346, 0, -0.425], abs=1e-3)
+    assert model.x.tolist() == [0, 1, 11, 12, 13]
+    assert model.y[[1, 3]] == pytest.approx([-0.346, -0.425], abs=1e-3)
 
 
 def test_check_matches_r_on_the_airline_model():
@@ -73,7 +70,7 @@ def test_check_matches_r_on_the_airline_model():
 def test_a_missing_season_fails_the_verdict():
     analysis = opened("sample:air --log --order 0,1,1")
     assert residual_verdict(analysis).tone == "bad"
-    assert "at lag 12 (Ljung-Box p < 0.001)" in said("checks.tests", analysis)
+    assert "Correlation is left: 0.81 at lag 12" in said("checks.tests", analysis)
 
 
 def test_returns_have_fat_tails_and_clusters():

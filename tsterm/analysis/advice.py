@@ -98,7 +98,10 @@ def _negative_band(analysis: Analysis) -> Advice | None:
 
 def _allow_outliers(analysis: Analysis) -> Advice | None:
     spec, sizes = analysis.spec, np.abs(diagnosis.z_scores(analysis))
-    if (spec.automatic if spec.outliers is None else spec.outliers) or np.nanmax(sizes) < 5:
+    if spec.automatic if spec.outliers is None else spec.outliers:
+        return None
+    # Fat tails alone seldom reach so far beyond the ordinary errors.
+    if np.nanmax(sizes) < 10 * np.nanquantile(sizes, 0.9):
         return None
     if not (shocks := modelling.groundwork(analysis.varied(outliers=True)).regression.shocks):
         return None

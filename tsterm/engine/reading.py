@@ -1,5 +1,6 @@
 """The rules of Box and Jenkins for reading an order from the correlograms."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -82,16 +83,16 @@ def _short_lags(sample: Correlogram, last: int) -> tuple[str, int, int]:
 
     As in BIC, a cut-off costs log n for each bar before it, and the squares of those after it.
     """
-    cuts, pacf = np.arange(last + 1), _pacf_scores(sample)
-    price = cuts * max(np.log(sample.n), Z95**2)
-    as_ar = price + [np.sum(pacf[k + 1 : last + 1] ** 2) for k in cuts]
-    as_ma = price + [np.sum(_acf_scores(sample, k)[k + 1 : last + 1] ** 2) for k in cuts]
-    p, q = int(as_ar.argmin()), int(as_ma.argmin())
+    cuts, pacf = range(last + 1), _pacf_scores(sample)
+    price = max(math.log(sample.n), Z95**2)
+    as_ar = [k * price + np.sum(pacf[k + 1 : last + 1] ** 2) for k in cuts]
+    as_ma = [k * price + np.sum(_acf_scores(sample, k)[k + 1 : last + 1] ** 2) for k in cuts]
+    p, q = int(np.argmin(as_ar)), int(np.argmin(as_ma))
     if not (p and q):
-        return "No short lag stands out, as in white noise.", 0, 0
+        return "No short lag is strong enough to need a term: near white noise.", 0, 0
     if min(p, q) > 2 and (min(p, q) > 3 or abs(p - q) < 2):
         return "The ACF and the PACF both tail off: AR and MA terms together.", 1, 1
-    if p == q == 1 and abs(as_ar[1] - as_ma[1]) < price[1]:
+    if p == q == 1 and abs(as_ar[1] - as_ma[1]) < price:
         rising = bool(sample.acf[1] > 0)
         hint = "positive bar favours AR(1)" if rising else "negative bar favours MA(1)"
         return f"Both cut off after lag 1; a {hint}.", int(rising), int(not rising)

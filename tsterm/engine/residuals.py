@@ -30,6 +30,10 @@ class Whiteness:
     worst_score: float
 
     @property
+    def adjusted(self) -> bool:
+        return not math.isclose(self.plain.statistic, self.robust.statistic)
+
+    @property
     def correlated(self) -> bool:
         """Whether the evidence is clear. A sum over many lags can bury one striking early bar."""
         striking = self.worst_lag <= 3 and abs(self.worst_score) > 3.3

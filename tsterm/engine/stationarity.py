@@ -88,8 +88,8 @@ def _kpss(z: Floats, trend: bool) -> Outcome | None:
 
 
 def rolling_window(length: int, period: int) -> int:
-    """Return about a tenth of the series, in whole seasons so that they average out."""
-    window = max(length // 10, 3)
+    """Return a tenth of a short series, a twentieth of a long one, in whole seasons."""
+    window = max(min(length // 10, 50), length // 20, 3)
     return max(round(window / period), 1) * period if 3 <= period <= length // 3 else window
 
 

@@ -1,13 +1,13 @@
 """The tests of a model, each with a sentence."""
 
-from dataclasses import asdict, astuple
+from dataclasses import asdict
 
 from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.residuals import DOUBTFUL, Normality, Whiteness
 from tsterm.engine.significance import FEWEST, LATEST, Outcome
 from tsterm.views.fit import model_data, model_notes
-from tsterm.views.shapes import Column, Panel, Sentence, Table
+from tsterm.views.shapes import Column, Panel, Sentence, Table, Value
 from tsterm.views.stationarity import p_value
 
 NAMES = {
@@ -15,8 +15,8 @@ NAMES = {
     "ljung_box_robust": "robust Ljung-Box",
     "jarque_bera": "Jarque-Bera",
     "arch_lm": "ARCH-LM",
-    "adf": "ADF",
-    "kpss": "KPSS",
+    "adf": "ADF of series",
+    "kpss": "KPSS of series",
 }
 COLUMNS = (Column("test"), Column("statistic"), Column("p_value", "p", "p_value"), Column("df"))
 
@@ -36,9 +36,8 @@ def tests(analysis: Analysis) -> Panel:
     blank = dict.fromkeys(column.key for column in COLUMNS[1:])
     numbers = {name: asdict(test) if test else blank for name, test in outcomes.items()}
     rows = [(name, *test.values()) for name, test in numbers.items()]
-    shown = Table(
-        COLUMNS, [(NAMES[name], *astuple(test)) for name, test in outcomes.items() if test]
-    )
+    repeat = "" if white and white.adjusted else "ljung_box_robust"
+    shown = Table(COLUMNS, [_row(name, t) for name, t in outcomes.items() if t and name != repeat])
     sentences = (_correlation(white), _shape(shape), _spread(outcomes["arch_lm"]))
     data = {
         "model": model_data(model),
@@ -49,14 +48,18 @@ def tests(analysis: Analysis) -> Panel:
     return Panel(f"Tests · {model.label}", parts, Table(COLUMNS, rows), data)
 
 
+def _row(name: str, test: Outcome) -> tuple[Value, ...]:
+    clipped = {0.01: "<0.01", 0.1: ">0.1"} if name == "kpss" else {}
+    return NAMES[name], test.statistic, clipped.get(test.p_value, test.p_value), test.df
+
+
 def _correlation(white: Whiteness | None) -> Sentence:
     if white is None:
         return Sentence("There are too few residuals for the Ljung-Box test.", "muted")
     differs = (white.plain.p_value < DOUBTFUL) != (white.robust.p_value < DOUBTFUL)
-    same = p_value(white.plain) == p_value(white.robust)
-    test = f"{'' if same else 'robust '}Ljung-Box {p_value(white.robust)}"
+    test = f"{'robust ' if white.adjusted else ''}Ljung-Box {p_value(white.robust)}"
     if differs:
-        test += f"; plain {p_value(white.plain)}, which assumes an even spread and no gaps"
+        test += "; uneven spread or gaps mislead the plain one"
     where = f"{white.worst:.2f} at lag {white.worst_lag} ({test})."
     if white.correlated:
         return Sentence(f"Correlation is left: {where}", "bad")

@@ -54,8 +54,9 @@ def bar_chart(
     # Lag 0 is always 1 and has no limit of its own.
     limit = np.concatenate([sample.limit[1:2], sample.limit[1:]])[shown]
     layers: tuple[Layer, ...] = (Bars(lags, getattr(sample, kind)[shown], limit),)
-    if model is not None:
-        layers += (Points(lags, model[shown], "model", "model"),)
+    # A row of dots along zero would hide the small bars and say nothing.
+    if model is not None and (seen := np.abs(model[shown]) > limit / 5).any():
+        layers += (Points(lags[seen], model[shown][seen], "model", "model"),)
     return Chart(layers, Axis("lag", period=modelling.period(analysis)))
 
 

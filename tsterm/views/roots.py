@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from typing import Literal
 
 import numpy as np
 
@@ -9,15 +10,22 @@ from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.arima.polynomials import NEAREST_ROOT
 from tsterm.engine.arima.roots import NEAR, Factor, factorise, nearest_pair
-from tsterm.views.shapes import Chart, Column, Line, Panel, Points, Sentence, Table, Value
+from tsterm.views.shapes import Chart, Column, Line, Panel, Points, Sentence, Table, Tone, Value
 
 COLUMNS = tuple(map(Column, ("factor", "real", "imaginary", "modulus", "cycle")))
+MARKS: tuple[tuple[Tone, Literal["cross", "ring"]], ...] = (
+    ("data", "cross"),
+    ("model", "ring"),
+    ("other", "cross"),
+    ("third", "ring"),
+)
 
 
 def circle(analysis: Analysis) -> Panel:
     fit = modelling.model(analysis).fit
     ar, ma, seasonal_ar, seasonal_ma = found = factorise(fit.order, fit.arma)
-    stationary = _inside("AR", "stationary", ar, seasonal_ar)
+    quality = "stationary once differenced" if fit.order.lost else "stationary"
+    stationary = _inside("AR", quality, ar, seasonal_ar)
     invertible = _inside("MA", "invertible", ma, seasonal_ma)
     gap = min(nearest_pair(ar, ma), nearest_pair(seasonal_ar, seasonal_ma))
     sentences = [stationary, invertible]
@@ -33,7 +41,7 @@ def circle(analysis: Analysis) -> Panel:
         "invertible": invertible.tone == "good",
         "roots_cancel": gap < NEAR,
     }
-    return Panel("Inverse roots", (*sentences, _chart(found)), table, data)
+    return Panel("Inverse roots", (*sentences, unit_circle(found)), table, data)
 
 
 def _inside(name: str, quality: str, *parts: Factor) -> Sentence:
@@ -52,12 +60,12 @@ def _row(factor: Factor, root: complex) -> tuple[Value, ...]:
     return factor.name, root.real, root.imag, abs(root), cycle
 
 
-def _chart(found: list[Factor]) -> Chart:
+def unit_circle(found: list[Factor]) -> Chart:
+    """Draw each factor's own inverse roots. In B, any seasonal root would hug the circle."""
     turn = np.linspace(0, math.tau, 121)
-    ar, ma = (np.concatenate([factor.in_steps() for factor in found[i::2]]) for i in (0, 1))
-    marks = (
-        Points(ar.real, ar.imag, "data", "AR", "cross"),
-        Points(ma.real, ma.imag, "model", "MA", "ring"),
-    )
-    rim = Line(np.cos(turn), np.sin(turn), "muted")
-    return Chart((rim, *(mark for mark in marks if len(mark.x))), square=True)
+    marks = [
+        Points(factor.inverse_roots.real, factor.inverse_roots.imag, tone, factor.name, symbol)
+        for factor, (tone, symbol) in zip(found, MARKS, strict=True)
+        if len(factor.inverse_roots)
+    ]
+    return Chart((Line(np.cos(turn), np.sin(turn), "muted"), *marks), square=True)
