@@ -1,0 +1,167 @@
+"""The Python twin of the command line: a method a command, from the same views."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.opening import open_series
+from tsterm.analysis.options import from_keywords
+from tsterm.errors import UsageError
+from tsterm.render.exports.answer import Answer, answer
+from tsterm.render.exports.records import to_frame, to_json
+from tsterm.series import Series
+from tsterm.sources.load import from_data
+from tsterm.sources.source import Source
+from tsterm.views.catalog import REPORTS
+from tsterm.views.shapes import Table
+
+
+class Record(Mapping[str, Any]):
+    """Part of a command's JSON, whose keys are also attributes. A table in it is a DataFrame."""
+
+    def __init__(self, data: Mapping[str, Any]) -> None:
+        self._data = data
+
+    def __getitem__(self, key: str) -> Any:
+        value = self._data[key]
+        if isinstance(value, Table):
+            return to_frame(value)
+        return Record(value) if isinstance(value, Mapping) else value
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name not in self._data:
+            raise AttributeError(name)
+        return self[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._data)
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self._data]
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+class Result(Record):
+    """A command's whole answer. It prints as the command does."""
+
+    def __init__(self, found: Answer) -> None:
+        super().__init__(found.data)
+        self._answer = found
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """What `--csv` prints, with the notes in its `attrs`."""
+        frame = to_frame(self._answer.table)
+        frame.attrs["notes"] = self._answer.notes
+        return frame
+
+    def to_json(self) -> str:
+        return to_json(self._data)
+
+    def __repr__(self) -> str:
+        from tsterm.render.exports.text import to_text
+
+        return "\n".join([to_text(self._answer.panels), *self._answer.notes]).rstrip()
+
+
+class Study:
+    """A series and the options chosen for it. Results are worked out when asked for, and kept.
+
+    Every method takes the keywords of `tsterm.analyze`, which then hold for that call alone.
+    """
+
+    def __init__(self, data: Any, **options: Any) -> None:
+        named = isinstance(data, str | os.PathLike)
+        self._data = None if named else data
+        spec = from_keywords({**options, "location": os.fspath(data) if named else "-"})
+        self._analysis = Analysis(self._open(spec.source), spec)
+
+    def __repr__(self) -> str:
+        series = self._analysis.series
+        return f"<Study of {series.name!r}: {len(series):,} steps, {series.calendar.frequency}>"
+
+    @property
+    def series(self) -> "pd.Series[float]":
+        """The data as it was read, on its regular grid, with NaN at gaps."""
+        series = self._analysis.series
+        return pd.Series(series.values, series.times, name=series.name, copy=True)
+
+    def run(self, command: str, **options: Any) -> Result:
+        """Return the whole answer of a command, such as `forecast` with its model and plot."""
+        if command not in REPORTS:
+            raise UsageError(f"There is no command {command!r}.", f"Try {', '.join(REPORTS)}.")
+        return Result(answer(REPORTS[command].views, self._varied(options)))
+
+    def describe(self, **options: Any) -> Result:
+        """What was read: `n`, `missing`, `start`, `end`, `frequency`, `period`, ..."""
+        return self.run("describe", **options)
+
+    def acf(self, lags: int | None = None, **options: Any) -> pd.DataFrame:
+        """A row a lag, with `acf` and `pacf`. It differences only when told to."""
+        return self._table("acf", {**options, **_given(lags=lags)})
+
+    def ar(self, **options: Any) -> Result:
+        """A pure AR model, chosen as by R's `ar()`: `order`, `coefficients`, ..."""
+        return self.run("ar", **options)
+
+    def decompose(self, **options: Any) -> pd.DataFrame:
+        """The trend, the seasons and the remainder, by time."""
+        return self._table("decompose", options)
+
+    def orders(self, **options: Any) -> pd.DataFrame:
+        """A row for each p and q, up to `max_p` and `max_q`, with its likelihood and criteria."""
+        return self._table("orders", options)
+
+    def fit(self, **options: Any) -> Result:
+        """The model: `order`, `coefficients`, `sigma2`, `loglik`, `aic`, `aicc`, `bic`, ..."""
+        return self.run("fit", **options)
+
+    def check(self, **options: Any) -> Result:
+        """The `tests` of stationarity and of the residuals."""
+        return self.run("check", **options)
+
+    def forecast(self, horizon: int | None = None, **options: Any) -> pd.DataFrame:
+        """`forecast`, `lo80`, `hi80`, `lo95` and `hi95` by time, in the data's units."""
+        return self._table("forecast", {**options, **_given(horizon=horizon)})
+
+    def backtest(self, **options: Any) -> Result:
+        """The `scores` of the model and its baselines, and the `verdict`."""
+        return self.run("backtest", **options)
+
+    def volatility(self, **options: Any) -> Result:
+        """A GARCH model of the residuals, and the value at risk."""
+        return self.run("volatility", **options)
+
+    def export(self, kind: str, **options: Any) -> str:
+        """Return the text of a `report`, the reopening `command`, or an `r` or `python` script."""
+        from tsterm.render.exports.documents import DOCUMENTS
+
+        if kind not in DOCUMENTS:
+            raise UsageError(f"There is no export {kind!r}.", f"Try {', '.join(DOCUMENTS)}.")
+        return DOCUMENTS[kind].write(self._varied(options))
+
+    def _table(self, command: str, options: Mapping[str, Any]) -> pd.DataFrame:
+        frame = self.run(command, **options).table
+        return frame.set_index("time") if "time" in frame else frame
+
+    def _open(self, source: Source) -> Series:
+        return open_series(source) if self._data is None else from_data(self._data, source)
+
+    def _varied(self, options: Mapping[str, Any]) -> Analysis:
+        spec = from_keywords(options, self._analysis.spec)
+        same = spec.source == self._analysis.spec.source
+        series = self._analysis.series if same else self._open(spec.source)
+        return replace(self._analysis, series=series, spec=spec)
+
+
+def _given(**options: Any) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}

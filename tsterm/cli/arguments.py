@@ -1,0 +1,90 @@
+"""The parsers, and so the text of `--help`. Light to import."""
+
+import argparse
+from functools import partial
+
+from tsterm import __version__
+from tsterm.analysis.options import OPTIONS, Parser, add_options, from_keywords
+from tsterm.analysis.spec import Spec
+from tsterm.views.catalog import REPORTS
+
+OWN_COMMANDS: dict[str, str] = {}
+"""Summaries of the commands that have their own parser, in `tsterm.cli.NAME.run(words)`."""
+
+EXPORTS = ("report", "command", "r", "python")
+
+_SOURCE = (
+    "a file, - for a pipe, sample:NAME (air, sp500, ...), yahoo:SYMBOL or an upper-case symbol"
+)
+_EXAMPLES = """\
+examples:
+  tsterm                                  the dashboard, on the air passengers sample
+  tsterm sales.xlsx --column revenue      ... on your own data
+  tsterm AAPL MSFT                        ... on two tickers, with a watchlist
+  tsterm forecast sample:air --log --csv  a forecast, for another program
+
+Exit codes: 0; 1 for data or a model that cannot be used; 2 for usage."""
+
+
+def new_parser(usage: str, description: str, epilog: str | None = None) -> Parser:
+    layout = partial(argparse.RawDescriptionHelpFormatter, max_help_position=30)
+    return Parser("tsterm", usage, description, epilog, formatter_class=layout, allow_abbrev=False)
+
+
+def opening_parser() -> Parser:
+    summaries = {name: report.summary for name, report in REPORTS.items()} | OWN_COMMANDS
+    commands = "\n".join(f"  {name:<12}{summary}" for name, summary in summaries.items())
+    parser = new_parser(
+        "tsterm [SOURCE ...] [options]\n       tsterm COMMAND SOURCE [options]",
+        "Open a series in the dashboard, or print one result with a command.\n"
+        f"Without a terminal, tsterm SOURCE prints a short report.\n\ncommands:\n{commands}",
+        _EXAMPLES,
+    )
+    parser.add_argument("sources", nargs="*", metavar="SOURCE", help=_SOURCE)
+    parser.add_argument("--version", action="version", version=f"tsterm {__version__}")
+    group = parser.add_argument_group("Dashboard")
+    group.add_argument("--resume", action="store_true", help="reopen the last analysis")
+    group.add_argument("--follow", action="store_true", help="refit as a file or a pipe grows")
+    add_output(parser)
+    add_options(parser)
+    return parser
+
+
+def report_parser(command: str) -> Parser:
+    report = REPORTS[command]
+    parser = new_parser(f"tsterm {command} SOURCE [options]", report.summary)
+    parser.add_argument("source", metavar="SOURCE", help=_SOURCE)
+    add_output(parser, report.views)
+    add_options(parser)
+    return parser
+
+
+def add_output(parser: Parser, views: tuple[str, ...] = ()) -> None:
+    """Add the flags that `tsterm.cli.printing` reads."""
+    group = parser.add_argument_group("Output")
+    form = group.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON")
+    form.add_argument("--csv", action="store_true", help="print the main table as CSV")
+    form.add_argument(
+        "--export",
+        type=str.lower,
+        choices=EXPORTS,
+        metavar="KIND",
+        help="print the whole report, the command that reopens it, or an r or python script",
+    )
+    parser.set_defaults(pane=None)
+    if len(views) > 1:
+        group.add_argument("--pane", choices=views, metavar="NAME", help="only one of %(choices)s")
+    group.add_argument("-o", "--output", metavar="FILE", help="write to a file")
+    group.add_argument("--overwrite", action="store_true", help="replace it without asking")
+    group.add_argument("--theme", metavar="NAME", help="dark, light, colour-blind, terminal, ...")
+    group.add_argument("--ascii", action="store_true", help="draw with ASCII characters only")
+
+
+def options_in(given: argparse.Namespace) -> dict[str, object]:
+    return {name: value for name, value in vars(given).items() if name in OPTIONS}
+
+
+def spec_of(given: argparse.Namespace, location: str | None, base: Spec | None = None) -> Spec:
+    place = {} if location is None else {"location": location}
+    return from_keywords({**options_in(given), **place}, base)

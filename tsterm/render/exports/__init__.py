@@ -1,0 +1,1 @@
+"""Results as files: CSV, JSON, a text report, a command line and scripts."""

@@ -1,0 +1,62 @@
+"""The documents that stand for a whole analysis, by the names that `--export` takes."""
+
+import os.path
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.edits import with_source
+from tsterm.analysis.options import to_words
+from tsterm.analysis.spec import Spec
+from tsterm.render.exports.answer import answer
+from tsterm.render.exports.scripts import python_script, r_script
+from tsterm.render.exports.text import PLAIN, to_text
+from tsterm.render.look import Look
+from tsterm.views.shapes import Panel, Sentence
+
+OVERVIEW = (
+    "series.describe",
+    "series.plot",
+    "fit.coefficients",
+    "forecast.plot",
+    "forecast.numbers",
+)
+"""What `tsterm SOURCE` prints where there is no terminal."""
+WHOLE = (
+    *("series.describe", "series.plot", "correlation.acf", "correlation.pacf", "orders.table"),
+    *("fit.coefficients", "choice.reasons", "checks.tests", "residuals.over_time", "residuals.acf"),
+    *("forecast.plot", "forecast.numbers", "backtest.scores", "advice.for_command_line"),
+)
+
+
+def command_line(spec: Spec) -> str:
+    """Return the shell line that reopens a Spec from any folder."""
+    if (location := spec.source.location) != "-" and os.path.lexists(location):
+        spec = with_source(spec, location=os.path.abspath(location))  # noqa: PTH100
+    return shlex.join(["tsterm", *to_words(spec)])
+
+
+def report(analysis: Analysis, look: Look = PLAIN) -> str:
+    """Return the whole analysis as text, with its notes and the line that reopens it."""
+    whole = answer(WHOLE, analysis)
+    notes = [Panel("Notes", tuple(map(Sentence, whole.notes)))] if whole.notes else []
+    text = to_text([*whole.panels, *notes, Panel("To reopen", ())], look=look)
+    return f"{text}{command_line(analysis.spec)}\n"
+
+
+@dataclass(frozen=True)
+class Document:
+    summary: str
+    suffix: str
+    write: Callable[[Analysis], str]
+
+
+DOCUMENTS = {
+    "report": Document("The whole analysis, as text", ".txt", report),
+    "command": Document(
+        "The command line that reopens it", ".sh", lambda of: f"{command_line(of.spec)}\n"
+    ),
+    "r": Document("An R script that refits the model", ".R", r_script),
+    "python": Document("A statsmodels script that refits the model", ".py", python_script),
+}
