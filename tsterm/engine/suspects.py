@@ -28,7 +28,7 @@ def find_suspects(fit: Fit) -> tuple[Shock, ...]:
     pulse = _pulse_trail(fit, min(MEMORY, len(residuals)))
     trails: dict[Literal["outlier", "shift"], Floats] = {"outlier": pulse, "shift": pulse.cumsum()}
     # Bonferroni over both kinds, both signs and every position.
-    limit = -NormalDist().inv_cdf(0.001 / (4 * fit.n))
+    limit = -NormalDist().inv_cdf(0.005 / (4 * fit.n))
     spread = _local_spread(residuals, known)
     found = []
     for _ in range(MOST_SUSPECTS):

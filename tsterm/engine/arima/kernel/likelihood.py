@@ -135,10 +135,11 @@ def _differentiate(memory: Rows, sizes: Sizes, k: int, n: int, gram: Cells, out:
 
     The innovations times exp(Σ log F / 2n) are a least-squares problem (Ansley, 1979).
     """
-    squares, log_det = gram[0], first(memory[LOG_DET])
+    # The floor is the rounding of the data. It keeps the loss of a perfect fit finite.
+    squares, log_det = gram[0] + 1e-20 * n, first(memory[LOG_DET])
     gradient, curvature = skip(out, 2), skip(out, 2 + k)
     # An exact recursion keeps every F at 1 or more; less means that rounding has taken over.
-    sound = squares > 0.0 and first(memory[VARIANCE]) > 0.9999
+    sound = squares < math.inf and first(memory[VARIANCE]) > 0.9999
     out[0] = 0.5 * (n * math.log(squares / n) + log_det) if sound else math.inf
     out[1] = squares
     for i in range(k):
