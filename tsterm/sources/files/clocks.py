@@ -11,11 +11,14 @@ import pyarrow.compute as pc
 from tsterm.series import Floats
 from tsterm.sources.files.cells import Texts
 
-START = r"[ T_,]\d{1,2}(:\d\d|[- ]?[AaPp][Mm]\b)|[ T]\d\d(\.\d\d\.\d\d|\d{4}Z?$)|T\d\d(\d\d)?Z?$"
+START = (
+    r"[ T_,]\d{1,2}(:\d\d|[- ]?[AaPp][Mm]\b)|:\d\d:\d\d:\d\d"
+    r"|[ T]\d\d(\.\d\d\.\d\d|\d{4}Z?$)|T\d\d(\d\d)?Z?$"
+)
 """Where the clock begins in a cell that starts with a date. Both `re` and Arrow read it."""
 
 _CLOCK = re.compile(
-    r"[ T_,]?(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d(?:[.,:]\d+)?))?)?"
+    r"[ T_,:]?(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d(?:[.,:]\d+)?))?)?"
     r"[-\s]?(?:(?P<half>[AaPp])\.?[Mm]\.?)?"
     r" ?(?P<zone>(?:GMT|UTC)? ?[-+]\d\d?(?::?\d\d)?|[A-Z]{1,5}\b)?"
     r"(?: [A-Z]{2,5}| \(.*\)|\[.*\]| (?:-|–|to) .*)?",  # Of a span, the start counts.
@@ -76,7 +79,7 @@ def in_zone(walls: pd.DatetimeIndex, offsets: Floats) -> pd.DatetimeIndex:
     With one offset, or one time of day, the clock on the wall says it all. Otherwise the
     clocks changed: the result is in a zone that changes with them, or else at the first offset.
     """
-    known = ~np.isnan(offsets) & ~walls.isna()
+    known = ~np.isnan(offsets) & ~np.isnat(walls.to_numpy())
     stated = offsets[known]
     if not len(stated) or stated.min() == stated.max():
         return walls
@@ -84,7 +87,7 @@ def in_zone(walls: pd.DatetimeIndex, offsets: Floats) -> pd.DatetimeIndex:
     if (given - given.normalize()).nunique() == 1:
         return walls
     filled = pd.Series(offsets).ffill().bfill().to_numpy().astype("timedelta64[s]")
-    instants = (walls - filled).tz_localize("UTC")
+    instants: pd.DatetimeIndex = (walls - filled).tz_localize("UTC")
     for zone in _ZONES:
         if all(
             instants[known][part].tz_convert(zone).tz_localize(None).equals(given[part])

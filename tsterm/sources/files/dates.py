@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ import pyarrow.compute as pc
 
 from tsterm.errors import DataError
 from tsterm.sources.files import clocks
-from tsterm.sources.files.cells import Ints, Texts, distinct, quoted
+from tsterm.sources.files.cells import Ints, Mask, Texts, distinct, flags, quoted
 from tsterm.sources.files.days import DAY, MONTH, ORDERS, YEAR, Day, Order, readings, season_year
 
 _CLOCK_START = re.compile(clocks.START)
@@ -33,6 +34,11 @@ class Dates:
     grains: Ints | None = None
     """Each row's position in GRAINS, where the rows may differ."""
     notes: tuple[str, ...] = ()
+
+    @cached_property
+    def absent(self) -> Mask:
+        """The rows that have no time."""
+        return flags(self.times.isna())
 
 
 def is_date(cell: str) -> bool:
@@ -62,7 +68,7 @@ def read_dates(column: Texts, day_first: bool | None) -> Dates | None:
     meanings = _meanings(cells)
     orders = _possible_orders(cells, meanings, day_first)
     options = {order: [meaning.get(order, _NO_DAY) for meaning in meanings] for order in orders}
-    walls = {order: _midnights(days)[codes] + since_midnight for order, days in options.items()}
+    walls = {order: _midnights(days, codes) + since_midnight for order, days in options.items()}
     order = _likeliest(walls, cells)
     days = options[order]
     if _lacks_year(days):
@@ -170,8 +176,8 @@ def _unevenness(ticks: Ints) -> float:
     return float(steps.max() / steps.min()) if len(steps) else 1.0
 
 
-def _midnights(days: Sequence[Day]) -> np.ndarray:
-    year, month, day, _ = np.array(days).T
+def _midnights(days: Sequence[Day], codes: Ints) -> np.ndarray:
+    year, month, day = (field[codes] for field in np.array(days).T[:3])
     short = year < 100
     if short.any():
         year[short] = with_century(year[short])
@@ -194,7 +200,7 @@ def with_century(years: Ints) -> Ints:
 
 
 def _lacks_year(days: Sequence[Day]) -> bool:
-    """Tell `Jan 01, Jan 02, ... Feb 01`, which are days, from `Jan-01, Feb-01`, which are months."""
+    """Tell `Jan 01, Jan 02`, which are days, from `Jan-01, Feb-01`, which are months."""
     short = [(day.year, day.month) for day in days if day.grain == MONTH and day.year < 100]
     if len(short) < max(2, len(days) / 2):
         return False

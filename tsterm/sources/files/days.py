@@ -41,7 +41,7 @@ def readings(text: str) -> dict[Order, Day]:
     if len(text) > 48:
         return {}
     found = {}
-    for orders, day in _candidates(_NOISE.sub(" ", fold(text)).strip()):
+    for orders, day in _candidates(_NOISE.sub(" ", fold(text)).strip(" ,")):
         if _exists(day):
             found.update(dict.fromkeys(orders, day))
     return found

@@ -37,6 +37,9 @@ def read_text(data: bytes, decimal: str | None) -> Grid:
         separator = max(_WEIGHTS, key=lambda mark: _WEIGHTS[mark] * _explained(lines, mark))
         if separator == "," and _is_one_column(data, lines, decimal):
             separator = _NONE
+        if separator == "\t" and _is_padded([data[: data.index(b"\n")].decode(), *lines]):
+            data = re.sub(rb"\t\t+", b"\t", data)
+            lines = _sample_lines(data)
     width = Counter(len(_cut(line, separator)) for line in lines).most_common(1)
     return _grid(data, separator, width[0][0] if width else 1)
 
@@ -65,10 +68,16 @@ def _explained(lines: Sequence[str], separator: str) -> int:
     total = 0
     for line in lines:
         cells = _cut(line[:400], separator)
-        if len(cells) > 1 or separator == _NONE:
+        if len(cells) > 1 or (separator == _NONE and kind_of(cells[0].strip()) is Kind.NUMBER):
             typed = (cell for cell in cells if kind_of(cell.strip()) is not Kind.TEXT)
             total += sum(len(cell) + 1 for cell in typed if cell.strip())
     return total
+
+
+def _is_padded(lines: Sequence[str]) -> bool:
+    """Tell whether runs of tabs line the columns up, and so stand for no empty cells."""
+    rows = [line.strip().split("\t") for line in lines]
+    return len({len(row) for row in rows}) > 1 == len({sum(map(bool, row)) for row in rows})
 
 
 def _is_one_column(data: bytes, lines: Sequence[str], decimal: str | None) -> bool:
@@ -141,14 +150,7 @@ def _tidy(data: bytes, separator: str) -> bytes:
         re.escape(separator.encode()) + rb' +"(?=[^\n,;])', separator.encode() + b'"', data
     )
     # A quote in a comment opens nothing.
-    return re.sub(rb"\A(?:#.*\n)+", lambda top: _balanced(top[0]), data)
-
-
-def _balanced(lines: bytes) -> bytes:
-    kept = (
-        line.replace(b'"', b"") if line.count(b'"') % 2 else line for line in lines.split(b"\n")
-    )
-    return b"\n".join(kept)
+    return re.sub(rb"\A(?:#.*\n)+", lambda top: top[0].replace(b'"', b""), data)
 
 
 def _aligned(data: bytes, odd: dict[int, str], width: int) -> dict[int, list[str]]:
@@ -157,7 +159,7 @@ def _aligned(data: bytes, odd: dict[int, str], width: int) -> dict[int, list[str
     usual = [row for row in spread(len(lines), _SAMPLE).tolist() if row not in odd]
     layouts = [[found.span() for found in _TOKEN.finditer(lines[row])] for row in usual]
     layouts = [spans for spans in layouts if len(spans) == width]
-    if not layouts:
+    if not layouts or b"  " not in data:
         return {}
     starts, ends = np.array(layouts[len(layouts) // 2 :]).T
     left, right = starts.min(axis=1), ends.max(axis=1)

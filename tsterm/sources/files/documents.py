@@ -1,6 +1,7 @@
 """JSON and JSON Lines: find the table in a document of any shape."""
 
 import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -134,14 +135,17 @@ def _from_object(node: dict[str, Any]) -> Columns:
         for name, cells in table.items():
             if joined.get(name) != cells:
                 own = name == "value" and "date" in table and len(members) > 1
-                joined[_joined_name(_cell(key), name, table, own or name in joined)] = cells
+                taken = own or name in joined or (name == "1" and "time" in joined)
+                joined.setdefault(_joined_name(_cell(key), name, table, taken), cells)
     return joined
 
 
 def _joined_name(key: str, name: str, table: Columns, taken: bool) -> str:
     """Name a member's column: an unnamed value takes the member's key."""
     if name.isdigit() and len(table) <= 2:
-        return key if name == list(table)[-1] else "time"
+        first = _cell(table[name][0])
+        timed = kind_of(first) is Kind.DATE or re.fullmatch(r"1\d{9}(\d{3}|\.\d+)?", first)
+        return "time" if timed and len(table) == 2 and not taken else key
     if name == "value" and taken:
         return key
     return f"{key}.{name}" if taken else name

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import re
 import zipfile
 import zlib
@@ -32,7 +33,7 @@ _PACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"BZh9": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_32", "cp1252", "cp1251", "gb18030"]
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932"]
 """A table has too few words to choose among every code page."""
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError)
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|(null|-?[\d.eE+-]+)\s*[,\]]))')
@@ -78,7 +79,9 @@ def read_all(stream: Any) -> bytes:
 def _single(data: bytes, decimal: str | None) -> Grid:
     if data.startswith(b"PAR1"):
         return _parquet(data)
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    # Signs and digits score as noise, so no score rules an encoding out, and valid UTF-8 wins.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    decoded = min(matches, key=_implausibility, default=None)
     text = str(decoded).lstrip("\ufeff")
     if decoded is None or "\0" in text[:4096] or text.startswith("%PDF"):
         raise DataError(
@@ -96,6 +99,10 @@ def _single(data: bytes, decimal: str | None) -> Grid:
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return read_text(text.encode(), decimal)
+
+
+def _implausibility(match: charset_normalizer.CharsetMatch) -> tuple[bool, float, int]:
+    return match.encoding != "utf_8", match.chaos, _ENCODINGS.index(match.encoding)
 
 
 def _archive(data: bytes, decimal: str | None) -> Sheets:

@@ -34,7 +34,11 @@ def name_columns(
     """
     rows = [[printable(cell.lstrip("#")) for cell in row] for row in above]
     filled = [sum(bool(row[place]) for place in needed) / len(needed) for row in rows]
-    full = [place for place, share in enumerate(filled) if share > 0.5 or periods(rows[place])]
+    full = [
+        place
+        for place, (row, share) in enumerate(zip(rows, filled, strict=True))
+        if share > 0.5 or (share == 0.5 and any(row[1:])) or periods(row)
+    ]
     if not full:
         return None, [""] * width, [()] * width
     # Rows of names and units stand together; a blank row parts them from titles.
@@ -74,7 +78,7 @@ def _told_apart(names: list[str], others: Sequence[Row], needed: Sequence[int]) 
         if variety(names) == len(needed):
             break
         # A merged cell holds its text in its first column only.
-        carried = list(accumulate(other, lambda left, cell: cell or left))
+        carried: list[str] = list(accumulate(other, lambda left, cell: cell or left))
         longer = names.copy()
         for place in needed:
             longer[place] = f"{names[place]} {carried[place]}".strip()

@@ -1,5 +1,6 @@
 """Find the table in a grid: where its data begins and ends, and which rows between are not data."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -38,8 +39,9 @@ class _Pattern:
             return False
         if Kind.NUMBER in kinds:
             return kinds.count(Kind.NUMBER) >= kinds.count(Kind.TEXT)
-        ruled = any(cell.startswith(("--", "==", "``", ":-")) for cell in row)
-        return Kind.MISSING in kinds and Kind.TEXT not in kinds and not ruled
+        # A rule, a code fence, or a name such as `x` only looks like a missing value.
+        drawn = any(re.match(r"--|==|``|:-|[A-Za-z]$", cell) for cell in row)
+        return Kind.MISSING in kinds and Kind.TEXT not in kinds and not drawn
 
     def words(self, row: Row) -> int:
         """Count the words that stand where data would."""

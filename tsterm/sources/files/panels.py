@@ -28,8 +28,9 @@ class Panel:
         """Return the id that is `wanted`, or the only series with those labels in any column."""
         ids = list(self.rows)
         if wanted is None:
+            keys = listed([key.name for key in self.keys])
             raise DataError(
-                f"The file holds {len(ids):,} series, by {listed([key.name for key in self.keys])}.",
+                f"The file holds {len(ids):,} series, by {keys}.",
                 f"Pick one with --series: {listed(ids)}.",
             )
         if wanted in self.rows:
@@ -51,9 +52,11 @@ def labelled(wanted: str, table: Table, rows: dict[str, Ints]) -> list[str]:
     firsts = np.array([some[0] for some in rows.values()])
     columns = [column for column in table.columns if _is_label(column)]
     cells = [[cell.casefold() for cell in c.cells.take(firsts).to_pylist()] for c in columns]
+    # Statistics offices pack several labels into one cell, as in `A,PC,DE`.
+    known = [{*row, *",".join(row).split(",")} for row in zip(*cells, strict=True)]
     for parts in ([wanted], wanted.split(_JOIN), wanted.split(",")):
         labels = {part.strip().casefold() for part in parts}
-        if found := [name for name, *row in zip(rows, *cells, strict=True) if labels <= set(row)]:
+        if found := [name for name, row in zip(rows, known, strict=False) if labels <= row]:
             return found
     return []
 

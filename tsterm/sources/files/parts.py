@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from tsterm.series import Floats
-from tsterm.sources.files.cells import distinct
+from tsterm.sources.files.cells import distinct, spread
 from tsterm.sources.files.dates import Dates
-from tsterm.sources.files.days import MONTH, readings
+from tsterm.sources.files.days import DAY, MONTH, readings
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.serials import compose
 from tsterm.sources.files.table import Column, read_plainly
@@ -29,12 +29,18 @@ _RANGES = {
 _SECONDS = {"day of year": 86400, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
 
-def refined(dates: Dates, spare: Sequence[Column]) -> tuple[Dates, list[Column]]:
-    """Add ever finer parts from the spare columns while times repeat. Return those used."""
+def refined(dates: Dates, lead: Column, spare: Sequence[Column]) -> tuple[Dates, list[Column]]:
+    """Add ever finer parts to the dates of `lead`, and return the spare columns that gave them.
+
+    A part is taken if times repeat without it, or if it is named as a month or day and adjacent.
+    """
     used: list[Column] = []
-    level = _level(dates.times)
-    while level in _FINER and (dates.times.hasnans or not dates.times.is_unique):
+    level = _level(dates, lead)
+    while level in _FINER:
         free = [column for column in spare if column not in used]
+        if dates.times.is_unique and not dates.times.hasnans:
+            beside = [lead, *used][-1].position + 1
+            free = [c for c in free if c.position == beside and c.words in ("month", "day")]
         found = next(
             (
                 (part, column, finer)
@@ -52,11 +58,15 @@ def refined(dates: Dates, spare: Sequence[Column]) -> tuple[Dates, list[Column]]
     return dates, used
 
 
-def _level(times: pd.DatetimeIndex) -> str | None:
-    some = times[:: max(1, len(times) // 1000)].dropna()
-    if times.tz or not some.is_normalized:
+def _level(dates: Dates, lead: Column) -> str | None:
+    """Return the finest part that the dates have already, or None if they have clocks."""
+    some = dates.times[spread(len(dates.times), 1000)].dropna()
+    if some.tz or not some.is_normalized:
         return None
-    return "day" if (some.day != 1).any() else "month" if (some.month != 1).any() else "year"
+    days = lead.kind is Kind.DATE and (dates.grains is None or dates.grains.max() == DAY)
+    if days or (some.day != 1).any():
+        return "day"
+    return "month" if (some.month != 1).any() else "year"
 
 
 def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
@@ -80,7 +90,9 @@ def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
     years = _years(dates)
     if part == "week":
         fourth = pd.DatetimeIndex(compose(years, 1, 4))  # ISO week 1 holds 4 January.
-        return _shifted(replace(dates, times=fourth), (7 * numbers - 7 - fourth.weekday) * 86400)
+        return _shifted(
+            replace(dates, times=fourth), (7 * numbers - 7 - fourth.day_of_week) * 86400
+        )
     quarters = part == "quarter" or (column.words in ("period", "") and np.nanmax(numbers) == 4)
     months = 3 * numbers - 2 if quarters else numbers
     return replace(dates, times=pd.DatetimeIndex(compose(years, months)), grains=None)
@@ -110,7 +122,7 @@ def _shifted(dates: Dates, seconds: Floats) -> Dates:
 
 def _years(dates: Dates) -> Floats:
     """Return each row's year. Reports print it once, beside its first month."""
-    return pd.Series(dates.times.year, dtype=float).ffill().to_numpy()
+    return pd.Series(dates.times.year, dtype=float).ffill().to_numpy(np.float64)
 
 
 def _with_month_names(dates: Dates, column: Column) -> Dates | None:

@@ -16,7 +16,7 @@ from tsterm.sources.files.days import GRAINS
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.measures import Measure, is_measure, is_price, likeliest, read_measure
 from tsterm.sources.files.panels import Panel, find_panel, labelled
-from tsterm.sources.files.table import Column, Table, read_plainly
+from tsterm.sources.files.table import Column, Table, choices, read_plainly
 from tsterm.sources.files.timeline import Timeline, find_timeline
 from tsterm.sources.source import Source
 
@@ -66,20 +66,26 @@ class Reading:
         found = self.table.named(wanted) if wanted else self.candidates
         if series and not self.panel.keys:
             found = [column for column in self.table.matching(series) if column in found] or found
-        return found[0] if len(found) == 1 else likeliest(found)
+        best = found[0] if len(found) == 1 else likeliest(found)
+        # The open must not stand in for a close that cannot be read.
+        named = [c for c in self.table.columns if c.words in ("close", "value")]
+        unread = named and all(column.kind is not Kind.NUMBER for column in named)
+        return named[0] if unread and not (wanted or series) else best
 
     def chosen(self) -> Series:
         """Return the series that the source asks for."""
         wanted = self.source.series
         if self.panel.keys:
             return self.series(self.column, self.panel.pick(wanted, self.table))
-        if wanted and wanted not in self.blocks and self.column not in self.table.matching(wanted):
-            if not labelled(wanted, self.table, {"": np.zeros(1, dtype=np.int64)}):
-                names = self.blocks or [column.name for column in self.candidates]
-                raise DataError(
-                    f"There is no series {quoted(wanted)}.", f"The file holds {listed(names)}."
-                )
-        return self.series(self.column)
+        if (
+            not wanted
+            or wanted in self.blocks
+            or self.column in self.table.matching(wanted)
+            or labelled(wanted, self.table, {"": np.zeros(1, dtype=np.int64)})
+        ):
+            return self.series(self.column)
+        names = self.blocks or [column.name for column in self.candidates]
+        raise DataError(f"There is no series {quoted(wanted)}.", choices(wanted, names, "series"))
 
     @cached_property
     def blocks(self) -> list[str]:
@@ -87,7 +93,7 @@ class Reading:
         dates = self.timeline.dates
         if dates is None or dates.grains is None:
             return []
-        grains = np.flatnonzero(np.bincount(dates.grains[~dates.times.isna()]))
+        grains = np.flatnonzero(np.bincount(dates.grains[~dates.absent]))
         return [GRAINS[grain] for grain in grains] if len(grains) > 1 else []
 
     def series(self, column: Column, member: str | None = None) -> Series:
@@ -112,11 +118,14 @@ class Reading:
             raise DataError(
                 f"{quoted(member or column.name)} has no values.", "Pick another series or column."
             )
-        # Rows after the last value are there for their regressors.
-        notes += measure.account(rows[: present[-1] + 1] if self.regressors else rows, self.table)
+        times = None if dates is None else dates.times.take(rows)
+        past = rows
+        if self.regressors:  # The rows after the last value are there for them.
+            past = rows[: present[-1] + 1] if times is None else rows[times <= times[present].max()]
+        notes += measure.account(past, self.table)
         return assemble(
             values,
-            None if dates is None else dates.times.take(rows),
+            times,
             self._name(column, member),
             self.source,
             notes=tuple(notes),
@@ -174,13 +183,9 @@ class Reading:
         )
         return rows
 
-    @cached_property
-    def _undated(self) -> np.ndarray:
-        return np.asarray(self.timeline.dates and self.timeline.dates.times.isna())
-
     def _dated(self, rows: Ints, dates: Dates, measure: Measure, notes: list[str]) -> Ints:
         """Drop the rows without a time; refuse if that loses more than a few values."""
-        undated = self._undated[rows]
+        undated = dates.absent[rows]
         if not undated.any():
             return rows
         lost = rows[undated & ~np.isnan(measure.values[rows])]
@@ -210,4 +215,4 @@ class Reading:
                 f"Took the {counts[grain]:,} {GRAINS[grain]} rows and left out "
                 f"{' and '.join(others)}."
             )
-        return rows[grains == grain]
+        return rows[np.equal(grains, grain)]

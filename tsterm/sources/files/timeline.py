@@ -10,6 +10,7 @@ from tsterm.errors import DataError
 from tsterm.sources.files.cells import quoted
 from tsterm.sources.files.clocks import split_clocks
 from tsterm.sources.files.dates import Dates, is_date, read_dates, with_century
+from tsterm.sources.files.days import LAST_YEAR
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.parts import refined
 from tsterm.sources.files.serials import compose, read_serials
@@ -45,9 +46,9 @@ def find_timeline(table: Table, source: Source) -> Timeline:
         used.append(clock)
     else:
         dates = _read(lead, source.day_first)
-    if dates is None or dates.times.isna().all():
+    if dates is None or dates.absent.all():
         return Timeline((lead,))
-    dates, parts = refined(dates, spare)
+    dates, parts = refined(dates, lead, spare)
     return Timeline((*used, *parts), dates)
 
 
@@ -56,17 +57,29 @@ def time_column(columns: list[Column]) -> Column | None:
     numeric = sum(column.kind is Kind.NUMBER for column in columns)
     found = [c for c in columns if c.kind is Kind.DATE or (numeric > 1 and is_serial(c))]
     variety = {column: len(set(column.sample) - {""}) for column in found}
-    year = next((c for c in columns if _is_year(c) and c.kind is Kind.NUMBER), None)
-    if year and any(PARTS["month"].fullmatch(column.words) for column in columns):
-        written = [column for column in found if column.kind is Kind.DATE and variety[column] > 1]
-        if not written and (year in found or year.numbers.min(initial=99) > 31):
-            return year
+    written = any(column.kind is Kind.DATE and variety[column] > 1 for column in found)
+    if not written and (year := _year_with_month(columns)):
+        return year
     varied = [column for column in found if variety[column] >= 0.7 * max(variety.values())]
     return max(
         varied,
         key=lambda c: (c.kind is Kind.DATE, bool(TIME.search(c.words)), -c.position),
         default=None,
     )
+
+
+def _year_with_month(columns: list[Column]) -> Column | None:
+    """Return a column of years that comes with one of months, by their names or their values."""
+    if any(PARTS["month"].fullmatch(column.words) for column in columns):
+        years = (c for c in columns if _is_year(c) and c.is_whole and c.numbers.min() > 31)
+        return next(years, None)
+    for year, month in zip(columns[:3], columns[1:-1], strict=False):
+        if year.title or not (year.is_whole and month.is_whole):
+            continue
+        steady = np.abs(np.diff(read_plainly(year.cells[:40]))).max(initial=0) <= 1
+        if steady and year.numbers.min() >= 1500 and year.numbers.max() < LAST_YEAR:
+            return year if set(month.numbers) <= set(range(1, 13)) else None
+    return None
 
 
 def is_serial(column: Column) -> bool:
@@ -79,20 +92,20 @@ def is_serial(column: Column) -> bool:
     found = read_serials(column.numbers, named and column.words not in _ELAPSED)
     if not found:
         return (named or column.position == 1) and _has_blocks(column)
-    yearly = found[1].endswith("years")
-    if _is_year(column) or (
-        named and column.is_whole and not yearly and found[0].year.min() > 1900
-    ):
+    yearly, earliest = found[1].endswith("years"), found[0].year.min()
+    if _is_year(column) or (named and column.is_whole and not yearly and earliest > 1900):
+        return True
+    if earliest < 1500:
+        return False
+    if column.is_whole and TIME.fullmatch(column.words) and column.words not in _ELAPSED:
         return True
     steps = np.diff(read_plainly(column.cells[:40]))
     steps = steps[np.isfinite(steps) & (steps != 0)]
-    if found[0].year.min() < 1500 or min((steps > 0).sum(), (steps < 0).sum()) > len(steps) / 6:
-        return False
-    if named or not len(steps):
-        return named or (not column.title and len(set(column.sample)) > 1)
+    if not len(steps) or min((steps > 0).sum(), (steps < 0).sum()) > len(steps) / 6:
+        return named and not len(steps)
     usual = np.median(steps)
     even = bool(np.mean(np.abs(steps - usual) <= 0.05 * abs(usual)) >= 0.6)
-    return even or (not column.title and column.position == 1 and not yearly)
+    return named or even or (not column.title and not yearly and column.position == 1)
 
 
 def _is_year(column: Column) -> bool:
@@ -117,9 +130,9 @@ def _read(column: Column, day_first: bool | None) -> Dates | None:
         years = with_century(np.nan_to_num(numbers).astype(np.int64)) + 0 * numbers
         note = f"Two-digit years are read as {np.nanmin(years):.0f} to {np.nanmax(years):.0f}."
         return Dates(pd.DatetimeIndex(compose(years)), notes=(note,))
-    if _is_year(column) and np.isnan(numbers).any():  # Such as `2023 (p)`.
-        if column.is_whole and (dates := read_dates(column.cells, day_first)):
-            return replace(dates, grains=None)
+    marked = _is_year(column) and column.is_whole and np.isnan(numbers).any()  # Like `2023 (p)`.
+    if marked and (dates := read_dates(column.cells, day_first)):
+        return replace(dates, grains=None)
     found = read_serials(numbers, column.words not in _ELAPSED)
     if found is None:
         _refuse_strays(column, numbers)

@@ -1,0 +1,36 @@
+"""Read a small file that is written out in the test."""
+
+import textwrap
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from tsterm.errors import DataError
+from tsterm.sources.files.read import read_bytes
+from tsterm.sources.source import Source
+
+
+def read(content, **options):
+    if isinstance(content, str):
+        content = textwrap.dedent(content).removeprefix("\n").encode()
+    return read_bytes(content, "data.csv", Source("data.csv", **options))
+
+
+def refusal(content, **options):
+    with pytest.raises(DataError) as caught:
+        read(content, **options)
+    return str(caught.value)
+
+
+def check(series, values, first=None, last=None):
+    """Assert the values, and the first and last time; with no times given, that there are none."""
+    np.testing.assert_array_equal(series.values, values)
+    if first is None:
+        assert series.times is None
+    else:
+        assert (series.times[0], series.times[-1]) == (pd.Timestamp(first), pd.Timestamp(last))
+
+
+def noted(series, words):
+    return any(words in note for note in series.notes)
