@@ -72,7 +72,7 @@ def _written(found: Answer, given: argparse.Namespace, look: Look) -> str:
 
 
 def _look(given: argparse.Namespace) -> Look:
-    """Print in the terminal's own colours unless told otherwise, since its background is unknown."""
+    """Print in the terminal's own colours by default, since its background is unknown."""
     console = Console()
     colours = "none" if given.output else colours_of(console.color_system, console.no_color)
     ascii = given.ascii or (console.options.ascii_only and not given.output)

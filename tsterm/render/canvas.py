@@ -103,6 +103,8 @@ class Canvas:
         count = covered.sum(axis=1)
         sits_low = covered[:, :4].sum(axis=1) >= covered[:, 4:].sum(axis=1)
         back = np.where(sits_low, slices[:, -1], slices[:, 0])
+        second = np.where(covered, 0, slices).max(axis=1)
+        back = np.where(2 * (slices == second[:, None]).sum(axis=1) >= 8 - count, second, back)
         # Blocks only grow upwards, so an area that hangs is the ground of a block of background.
         hollow = np.where(back == 0, self._number("background"), back)
         edge = (count < 8) & (self._glyphs == _SPACE)

@@ -55,6 +55,7 @@ def rule_chart(plan: Plan, columns: int) -> Ruler:
     low, high = plan.window
     if plan.chart.square:
         # A cell is about twice as tall as it is wide.
+        columns = min(columns, round(2.4 * (high - low) / plan.scale.unit) + 3)
         reach = plan.scale.unit / 2 * columns / 2
         return Ruler((low + high) / 2 - reach, (low + high) / 2 + reach, columns)
     low, high = (low - 1, high + 1) if low == high else widened(low, high)
@@ -66,16 +67,17 @@ def rule_chart(plan: Plan, columns: int) -> Ruler:
 
 
 def draw_chart(
-    plan: Plan, ruler: Ruler, gutter: int, cursor: float | None, look: Look
+    plan: Plan, ruler: Ruler, gutter: int, width: int, cursor: float | None, look: Look
 ) -> list[Row]:
-    chart, width = plan.chart, gutter + ruler.columns
+    chart = plan.chart
     canvas = Canvas(plan.scale.rows, ruler.columns, look)
     pen = Pen(canvas, ruler, plan.scale, stems=chart.axis.kind != "number")
     pen.draw(plan.layers)
-    heading = legend(chart, ruler.columns, look)
+    room = width - gutter if plan.heading else ruler.columns
+    heading = legend(chart, room, look)
     if cursor is not None and ruler.left <= cursor <= ruler.right:
         pen.cursor(cursor)
-        heading = read_out(chart, cursor, ruler.columns, look)
+        heading = read_out(chart, cursor, room, look)
     rows = canvas.rows()
     if heading and not plan.heading:
         covered = min(Segment.get_line_length(heading), ruler.columns)

@@ -48,13 +48,16 @@ def swatch(layer: Layer, layers: Sequence[Layer], look: Look) -> Segment:
         return look.write(_ASCII_LINES.get(layer.tone, "-") * 2, layer.tone)
     if look.colours == "none":
         dots = np.zeros((4, 8), dtype=bool)
-        dots[2] = _dashed(layer, 8)
+        dots[2] = _dashed(layer, layers, 8)
         return look.write("".join(chr(0x2800 + bits) for bits in to_cells(dots)[0]))
     return look.write("━━", layer.tone)
 
 
-def _dashed(line: Line, length: int) -> Cells:
-    pattern, lit = _DASHES.get(line.tone, (1, 1))
+def _dashed(line: Line, layers: Sequence[Layer], length: int) -> Cells:
+    """Return which columns of dots are lit. A line that runs alone needs no dashes."""
+    rivals = (o for o in layers if isinstance(o, Line) and o.tone != line.tone and len(o.x))
+    crowded = len(line.x) and any(o.x[0] < line.x[-1] and line.x[0] < o.x[-1] for o in rivals)
+    pattern, lit = _DASHES.get(line.tone if crowded else "", (1, 1))
     return np.arange(length) % pattern < lit
 
 
@@ -84,7 +87,7 @@ class Pen:
                 self._rule(layer, ~standing)
         for layer in layers:
             if isinstance(layer, Line):
-                self._line(layer)
+                self._line(layer, layers)
             elif isinstance(layer, Points):
                 self._points(layer)
 
@@ -106,7 +109,10 @@ class Pen:
         if self.look.painted:
             self.canvas.paint(low, high, _band_ink(self.look, depth, count))
         else:
-            self.canvas.stamp(self.canvas.between(low, high), _band_glyph(depth, count), "band")
+            # The line takes whole cells from the hatching, so the outer band rounds outwards.
+            slack = 0.0 if depth else 0.35
+            cells = self.canvas.between(low - slack, high + slack)
+            self.canvas.stamp(cells, _band_glyph(depth, count), "band")
 
     def _bars(self, bars: Bars) -> Cells:
         """Draw the bars, and return the cells that they stand in."""
@@ -117,7 +123,7 @@ class Pen:
             self._limits(bars.x, bars.limit)
         standing = np.zeros(self.canvas.shape, dtype=bool)
         for chosen, is_strong in ((~strong, False), (strong, True)):
-            low, high = self._bar_spans(bars, chosen)
+            low, high = self._bar_spans(bars, chosen, slim=not (is_strong or self.look.painted))
             # However small a bar is, it shows which way it points.
             least = 1 / 8 if self.look.painted else 1 / 2 if is_strong else 0
             low = np.where(low < zero, np.minimum(low, zero - least), zero)
@@ -141,11 +147,12 @@ class Pen:
         for cells, glyph in zip((lower, upper, lower & upper), glyphs[strong], strict=True):
             self.canvas.stamp(cells, glyph, ink)
 
-    def _bar_spans(self, bars: Bars, chosen: Cells) -> tuple[Floats, Floats]:
+    def _bar_spans(self, bars: Bars, chosen: Cells, slim: bool) -> tuple[Floats, Floats]:
         """Return the lowest and highest that the chosen bars reach in each column."""
         places, heights = self.ruler.place(bars.x), self.scale.place(bars.y)
         pitch = float(np.diff(places).min()) if len(places) > 1 else 3.0
         width = max(1, min(int(pitch * 0.7), int(pitch) - 1)) if self.stems else max(1, pitch)
+        width = 1 if slim else width
         starts = np.floor(places - width / 2 + 0.5).astype(int)[chosen]
         stops = np.floor(places + width / 2 + 0.5).astype(int)[chosen]
         low, high = np.full((2, self.ruler.columns), np.nan)
@@ -179,7 +186,7 @@ class Pen:
             centred = abs(height % 1 - 0.5) < 0.13
             self.canvas.stamp(cells & free, "╌" if centred else glyphs[int(height % 1 * 4)], ink)
 
-    def _line(self, line: Line) -> None:
+    def _line(self, line: Line, layers: Sequence[Layer]) -> None:
         x, y, shape = line.x, line.y, self.canvas.dot_shape
         if len(x) > 4 * shape[1] and (x[1:] >= x[:-1]).all():
             x, y = thin(x, y, np.linspace(self.ruler.left, self.ruler.right, shape[1] + 1))
@@ -188,7 +195,7 @@ class Pen:
             self.canvas.stamp(to_cells(dots) > 0, _ASCII_LINES[line.tone], line.tone)
             return
         if self.look.colours == "none" and len(x) > 4:
-            dots &= _dashed(line, shape[1])
+            dots &= _dashed(line, layers, shape[1])
         self.canvas.dot(dots, line.tone)
 
     def _points(self, points: Points) -> None:

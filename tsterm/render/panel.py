@@ -108,11 +108,15 @@ def _draw_charts(
     gutter = max(plan.scale.width for plan in plans.values()) + 1
     gutter = gutter if 2 * gutter <= width else 0
     rulers = {at: rule_chart(plan, width - gutter) for at, plan in plans.items()}
+    # A square plot may not need the whole width, and then stands in the middle.
+    gutters = {at: gutter and (width + gutter - rulers[at].columns) // 2 for at in plans}
     stops = [stops for at in linked for stops in stops_of(charts[at])]
-    plot = Plot(full, shared or full, rulers[min(charts)], gutter, stops, first.axis.kind)
+    plot = Plot(
+        full, shared or full, rulers[min(charts)], gutters[min(charts)], stops, first.axis.kind
+    )
     cursor = None if viewport.cursor is None else plot.nearest(viewport.cursor)
     drawn: dict[int, Block] = {
-        at: draw_chart(plan, rulers[at], gutter, cursor if at in linked else None, look)
+        at: draw_chart(plan, rulers[at], gutters[at], width, cursor if at in linked else None, look)
         for at, plan in plans.items()
     }
     return drawn, plot, replace(viewport, cursor=cursor, window=window)

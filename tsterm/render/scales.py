@@ -78,7 +78,7 @@ def linear_scale(low: float, high: float, rows: int, on_edges: bool = False) -> 
     low, high = widened(low, high)
     offset = 0.0 if on_edges else 0.5
     spacings = (
-        (1, 2) if rows < 5 else (2, 3) if rows < 10 else (2, 3, 4) if rows < 16 else (3, 4, 5)
+        (1, 2) if rows < 5 else (2, 3) if rows < 10 else (2, 3, 4, 5) if rows < 18 else (3, 4, 5, 6)
     )
     steps = round_steps((high - low) / rows)
     # A tick at 2.5 costs a digit, so it has to be the clearly better fit.

@@ -18,7 +18,7 @@ from tsterm.views.shapes import Table
 SAMPLE = 60
 """About so many rows decide the widths and decimals of a long table."""
 LEAST_TEXT = 12
-SPARKLINE = 24
+SPARKLINE = 18
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ class Drawing:
         return replace(self.viewport, cursor=self.x_at(column))
 
     def moved(self, across: int, down: int) -> Viewport:
-        """Follow an arrow key: through a heat table, along a chart, down a list, or by scrolling."""
+        """Follow an arrow key: through a heat table, along a chart, down a list, or scroll."""
         if self.grid:
             (row, column), (rows, columns) = self.grid.cursor, self.grid.size
             cell = min(max(row + down, 0), rows - 1), min(max(column + across, 0), columns - 1)

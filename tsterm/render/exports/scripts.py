@@ -12,6 +12,7 @@ from tsterm.analysis.notation import write
 from tsterm.engine.fourier import waves
 from tsterm.engine.model import Model
 from tsterm.engine.shocks import in_last_unit
+from tsterm.errors import ModelError
 from tsterm.render.lettering import printable
 from tsterm.series import Floats
 
@@ -27,7 +28,8 @@ fit <- Arima(
   ts(y, frequency = {period}), order = c({order}), seasonal = c({seasonal}),
   include.mean = FALSE, xreg = {past}, lambda = {lam},
   # Starting from tsterm's estimates leads to the same peak, where the likelihood has several.
-  init = c({start}), method = "ML", transform.pars = FALSE
+  init = c({start}), method = "ML", transform.pars = FALSE,
+  optim.control = list(ndeps = rep(1e-5, {count}))
 )
 ahead <- forecast(fit, h = h, level = c({levels}), xreg = {future})
 print(fit)
@@ -91,6 +93,8 @@ def r_script(analysis: Analysis) -> str:
 
     model = modelling.model(analysis)
     terms = _terms(model, modelling.horizon(analysis), vector)
+    # The forecast package takes a column of this name for one of its own making.
+    terms = {"drift a step" if name == "drift" else name: term for name, term in terms.items()}
     columns = ",\n".join(f"  {_quoted(name)} = {formula}" for name, formula in terms.items())
     return _R.format(
         **_shared(analysis, model),
@@ -129,19 +133,24 @@ def python_script(analysis: Analysis) -> str:
         concentrate=bool(fit.names),
         start=_rounded(start),
         n=fit.n,
-        count=len(fit.names),
         undo=undo,
     )
 
 
 def _shared(analysis: Analysis, model: Model) -> dict[str, object]:
     spec, order = analysis.spec, model.fit.order
+    if model.fit.problem.exact:
+        raise ModelError(
+            "This series follows its pattern exactly, which neither R nor statsmodels can fit.",
+            hint="Export the report instead.",
+        )
     more = spec.model == "blend" or spec.garch_bands
     return {
         "label": model.label,
         "loglik": model.fit.loglik,
         "caveat": "\n# This is the ARIMA model alone, with no blend or GARCH bands." * more,
         "name": _quoted(analysis.series.name),
+        "count": len(model.fit.names),
         "horizon": modelling.horizon(analysis),
         "order": ", ".join(map(str, order[:3])),
         "seasonal": ", ".join(map(str, order[3:6])),
