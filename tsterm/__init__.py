@@ -17,3 +17,13 @@ def analyze(data: Any = "sample:air", **options: Any) -> "Study":
     from tsterm.api import Study
 
     return Study(data, **options)
+
+
+def simulate(kind: str = "arima", **settings: Any) -> "Study":
+    """Draw from `arima`, `noise`, `walk`, `steps` or `sine`: `simulate(ar=(1.8, -0.9), seed=7)`.
+
+    Keywords mirror the options of `tsterm simulate`.
+    """
+    from tsterm.analysis.processes import from_settings, to_location
+
+    return analyze(to_location(from_settings({"kind": kind, **settings})))

@@ -16,7 +16,7 @@ from tsterm.render.exports.records import to_frame, to_json
 from tsterm.series import Series
 from tsterm.sources.load import from_data
 from tsterm.sources.source import Source
-from tsterm.views.catalog import REPORTS
+from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION
 from tsterm.views.shapes import Table
 
 
@@ -140,6 +140,14 @@ class Study:
     def volatility(self, **options: Any) -> Result:
         """A GARCH model of the residuals, and the value at risk."""
         return self.run("volatility", **options)
+
+    def truth(self) -> Result:
+        """For a simulated series: its `roots`, and its true `coefficients` beside the estimates."""
+        return Result(answer(SIMULATION[1:], self._analysis))
+
+    def experiment(self, draws: int | None = None) -> Result:
+        """For a simulated series: the `estimates`, `orders` and `mean_intervals` of many draws."""
+        return Result(answer(EXPERIMENT, self._varied(_given(draws=draws))))
 
     def export(self, kind: str, **options: Any) -> str:
         """Return the text of a `report`, the reopening `command`, or an `r` or `python` script."""

@@ -46,7 +46,7 @@ def test_a_season_that_does_not_fit_twice_is_left_out_with_a_note():
 def test_subseries_start_in_january_wherever_the_data_does():
     shown = panel("season.subseries", opened("sample:air --log --start 1949-05-01"))
     assert [row[:2] for row in shown.table.rows[3:5]] == [("Apr", 11), ("May", 12)]
-    assert shown.parts[1].text.startswith("Highest in Jul")
+    assert shown.parts[1].text.startswith("Highest: Jul")
 
 
 @pytest.mark.parametrize(
@@ -61,7 +61,7 @@ def test_parts_of_the_season_are_named_by_the_calendar(step, peak, name):
     times = pd.date_range("2001-04-01", periods=320, freq=step)[5:]
     values = 5.0 * peak(times) + np.random.default_rng(0).normal(size=len(times))
     summary = panel("season.subseries", analysed(values, times)).parts[1]
-    assert summary.text.startswith(f"Highest in {name}")
+    assert summary.text.startswith(f"Highest: {name}")
 
 
 def test_the_dashboard_takes_the_latest_values_and_the_command_all(monkeypatch):

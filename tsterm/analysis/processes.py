@@ -44,7 +44,15 @@ KINDS: dict[Kind, tuple[str, ...]] = {
 }  # fmt: skip
 """The settings that each kind of process takes."""
 
-KIND = Option("kind", choice(*KINDS), "ARIMA, white noise, a random walk, ±1 steps or a sine")
+
+class _Kind(Option):
+    @property
+    def flag(self) -> str:
+        """It is given as a bare word, so messages call it by its name."""
+        return self.name
+
+
+KIND = _Kind("kind", choice(*KINDS), "ARIMA, white noise, a random walk, ±1 steps or a sine")
 SETTINGS = {
     option.name: option
     for option in (

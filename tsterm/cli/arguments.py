@@ -8,7 +8,9 @@ from tsterm.analysis.options import OPTIONS, Parser, add_options, from_keywords
 from tsterm.analysis.spec import Spec
 from tsterm.views.catalog import REPORTS
 
-OWN_COMMANDS: dict[str, str] = {}
+OWN_COMMANDS: dict[str, str] = {
+    "simulate": "Draw from a known process, and compare the estimates with it.",
+}
 """Summaries of the commands that have their own parser, in `tsterm.cli.NAME.run(words)`."""
 
 EXPORTS = ("report", "command", "r", "python")

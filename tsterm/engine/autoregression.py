@@ -61,7 +61,8 @@ def select_ar(values: Floats, method: Method, watch: Watch) -> Autoregression:
     else:
         aic = n * np.log(left) + 2 * np.arange(len(left))
         order = int(aic.argmin())
-        coefficients = np.linalg.solve(_toeplitz(sample.acf, order), sample.acf[1 : order + 1])
+        acf = sample.acf
+        coefficients = np.asarray(np.linalg.solve(_toeplitz(acf, order), acf[1 : order + 1]))
         mean, share = float(present.mean()), float(left[order]) * n / (n - order - 1)
     se = np.sqrt(share / n * np.linalg.inv(_toeplitz(sample.acf, order)).diagonal())
     return Autoregression(coefficients, se, mean, share * spread * spread, aic - aic.min(), n)

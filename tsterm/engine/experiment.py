@@ -93,7 +93,7 @@ class Experiment:
         estimates = np.array([trial.estimates for trial in trials])
         misses = np.abs(estimates - list(self.truth.coefficients.values()))
         coverage = (misses <= Z95 * np.array([trial.se for trial in trials])).mean(axis=0)
-        orders = {}
+        orders: dict[str, tuple[float, float, float]] = {}
         for kind in CRITERIA:
             true = self.truth.order.p, self.truth.order.q
             excess = np.array([trial.chosen[kind] for trial in trials]) - true

@@ -35,8 +35,8 @@ def coefficients(analysis: Analysis) -> Panel:
     table = Table(COLUMNS, rows, tones)
     verdict = "AIC prefers no AR terms at all."
     if found.order:
-        verdict = f"{np.count_nonzero(~clear)} of {found.order} 95% intervals include zero."
-    summary = Sentence(f"{verdict} Mean {found.mean:.4g}, σ² {found.sigma2:.4g}.")
+        verdict = f"{np.count_nonzero(~clear)} of {found.order} intervals include 0."
+    summary = Sentence(verdict), Sentence(f"mean {found.mean:.4g}  σ² {found.sigma2:.4g}", "muted")
     keys = [column.key for column in COLUMNS[1:]]
     data = {
         "order": found.order,
@@ -46,7 +46,7 @@ def coefficients(analysis: Analysis) -> Panel:
         "sigma2": found.sigma2,
         "n": found.n,
     }
-    parts = (summary, _intervals(estimates, reach)) if found.order else (summary,)
+    parts = (_intervals(estimates, reach), *summary) if found.order else summary
     return Panel(f"AR({found.order}) · {METHODS[method]}", parts, table, data)
 
 
@@ -86,5 +86,5 @@ def _intervals(estimates: Floats, reach: Floats) -> Chart:
     if clear.any():
         layers.append(Points(lags[clear], estimates[clear], "model", "clear of 0", "cross"))
     if not clear.all():
-        layers.append(Points(lags[~clear], estimates[~clear], "muted", "includes 0", "ring"))
+        layers.append(Points(lags[~clear], estimates[~clear], "data", "includes 0"))
     return Chart(tuple(layers), Axis("lag"))

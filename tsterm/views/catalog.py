@@ -64,6 +64,10 @@ REPORTS = {
     ),
 }
 
+SIMULATION = ("process.draw", "process.roots", "truth.estimates")
+EXPERIMENT = ("truth.experiment", "process.roots")
+"""What `simulate` prints, without and with --experiment."""
+
 
 def drafts(view: str, analysis: "Analysis") -> Iterator["Panel"]:
     """Yield the panel of the view named `module.function`.

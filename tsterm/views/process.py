@@ -25,7 +25,7 @@ def draw(analysis: Analysis) -> Panel:
     process, values = simulation.process(analysis), analysis.series.values
     location = to_location(process)
     parts = (*series.raw(analysis).parts, Sentence(f"Source: {location}", "muted"))
-    data = {"source": location, "process": name_of(process), "values": values.tolist()}
+    data = {"values": values}
     return Panel(f"Simulated {name_of(process)}", parts, table_of({"value": values}), data)
 
 
@@ -38,6 +38,8 @@ def roots(analysis: Analysis) -> Panel:
         for root in _roots(factor)
     ]
     data = {
+        "source": to_location(process),
+        "process": name_of(process),
         "roots": (table := Table(COLUMNS, rows)),
         "stationary": said[0].tone == "good",
         "invertible": all(factor.largest < 1 - ON_CIRCLE for factor in factors[1::2]),

@@ -1,6 +1,7 @@
 """Cycles: the periodogram, the components, and each part of the season on its own."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from tsterm.views.shapes import (
     Layer,
     Line,
     Panel,
+    Part,
     Points,
     Rule,
     Sentence,
@@ -37,19 +39,33 @@ PEAK_COLUMNS = (
 )
 
 
+class _Names(dict[float, str]):
+    """Holds the ticks of an axis, and also names any place between them for the cursor."""
+
+    def __init__(self, ticks: dict[float, str], name: Callable[[float], str]) -> None:
+        super().__init__(ticks)
+        self._name = name
+
+    def __contains__(self, x: object) -> bool:
+        return True
+
+    def __missing__(self, x: float) -> str:
+        return self._name(x)
+
+
 def periodogram(analysis: Analysis) -> Panel:
     """The power at each period, both on log scales, so that long cycles have room."""
     found = season.spectrum(analysis)
     sharp = [peak for peak in found.peaks if peak.sharp]
-    # Exact zeros would stretch the scale over thirty decades.
-    power = np.maximum(found.power, found.power.max() * 1e-9)
+    # The deepest troughs mean nothing, and would take half of a log scale.
+    power = np.maximum(found.power, max(np.quantile(found.power, 0.1), found.power.max() * 1e-9))
     layers: list[Layer] = [Line(-np.log10(found.frequency[::-1]), power[::-1])]
     if sharp:
         x, y = np.array([(math.log10(peak.period), peak.power) for peak in sharp]).T
         layers.append(Points(x, y, "model", symbol="ring"))
     ticks = _period_ticks(len(analysis.series), season.periods(analysis))
-    caption = f"power by period, in {analysis.series.calendar.unit}s"
-    chart = Chart(tuple(layers), Axis(names=ticks), caption, log_y=True)
+    axis = Axis(names=_Names(ticks, lambda x: f"period {10**x:.4g}"))
+    chart = Chart(tuple(layers), axis, log_y=True)
     rows = [(p.period, 1 / p.period, p.share, "sharp" if p.sharp else "broad") for p in found.peaks]
     tones: list[Tone] = ["plain" if peak.sharp else "muted" for peak in found.peaks]
     leading = Table(PEAK_COLUMNS, rows, tones)
@@ -57,7 +73,7 @@ def periodogram(analysis: Analysis) -> Panel:
         {"frequency": found.frequency, "period": 1 / found.frequency, "power": found.power}
     )
     return Panel(
-        _titled("Periodogram", analysis),
+        _titled("Periodogram", analysis) + " · by period",
         (_period_sentence(analysis), chart, leading),
         numbers,
         {"period": modelling.period(analysis), "leading_periods": leading},
@@ -91,8 +107,7 @@ def subseries(analysis: Analysis) -> Panel:
     means = np.array([group.mean() if len(group) else np.nan for group in groups])
     draw = _lines if len(names) <= MOST_SUBSERIES else _profile
     summary = Sentence(
-        f"Highest in {names[np.nanargmax(means)]} ({np.nanmax(means):+.3g}), "
-        f"lowest in {names[np.nanargmin(means)]} ({np.nanmin(means):+.3g})."
+        f"Highest: {names[np.nanargmax(means)]}. Lowest: {names[np.nanargmin(means)]}."
     )
     rows = [
         (name, len(g), mean) for name, g, mean in zip(names, groups, means.tolist(), strict=True)
@@ -114,12 +129,10 @@ def _period_sentence(analysis: Analysis) -> Sentence:
             return Sentence("No season, and no cycle stands out from chance.")
         length = f"{peaks[0].period:.4g} {series.calendar.unit}s"
         return Sentence(f"No season is set, but a cycle of {length} stands out.")
-    origin = "from the dates" if series.times is not None else "detected"
-    if analysis.spec.period is not None:
-        origin = "as set"
+    origin = " (detected)" if series.times is None and analysis.spec.period is None else ""
     lengths = " and ".join(f"{period:,}" for period in periods)
     plural = "s" * (len(periods) > 1)
-    return Sentence(f"Season{plural} of {lengths} {series.calendar.unit}s, {origin}.", "model")
+    return Sentence(f"Season{plural} of {lengths} {series.calendar.unit}s{origin}.", "model")
 
 
 def _period_ticks(n: int, seasons: tuple[int, ...]) -> dict[float, str]:
@@ -143,10 +156,8 @@ def _components(analysis: Analysis, parts: Components) -> Panel:
     for period, values in parts.seasons.items():
         score = strength[f"season_{period}"]
         word = "strong" if score > STRONG_SEASON else "moderate" if score > WEAK_SEASON else "weak"
-        caption = f"season of {period:,} · strength {score:.2f}, {word}"
-        # Hundreds of turns would merge into a solid bar.
-        opening = (x[-20 * period], x[-1]) if count > 40 * period else None
-        charts.append(Chart((Line(x, values),), axis, caption, opening=opening))
+        caption = f"season {period:,} · strength {score:.2f}, {word}"
+        charts.append(Chart((Line(x, values),), axis, caption))
     charts.append(Chart((Rule(0.0), Line(x, parts.remainder, "other")), axis, "remainder"))
     time = x.astype(int) + 1 if series.times is None else series.times[-count:]
     columns: dict[str, Array] = {
@@ -166,7 +177,7 @@ def _components(analysis: Analysis, parts: Components) -> Panel:
         "components": table,
         "notes": notes,
     }
-    shown = (*charts, *(Sentence(note, "muted") for note in notes))
+    shown: tuple[Part, ...] = (*charts, *(Sentence(note, "muted") for note in notes))
     return Panel(_titled(f"Components · {method}", analysis), shown, table, data)
 
 
@@ -188,13 +199,16 @@ def _lines(groups: list[Floats], means: Floats, names: list[str]) -> Chart:
     x = [np.append(np.linspace(i - 0.35, i + 0.35, len(g)), i + 0.5) for i, g in enumerate(groups)]
     y = [np.append(group, np.nan) for group in groups]
     ends = (np.arange(len(groups))[:, None] + [-0.35, 0.35, 0.5]).ravel()
-    bars = Line(ends, (means[:, None] * [1, 1, np.nan]).ravel(), "model", "mean")
+    bars = Line(ends, (means[:, None] * [1, 1, np.nan]).ravel(), "model")
     layers = (Line(np.concatenate(x), np.concatenate(y)), bars)
-    return Chart(layers, Axis(names=dict(enumerate(names))))
+    return Chart(layers, Axis(names=_Names(dict(enumerate(names)), lambda x: names[int(x + 0.49)])))
 
 
 def _profile(groups: list[Floats], means: Floats, names: list[str]) -> Chart:
     x = np.arange(float(len(groups)))
     lower, upper = np.array([np.quantile(g if len(g) else np.nan, (0.1, 0.9)) for g in groups]).T
     ticks = {float(i): names[i] for i in sorted({len(names) * k // 6 for k in range(6)})}
-    return Chart((Band(x, lower, upper, "80%"), Line(x, means, "model", "mean")), Axis(names=ticks))
+    return Chart(
+        (Band(x, lower, upper, "80%"), Line(x, means, "model", "mean")),
+        Axis(names=_Names(ticks, lambda x: names[int(x)])),
+    )

@@ -12,7 +12,7 @@ from tsterm.engine.correlation import Z95
 from tsterm.engine.experiment import Outcome
 from tsterm.engine.truth import truth_of
 from tsterm.series import Floats
-from tsterm.views.shapes import Bars, Chart, Column, Panel, Part, Rule, Sentence, Table, Tone
+from tsterm.views.shapes import Bars, Chart, Column, Panel, Part, Rule, Sentence, Table, Tone, Value
 
 DRAFT_SECONDS = 0.25
 INTERVALS = {"naive": "naive", "newey_west": "Newey-West", "model": "fitted model"}
@@ -50,7 +50,7 @@ def estimates(analysis: Analysis) -> Panel:
     tones: list[Tone] = ["plain" if row[3] else "warn" for row in rows]
     table = Table(ESTIMATES, rows, tones)
     notes = [*truth.notes, *([f"{fit.flaw} Its intervals are unreliable."] if fit.flaw else [])]
-    parts = (
+    parts: tuple[Part, ...] = (
         *([table] if rows else []),
         Sentence(f"σ² is {truth.sigma2:.4g}, and is estimated at {fit.sigma2:.4g}.", "muted"),
         *(Sentence(note, "warn") for note in notes),
@@ -89,11 +89,13 @@ def _experiment(analysis: Analysis) -> Panel:
     if len(trials) < analysis.spec.draws:
         count += f" of {analysis.spec.draws:,}"
     data = {"draws": len(trials), "estimates": spread, "orders": orders, "mean_intervals": means}
-    return Panel(f"Experiment · {count} draws", tuple(parts), spread, {"experiment": data})
+    return Panel(
+        f"Experiment · {count} draws", tuple(parts), spread, {**data, "notes": design.truth.notes}
+    )
 
 
 def _spread(outcome: Outcome, true: dict[str, float]) -> Table:
-    rows = [
+    rows: list[tuple[Value, ...]] = [
         (name, true[name], x.mean(), x.std(ddof=1), coverage, *np.quantile(x, (0.025, 0.975)))
         for name, x, coverage in zip(true, outcome.estimates.T, outcome.coverage, strict=True)
     ]

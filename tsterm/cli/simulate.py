@@ -1,0 +1,58 @@
+"""`tsterm simulate`: draw from a known process, and hold the estimates against it."""
+
+import re
+from collections.abc import Sequence
+
+from tsterm.analysis import processes
+from tsterm.analysis.options import OPTIONS, Parser, from_keywords
+from tsterm.analysis.processes import KINDS, PREFIX, SETTINGS
+from tsterm.cli.arguments import OWN_COMMANDS, add_output, new_parser
+from tsterm.views.catalog import EXPERIMENT, SIMULATION
+
+_EXAMPLES = """\
+examples:
+  tsterm simulate --ar 1.8,-0.9 --intercept 70     a cycle about a mean of 700
+  tsterm simulate walk --drift 0.1 --seed 7 --csv  the values alone
+  tsterm simulate --ar 0.96 --n 100 --experiment   how often each interval covers the mean
+  tsterm sim:ar=1.8,-0.9:intercept=70              the same source, in the dashboard"""
+
+
+def run(words: Sequence[str]) -> int:
+    given = _parser().parse_args(_joined(words))
+    settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
+    named = processes.from_location(given.process)
+    base = processes.to_settings(named) if named else {}
+    kind = named.kind if named else given.process
+    location = processes.to_location(processes.from_settings({"kind": kind, **base, **settings}))
+    spec = from_keywords({"location": location, "draws": given.draws})
+    views = EXPERIMENT if given.experiment or given.draws else SIMULATION
+    from tsterm.cli.printing import print_report
+
+    print_report(views[:1] if given.csv else views, spec, given)
+    return 0
+
+
+def _parser() -> Parser:
+    parser = new_parser("tsterm simulate [KIND] [options]", OWN_COMMANDS["simulate"], _EXAMPLES)
+    kinds = f"{', '.join(KINDS)} (default: arima), or a {PREFIX}... source"
+    parser.add_argument("process", nargs="?", default="arima", metavar="KIND", help=kinds)
+    group = parser.add_argument_group("Process")
+    for option in SETTINGS.values():
+        assert option.notation is not None
+        group.add_argument(option.flag, metavar=option.notation.metavar, help=option.help)
+    repeats = parser.add_argument_group("Experiment")
+    repeats.add_argument("--experiment", action="store_true", help="draw and fit 1,000 times")
+    repeats.add_argument("--draws", metavar="N", help=OPTIONS["draws"].help)
+    add_output(parser)
+    return parser
+
+
+def _joined(words: Sequence[str]) -> list[str]:
+    """Tie a negative value to its flag: argparse takes the end of `--ar -0.5,0.2` for an option."""
+    flags, joined = {option.flag for option in SETTINGS.values()}, [""]
+    for word in words:
+        if joined[-1] in flags and re.match(r"-[\d.]", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined[1:]
