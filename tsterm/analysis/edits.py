@@ -181,6 +181,17 @@ def assign(**changes: Any) -> Edit:
     return lambda spec, shown: replace(spec, **changes)
 
 
+def typed(spec: Spec, shown: Shown, changed: Spec) -> Spec:
+    """Return `changed`, which has one option typed in, with whatever must follow from that."""
+    before, after = spec.source, changed.source
+    if (before.resample, before.interval) != (after.resample, after.interval):
+        # Orders, seasons and horizons are counted in steps, and the step is now another.
+        return choose_automatically(replace(changed, period=None, horizon=None, lags=None), shown)
+    if spec.automatic and changed.seasonal and not changed.order:
+        return with_orders(spec, shown, shown.orders[0], changed.seasonal)
+    return changed
+
+
 def with_source(spec: Spec, **changes: Any) -> Spec:
     return replace(spec, source=replace(spec.source, **changes))
 

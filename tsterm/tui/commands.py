@@ -22,7 +22,7 @@ class Command:
     """Its default keys, separated by spaces. With none, it is reached through the palette."""
     summary: str
     does: Edit | Ask | str
-    """An edit of the Spec, a prompt, or an action of the app."""
+    """An edit of the Spec, a prompt, or an action of the app or (after `desk.`) of the desk."""
 
 
 GROUPS: dict[str, tuple[Command, ...]] = {
@@ -78,6 +78,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("method", "", "Switch the AR fit: Yule-Walker or likelihood",
                 cycle("method", "yule-walker", "mle")),
         Command("adf_lags", "", "Set the lags of the ADF test", Ask("adf_lags", "4")),
+        Command("draws", "", "Set the draws of a simulation's experiment", Ask("draws", "5000")),
         Command("adf_trend", "", "Toggle a trend in the ADF test", toggle("adf_trend")),
     ),
     "Backtest and risk": (
@@ -93,6 +94,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
     ),
     "Data": (
         Command("ticker", "t", "Load a ticker", "ticker"),
+        Command("notes", "N", "Show what was picked, dropped or assumed", "show('series.notes')"),
         Command("reload", "ctrl+r", "Read the source again", "reload"),
         Command("crop", "V", "Make the visible range the sample", "crop"),
         Command("uncrop", "", "Use the whole range again", edits.whole_range),
@@ -116,22 +118,24 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("page_4", "4", "Page 4: Backtest", "page(4)"),
         Command("page_5", "5", "Page 5: Risk", "page(5)"),
         Command("page_6", "6", "Page 6: Watchlist", "page(6)"),
-        Command("next_pane", "tab", "Go to the next pane", "pane(1)"),
-        Command("previous_pane", "shift+tab", "Go to the previous pane", "pane(-1)"),
-        Command("maximise", "z", "Maximise the pane, or restore it", "maximise"),
-        Command("numbers", "n", "Show the pane's numbers, or its plot", "numbers"),
-        Command("left", "left", "Move the cursor left", "move(-1, 0)"),
-        Command("right", "right", "Move the cursor right", "move(1, 0)"),
-        Command("up", "up", "Move the cursor up, or scroll", "move(0, -1)"),
-        Command("down", "down", "Move the cursor down, or scroll", "move(0, 1)"),
-        Command("page_up", "pageup", "Scroll up a paneful", "leaf(-1)"),
-        Command("page_down", "pagedown", "Scroll down a paneful", "leaf(1)"),
+        Command("next_pane", "tab", "Go to the next pane", "desk.next_pane(1)"),
+        Command("previous_pane", "shift+tab", "Go to the previous pane", "desk.next_pane(-1)"),
+        Command("next_view", "space", "Show the next view behind this pane", "desk.next_view(1)"),
+        Command("previous_view", "backspace", "Show the previous one", "desk.next_view(-1)"),
+        Command("maximise", "z", "Maximise the pane, or restore it", "desk.maximise"),
+        Command("numbers", "n", "Show the pane's numbers, or its plot", "desk.numbers"),
+        Command("left", "left", "Move the cursor left", "desk.move(-1, 0)"),
+        Command("right", "right", "Move the cursor right", "desk.move(1, 0)"),
+        Command("up", "up", "Move the cursor up, or scroll", "desk.move(0, -1)"),
+        Command("down", "down", "Move the cursor down, or scroll", "desk.move(0, 1)"),
+        Command("page_up", "pageup", "Scroll up a paneful", "desk.leaf(-1)"),
+        Command("page_down", "pagedown", "Scroll down a paneful", "desk.leaf(1)"),
         Command("adopt", "enter", "Adopt the order under the cursor", "adopt"),
-        Command("zoom_in", "+ =", "Zoom the time axis in", "zoom(0.5)"),
-        Command("zoom_out", "-", "Zoom the time axis out", "zoom(2)"),
-        Command("pan_left", "< shift+left", "Pan to earlier times", "pan(-0.25)"),
-        Command("pan_right", "> shift+right", "Pan to later times", "pan(0.25)"),
-        Command("unzoom", "0", "Reset the zoom and the cursor", "unzoom"),
+        Command("zoom_in", "+ =", "Zoom the time axis in", "desk.zoom(0.5)"),
+        Command("zoom_out", "-", "Zoom the time axis out", "desk.zoom(2)"),
+        Command("pan_left", "< shift+left", "Pan to earlier times", "desk.pan(-0.25)"),
+        Command("pan_right", "> shift+right", "Pan to later times", "desk.pan(0.25)"),
+        Command("unzoom", "0", "Reset every zoom and cursor", "desk.unzoom"),
     ),
     "App": (
         Command("help", "? f1", "Help on this pane, and every key", "help"),

@@ -1,0 +1,249 @@
+"""The dashboard: keys wired to commands, commands to the session, the session to the screen."""
+
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import ClassVar
+
+from textual import actions, events
+from textual.app import App, ComposeResult
+from textual.binding import BindingType
+from textual.filter import LineFilter
+
+from tsterm.analysis import edits, options
+from tsterm.analysis.advice import Advice
+from tsterm.errors import TstermError, UsageError
+from tsterm.render.look import Look
+from tsterm.series import Series
+from tsterm.sources.source import Source
+from tsterm.tui import adoption, memory, menus, pages
+from tsterm.tui.board import TRICKLE, Board
+from tsterm.tui.commands import COMMANDS, Ask
+from tsterm.tui.desk import Desk
+from tsterm.tui.dialogs.picker import Choice, Picker
+from tsterm.tui.dialogs.prompt import Prompt
+from tsterm.tui.following import Following
+from tsterm.tui.memory import Place
+from tsterm.tui.preferences import Preferences
+from tsterm.tui.results import Results
+from tsterm.tui.scene import Scene
+from tsterm.tui.session import Session
+from tsterm.tui.styling import AsciiFilter, textual_theme
+
+TURNS = 24
+"""Turns of the event loop that a dialog gets to deal with one key, before it is sent the next."""
+REMEMBER_AFTER = 0.3
+
+
+class Dashboard(App[None], inherit_bindings=False):
+    TITLE = "tsterm"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = []
+
+    def __init__(
+        self,
+        place: Place,
+        series: Series | None = None,
+        preferences: Preferences | None = None,
+        following: Following | None = None,
+    ) -> None:
+        """Without `series`, the place's source is read in the background."""
+        super().__init__()
+        self.preferences = preferences or Preferences()
+        self.keymap, self.desk = self.preferences.keymap, Desk(self.preferences.look)
+        self.session = Session(place.spec, self._post, self._changed, following)
+        self.board = Board(Scene(self.session, self.desk, self.keymap), self.run_command)
+        self._first, self._remembered, self._series = place, place, series
+        self._typed: deque[events.Key] = deque()
+        self._holding = False
+        self._ascii = AsciiFilter()
+        self.animation_level = "none"
+        self.wear(self.desk.look)
+
+    def compose(self) -> ComposeResult:
+        yield self.board
+
+    def on_mount(self) -> None:
+        self._ui = asyncio.get_running_loop()
+        self.desk.turn(self._first.page)
+        self.session.start(self._series)
+        self._series = None
+        if self.preferences.mistakes:
+            self.session.say(" ".join(self.preferences.mistakes), "warn")
+
+    def on_unmount(self) -> None:
+        self.session.close()
+        self.remember()
+
+    def get_line_filters(self) -> Sequence[LineFilter]:
+        return [*super().get_line_filters(), *[self._ascii] * self.desk.look.ascii]
+
+    async def on_event(self, event: events.Event) -> None:
+        """Take keys strictly in turn, so that those typed ahead of a dialog land where meant."""
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            self._typed.append(event)
+            if not self._holding:
+                await self._take_keys()
+        else:
+            await super().on_event(event)
+
+    async def run_command(self, name: str) -> None:
+        """Carry out a command. A refusal is shown, and changes nothing."""
+        command = COMMANDS[name]
+        self.session.notice = None
+        try:
+            if isinstance(command.does, Ask):
+                await self.push_screen(menus.prompt(command, command.does, self.session))
+            elif not isinstance(command.does, str):
+                self.session.edit(command.does)
+            elif (action := actions.parse(command.does))[0] != "desk":
+                await self.run_action(command.does)
+            elif self.desk.focus:
+                getattr(self.desk, action[1])(*action[2])
+        except TstermError as refusal:
+            self.session.say(str(refusal), "bad")
+        self._changed(True)
+
+    def open_source(self, source: Source | None) -> None:
+        """Load a source in the background, and start on it with an automatic model."""
+        if source:
+            self.session.open(replace(self.preferences.defaults, source=source))
+
+    def wear(self, look: Look) -> None:
+        self.desk.look = look
+        self.register_theme(theme := textual_theme(look))
+        self.theme = theme.name
+
+    def remember(self) -> None:
+        if self.session.analysis:
+            self._remembered = self._place()
+            memory.remember(self._remembered)
+
+    def action_page(self, number: int) -> None:
+        self.desk.turn(number)
+
+    def action_show(self, view: str) -> None:
+        self.desk.show(view)
+
+    def action_seasonal(self) -> None:
+        edits.need_season(self.session.shown)
+        self.session.seasonal_keys = not self.session.seasonal_keys
+
+    def action_undo(self) -> None:
+        self.session.travel(back=True)
+
+    def action_redo(self) -> None:
+        self.session.travel(back=False)
+
+    def action_reload(self) -> None:
+        self.session.reload()
+
+    def action_adopt(self) -> None:
+        self.session.edit(adoption.proposed(self.desk, self._results()))
+
+    def action_crop(self) -> None:
+        self.session.edit(adoption.cropped(self.desk, self._results().analysis.series))
+
+    def action_pin(self) -> None:
+        pin, pins = options.to_pin(self.session.shown.settled), self.session.spec.pins
+        kept = [other for other in pins if other != pin] if pin in pins else [*pins, pin]
+        self.session.edit(edits.assign(pins=options.OPTIONS["pins"].parse(kept)))
+        self.session.say(f"{'No longer' if pin in pins else 'Now'} a rival on page 4: {pin}")
+
+    def action_take_advice(self) -> None:
+        if not (remedy := self._advice()[0].remedy):
+            raise UsageError("This advice asks for no change.")
+        self.session.edit(remedy.edit)
+
+    async def action_advice(self) -> None:
+        await self.push_screen(menus.advice_list(self._advice(), self.keymap, self.desk))
+
+    async def action_ticker(self) -> None:
+        def accept(symbol: str) -> None:
+            if not symbol:
+                raise UsageError("Type a symbol, such as AAPL.")
+            self.open_source(Source(f"yahoo:{symbol.upper().removeprefix('YAHOO:')}"))
+
+        note = "A Yahoo Finance symbol, such as AAPL, ^GSPC, BTC-USD or VOD.L."
+        await self.push_screen(Prompt("Load a ticker", note, "", accept))
+
+    async def action_help(self) -> None:
+        await self.push_screen(menus.help_on(self.keymap, self.desk))
+
+    async def action_palette(self) -> None:
+        async def chosen(name: str | None) -> None:
+            if name in pages.VIEWS:
+                self.desk.show(name)
+                self._changed(True)
+            elif name:
+                await self.run_command(name)
+
+        await self.push_screen(menus.palette(self.keymap, self.desk), chosen)
+
+    async def action_theme(self) -> None:
+        themes, before = self.preferences.themes, self.desk.look.theme.name
+
+        def wear(name: str | None) -> None:
+            self.wear(replace(self.desk.look, theme=themes[name or before]))
+            self._changed(True)
+
+        choices = [Choice(name, name) for name in sorted(themes, key=lambda name: name != before)]
+        await self.push_screen(Picker("Theme", choices, wear), wear)
+
+    def action_ascii(self) -> None:
+        self.wear(replace(self.desk.look, ascii=not self.desk.look.ascii))
+
+    def action_cancel(self) -> None:
+        """Stop a load or work that has shown itself slow; else restore the pane, or its cursor."""
+        if (self.session.loading or self.session.slow) and self.session.cancel():
+            return
+        if self.desk.maximised:
+            self.desk.maximise()
+        elif self.desk.focus:
+            pane = self.desk.focus.pane
+            pane.viewport = replace(pane.viewport, cursor=None, cell=None)
+
+    async def _take_keys(self, wait: int = 0) -> None:
+        if wait:
+            await asyncio.sleep(0)
+            self.call_later(self._take_keys, wait - 1)
+            return
+        self._holding = False
+        while self._typed and not self._holding:
+            event = self._typed.popleft()
+            command, in_dialog = self.keymap.command(event), self.screen.is_modal
+            if command and (not in_dialog or (command.name == "quit" and not event.is_printable)):
+                await self.run_command(command.name)
+            else:
+                await super().on_event(event)
+            if in_dialog or self.screen.is_modal:
+                self._holding = True
+                self.call_later(self._take_keys, TURNS)
+
+    def _post(self, function: Callable[[], None]) -> None:
+        with suppress(RuntimeError):  # The app has quit, and its loop is closed.
+            self._ui.call_soon_threadsafe(self.call_next, function)
+
+    def _changed(self, urgent: bool) -> None:
+        self.board.repaint(0.0 if urgent else TRICKLE)
+        if self.session.analysis and self._place() != self._remembered:
+            self._remembered = self._place()
+            self._ui.call_later(REMEMBER_AFTER, self.remember)
+
+    def _place(self) -> Place:
+        return Place(self.session.spec, (), self.desk.page, self.desk.look.theme.name)
+
+    def _results(self) -> Results:
+        if self.session.results is None:
+            raise UsageError("No series is loaded.", "Open one first.")
+        return self.session.results
+
+    def _advice(self) -> list[Advice]:
+        job = self._results().job("advice")
+        if not job.done:
+            raise UsageError("The advice on this model is not ready yet.")
+        if isinstance(job.result, Exception) or not job.result:
+            raise UsageError("There is no advice on this model.")
+        return list(job.result)

@@ -1,0 +1,100 @@
+"""What the terms on each pane mean, for the help screen."""
+
+TERMS = {
+    "Weakly stationary":
+        "The mean and the variance stay the same over time, and the covariance of two values "
+        "depends only on how far apart they are. ARMA models need this.",
+    "Strictly stationary":
+        "Every stretch of the series has the same joint distribution, wherever it starts. With a "
+        "finite variance this implies weak stationarity; for Gaussian data the two are the same.",
+    "Differencing":
+        "Modelling the changes y(t) − y(t−1), d times over, to remove a wandering level. A "
+        "seasonal difference (D) subtracts the value one season earlier.",
+    "Logs":
+        "They turn swings that grow with the level into steady ones. Forecasts come back in the "
+        "original units, as medians.",
+    "Outlier, shift":
+        "One value far from its neighbours, or a lasting jump in the level. The model can allow "
+        "for each with a term of its own; the data is never altered.",
+    "ACF":
+        "The correlation of the series with itself k steps earlier. It cuts off after lag q for "
+        "MA(q), tails off for AR, and decays slowly where a difference is needed.",
+    "PACF":
+        "The correlation at lag k once the shorter lags are accounted for. It cuts off after lag "
+        "p for AR(p), and tails off for MA.",
+    "Significance band":
+        "Where 95% of the bars would fall if there were no correlation. Expect one bar in twenty "
+        "to pass it by chance.",
+    "AR(p)":
+        "Each value is a weighted sum of the p values before it, plus a new shock.",
+    "MA(q)":
+        "Each value is a new shock, plus a weighted sum of the q shocks before it.",
+    "AIC, AICc, BIC":
+        "−2 × log likelihood, plus a charge for each parameter: lower is better, and a gap under "
+        "2 means little. AICc corrects AIC for short series; BIC charges more. They cannot "
+        "compare models that differ in d, D or the transform: the backtest can.",
+    "Relative likelihood":
+        "exp((lowest − this) / 2): the support for a model, where the best has 1.",
+    "Standard error":
+        "The uncertainty of an estimate. A term whose 95% range includes zero is dimmed: the data "
+        "does not show that it is needed.",
+    "B":
+        "The backshift operator: B y(t) = y(t−1), so (1 − B) is one difference.",
+    "Mean, drift":
+        "The constant: a level without differencing, a steady rise or fall after one.",
+    "Bands":
+        "The ranges that should hold 80% and 95% of outcomes if the model is right. The backtest "
+        "shows how often they really did.",
+    "Blend":
+        "ARIMA combined with exponential smoothing and Theta forecasts, with wider bands that "
+        "allow for their disagreement.",
+    "ADF, KPSS":
+        "Two tests with opposite starting points. ADF assumes a unit root, so a small p means "
+        "stationary; KPSS assumes stationarity, so a small p means not.",
+    "Newey-West":
+        "An interval for the mean that allows for autocorrelation, which the naive one ignores.",
+    "Residuals":
+        "What the model failed to predict one step ahead. They should be white noise: "
+        "uncorrelated, with a steady spread.",
+    "Ljung-Box":
+        "Tests the first autocorrelations together. A small p means that structure is left.",
+    "Jarque-Bera":
+        "Tests skewness and kurtosis. A small p means non-normal errors, so the bands may be off.",
+    "ARCH-LM":
+        "Tests whether large errors follow large errors. A small p means that volatility "
+        "clusters.",
+    "Q-Q plot":
+        "Sorted residuals against a normal's. Ends that bend off the line are fat tails.",
+    "Roots":
+        "The solutions of the AR and MA polynomials. The process is stationary if every AR root "
+        "lies outside the unit circle (its inverse inside), and invertible if every MA root does. "
+        "An AR and an MA root that nearly coincide cancel, and both terms can go.",
+    "Periodogram":
+        "The variance at each cycle length. A sharp peak is a season.",
+    "STL":
+        "Splits the series into trend, season and remainder by local regression. A strength near "
+        "1 means that the part dominates the remainder.",
+    "Subseries":
+        "Each month, weekday or hour on its own, to show whether the season is changing.",
+    "Origin":
+        "A past moment at which the model is refitted, on earlier data only, and made to forecast "
+        "what then happened.",
+    "Baselines":
+        "Naive repeats the last value, seasonal naive the last season, and drift extends the line "
+        "from the first value to the last.",
+    "MAE, RMSE, sMAPE":
+        "The mean absolute error, the root mean squared error, and the mean error as a "
+        "percentage. Lower is better.",
+    "MASE":
+        "MAE divided by that of the in-sample seasonal naive forecast, so free of units.",
+    "Diebold-Mariano":
+        "Tests whether two forecasts' errors differ by more than chance.",
+    "Hit rate":
+        "How often the forecast's sign was right. A coin gets 50%.",
+    "GARCH":
+        "Today's variance is ω + α × yesterday's squared shock + β × yesterday's variance. GJR "
+        "adds a term for falls. Persistence near 1 means that a storm takes long to pass.",
+    "Value at risk":
+        "The loss that one step exceeds with a given small chance. Expected shortfall is the mean "
+        "loss when it does.",
+}  # fmt: skip

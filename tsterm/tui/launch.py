@@ -1,0 +1,94 @@
+"""From the command line to the dashboard, and back to a clean terminal."""
+
+import asyncio
+import gc
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.opening import open_series
+from tsterm.analysis.spec import Spec
+from tsterm.errors import DataError, UsageError
+from tsterm.series import Series
+from tsterm.sources.load import symbol_of
+from tsterm.tui import memory
+from tsterm.tui.app import Dashboard
+from tsterm.tui.following import Following
+from tsterm.tui.memory import Place
+from tsterm.tui.preferences import read_preferences
+from tsterm.tui.session import validate
+
+SWITCH_SECONDS = 0.001
+"""How long a search may keep the GIL from the UI thread. Python's default is five times this."""
+
+
+def run(
+    specs: Sequence[Spec],
+    *,
+    resume: bool = False,
+    follow: bool = False,
+    theme: str | None = None,
+    ascii: bool = False,
+) -> NoReturn:
+    """Open the first Spec, with all of them on the watchlist, and end the process on quitting.
+
+    A file or a model that cannot be used raises before the screen is taken over.
+    """
+    last = None
+    try:
+        last = memory.recall()
+    except DataError:
+        if resume:
+            raise
+    place = last if resume and last else Place(specs[0], tuple(specs))
+    preferences = read_preferences(theme, ascii, last and last.theme)
+    following = Following(place.spec.source) if follow else None
+    series = None if follow else _read_first(place.spec)
+    _take_terminal()
+    app = Dashboard(place, series, preferences, following)
+    sys.setswitchinterval(SWITCH_SECONDS)
+    gc.freeze()  # The modules never become garbage, and scanning them would stall a key.
+    asyncio.run(_serve(app))
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # An orderly exit would wait for the fits in progress, and then take a second to unload numba.
+    os._exit(app.return_code or 0)
+
+
+def _read_first(spec: Spec) -> Series | None:
+    """Read what is at hand. A ticker is left to load behind the screen."""
+    if symbol_of(spec.source.location) is not None:
+        return None
+    series = open_series(spec.source)
+    validate(Analysis(series, spec))
+    return series
+
+
+def _take_terminal() -> None:
+    """Textual reads keys from descriptor 0 and draws on 2, and either may have been redirected."""
+    if not os.isatty(2):
+        os.dup2(1, 2)
+    if not os.isatty(0):
+        try:
+            os.dup2(os.open(os.ttyname(1), os.O_RDONLY | os.O_NOCTTY), 0)
+        except OSError as error:
+            cause = f"The keyboard cannot be reached: {error.strerror}."
+            raise UsageError(cause, "Use a command, such as tsterm forecast.") from error
+
+
+async def _serve(app: Dashboard) -> None:
+    def hang_up() -> None:
+        """If the terminal is gone there is none to restore, and writing to it could block."""
+        if os.isatty(1):
+            return app.exit(return_code=128 + signal.SIGHUP)
+        app.remember()
+        os._exit(128 + signal.SIGHUP)
+
+    loop = asyncio.get_running_loop()
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGQUIT):
+        loop.add_signal_handler(number, app.exit, None, 128 + number)
+    loop.add_signal_handler(signal.SIGHUP, hang_up)
+    await app.run_async(mouse=app.preferences.mouse)

@@ -1,0 +1,82 @@
+"""The dialogs that are built from the table of commands: prompts, the palette and the help."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from tsterm.analysis import edits
+from tsterm.analysis.advice import Advice
+from tsterm.analysis.edits import Shown
+from tsterm.analysis.options import OPTIONS, from_keywords
+from tsterm.analysis.spec import Spec
+from tsterm.tui import pages
+from tsterm.tui.commands import GROUPS, Ask, Command
+from tsterm.tui.desk import Desk
+from tsterm.tui.dialogs.picker import Choice, Picker
+from tsterm.tui.dialogs.prompt import Prompt
+from tsterm.tui.dialogs.reader import Reader
+from tsterm.tui.footer import keys_for
+from tsterm.tui.glossary import TERMS
+from tsterm.tui.keymap import Keymap
+from tsterm.tui.session import Session
+
+MOUSE = (
+    ("click", "Focus a pane and place its cursor; or run a key in the footer, a page or a tab"),
+    ("double click", "Adopt an order; elsewhere, maximise the pane"),
+    ("wheel", "Scroll, or zoom a plot; with shift, pan it"),
+)
+
+
+def prompt(command: Command, ask: Ask, session: Session) -> Prompt:
+    option = OPTIONS[ask.option]
+
+    def accept(typed: str) -> None:
+        def edit(spec: Spec, shown: Shown) -> Spec:
+            # A period of 1 would conflict with seasonal terms, which go with it.
+            plain = replace(spec, seasonal=None, seasonal_diff=None)
+            base = plain if (option.name, typed) == ("period", "1") else spec
+            return edits.typed(spec, shown, from_keywords({option.name: typed or None}, base))
+
+        session.edit(edit)
+
+    note = f"Such as {ask.example}. A blank gives the default."
+    return Prompt(command.summary, note, option.show(option.of(session.spec)), accept)
+
+
+def palette(keymap: Keymap, desk: Desk) -> Picker:
+    """Offer every command, and every view by its name."""
+    choices = [
+        Choice(command.name, command.summary, group.split()[0], keymap.label(command.name))
+        for group, commands in GROUPS.items()
+        for command in commands
+    ]
+    choices += [
+        Choice(view, f"Show {page.name} › {pages.VIEWS[view].name}", "Pane")
+        for number, page in pages.PAGES.items()
+        for view in desk.offered(number)
+    ]
+    return Picker("Commands", choices)
+
+
+def help_on(keymap: Keymap, desk: Desk) -> Reader:
+    """List the keys, and explain the focused pane's terms before all the others."""
+    view = pages.VIEWS[desk.focus.pane.view] if desk.focus else None
+    own = view.terms.split("; ") if view and view.terms else []
+    sections = {f"This pane: {view.name}": [(t, TERMS[t]) for t in own]} if view and own else {}
+    for group, commands in GROUPS.items():
+        keys = ((" ".join(keymap.keys(command.name)), command.summary) for command in commands)
+        sections[f"Keys: {group.lower()}"] = [pair for pair in keys if pair[0]]
+    sections["Mouse"] = list(MOUSE)
+    sections["Terms"] = [(term, meaning) for term, meaning in TERMS.items() if term not in own]
+    title = f"Help · {keymap.label('palette')} finds every command"
+    return Reader(title, sections, desk.look.style("accent", bold=True))
+
+
+def advice_list(pieces: Sequence[Advice], keymap: Keymap, desk: Desk) -> Reader:
+    entries = [
+        (
+            keys_for(piece, keymap),
+            f"{piece.finding}{f': {piece.remedy.action}' if piece.remedy else ''}.",
+        )
+        for piece in pieces
+    ]
+    return Reader("Advice", {"": entries}, desk.look.style("accent", bold=True))

@@ -1,0 +1,315 @@
+"""The state of the dashboard: one current Spec, its series, and the results on their way."""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.cache import Cache
+from tsterm.analysis.edits import Edit, Shown
+from tsterm.analysis.opening import open_series
+from tsterm.analysis.options import check
+from tsterm.analysis.spec import Spec
+from tsterm.engine.arima import warmup
+from tsterm.engine.correlation import default_lags
+from tsterm.errors import TstermError, UsageError
+from tsterm.series import Series
+from tsterm.sources import recents
+from tsterm.sources.source import Source
+from tsterm.tui.following import Following
+from tsterm.tui.history import History
+from tsterm.tui.results import REMARKS, SKETCH, Headline, Results
+from tsterm.tui.scheduler import Job, Scheduler
+from tsterm.views.shapes import Sentence, Tone
+
+PATIENCE = 0.25
+KEPT_SERIES = 4
+"""How many loaded series undo can go back to without reading them again."""
+
+
+def validate(analysis: Analysis) -> None:
+    """Refuse a transform or an order that cannot work, skipping every search for one that can."""
+    spec = analysis.spec
+    check(spec)
+    box_cox = None if spec.box_cox == "auto" else spec.box_cox
+    log = False if spec.box_cox == "auto" else spec.log
+    modelling.validate(analysis.varied(log=log, box_cox=box_cox, outliers=spec.outliers and None))
+
+
+def explain(failure: Exception) -> str:
+    if isinstance(failure, TstermError):
+        return str(failure)
+    return f"This is a fault in tsterm ({type(failure).__name__}: {failure}). Please report it."
+
+
+class Session:
+    """Its methods run on the UI thread, and none of them waits."""
+
+    def __init__(
+        self,
+        spec: Spec,
+        post: Callable[[Callable[[], None]], None],
+        changed: Callable[[bool], None],
+        following: Following | None = None,
+    ) -> None:
+        """`post` runs a function on the UI thread, from any thread.
+
+        `changed` runs there, and is told whether the news is urgent: progress and drafts are not.
+        """
+        self.history = History(spec)
+        self.cache = Cache()
+        self.results: Results | None = None
+        """None until a series has been read."""
+        self.loading: Source | None = None
+        self.compiling = False
+        self.cancelled = False
+        self.seasonal_keys = False
+        self.notice: Sentence | None = None
+        self._post, self._changed, self._following = post, changed, following
+        self._scheduler = Scheduler(lambda job: post(partial(self._advanced, job)))
+        self._loaded: OrderedDict[Source, Series] = OrderedDict()
+        self._views: Sequence[str] = ()
+        self._last_order = Spec()
+
+    @property
+    def spec(self) -> Spec:
+        return self.history.present
+
+    @property
+    def analysis(self) -> Analysis | None:
+        return self.results and self.results.analysis
+
+    @property
+    def working(self) -> Job | None:
+        return self._scheduler.current
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.working or self.loading or self.compiling)
+
+    @property
+    def patience(self) -> float:
+        """Seconds until the wait for the current results counts as slow, and is shown."""
+        return self.results.asked + PATIENCE - time.monotonic() if self.results else 0.0
+
+    @property
+    def slow(self) -> bool:
+        return self.patience <= 0
+
+    @property
+    def follows(self) -> bool:
+        return bool(self._following and self._following.covers(self.spec.source))
+
+    @property
+    def headline(self) -> Headline | None:
+        result = self.results and self.results.job("model").result
+        return result if isinstance(result, Headline) else None
+
+    @property
+    def shown(self) -> Shown:
+        """While a search runs, the order on screen is the one from before it."""
+        spec, analysis = self.spec, self.analysis
+        if self.headline:
+            spec = self.headline.settled
+        elif spec.automatic:
+            spec = replace(spec, order=self._last_order.order, seasonal=self._last_order.seasonal)
+        if analysis is None:
+            return Shown(spec, transformed=bool(spec.log))
+        period = modelling.period(analysis)
+        if period == 1:
+            spec = replace(spec, seasonal=None)
+        return Shown(
+            spec,
+            period,
+            modelling.horizon(analysis),
+            spec.lags or default_lags(len(analysis.series), period),
+            self.spec.box_cox is not None or modelling.transform(analysis).lam is not None,
+            self.seasonal_keys and period > 1,
+        )
+
+    def start(self, series: Series | None) -> None:
+        """Show a series that has been read already, or else read the Spec's source."""
+        if not warmup.is_compiled():
+            self.compiling = True
+            self.aside(warmup.compile_kernel, self._compiled)
+        if self._following:
+            self._following.start(lambda: self._post(self._follow))
+            self.say(f"Waiting for data from {self.spec.source.location}…", "muted")
+        elif series is None:
+            self._load(self.spec.source, self._begin)
+        else:
+            self._begin(series)
+
+    def close(self) -> None:
+        self._scheduler.close()
+        if self._following:
+            self._following.stop()
+
+    def say(self, text: str, tone: Tone = "plain") -> None:
+        """Put a line in place of the advice, until the next key."""
+        self.notice = Sentence(text, tone)
+        self._changed(True)
+
+    def watch(self, views: Sequence[str]) -> None:
+        """Work on these views, and on no others."""
+        if views != self._views:
+            self._views, self.cancelled = views, False
+            self._queue()
+
+    def edit(self, edit: Edit) -> None:
+        """Apply an edit, or raise its refusal and change nothing."""
+        spec = edit(self.spec, self.shown)
+        if spec.source != self.spec.source:
+            # Keys pressed while the data is read are kept: the edit is made again on arrival.
+            self._fetch(spec.source, lambda series: self._go(edit(self.spec, self.shown), series))
+        elif self.analysis is None:
+            self.history.record(spec)
+            self._changed(True)
+        else:
+            self._go(spec, self.analysis.series)
+
+    def open(self, spec: Spec) -> None:
+        """Start afresh on a source. If it cannot be read, the present analysis stays."""
+
+        def arrive(series: Series) -> None:
+            self._go(spec, series)
+            self.announce(series)
+
+        self._load(spec.source, arrive)
+
+    def announce(self, series: Series) -> None:
+        """Say what was picked, dropped or treated as missing, and note the source as recent."""
+        recents.remember(self.spec.source)
+        if series.notes and not self.spec.source.location.startswith("sample:"):
+            self.say(" ".join(series.notes))
+
+    def reload(self) -> None:
+        """Carry on with what was cancelled, or else read the source again."""
+        if self.cancelled:
+            self.cancelled = False
+            self._queue()
+        else:
+            self._load(self.spec.source, self.renew)
+
+    def renew(self, series: Series) -> None:
+        """Take a newer reading of the same source, keeping every choice."""
+        self._adopt(self.spec, series)
+
+    def travel(self, back: bool) -> None:
+        """Undo, or redo."""
+        stack = self.history.past if back else self.history.future
+        if not stack:
+            raise UsageError(f"There is nothing to {'undo' if back else 'redo'}.")
+        spec = stack[-1]
+
+        def arrive(series: Series) -> None:
+            if stack and stack[-1] is spec:
+                self._adopt(spec, series, partial(self.history.travel, back))
+
+        self._fetch(spec.source, arrive)
+
+    def cancel(self) -> bool:
+        """Stop the load, or else the computing, and say whether there was any."""
+        if self.loading:
+            self.loading = None
+        elif self.working:
+            self.cancelled = True
+            self._queue()
+        else:
+            return False
+        return True
+
+    def aside(self, work: Callable[[], object], then: Callable[..., None]) -> None:
+        """Wait for `work` on a thread of its own, and give `then` its result or its failure."""
+
+        def run() -> None:
+            try:
+                outcome = work()
+            except Exception as failure:
+                outcome = failure
+            self._post(partial(then, outcome))
+
+        threading.Thread(target=run, daemon=True).start()
+
+    def _begin(self, series: Series) -> None:
+        self.renew(series)
+        self.announce(series)
+
+    def _advanced(self, job: Job) -> None:
+        self._changed(job.done or job.name.startswith(SKETCH))
+        if job.done:
+            self._follow()
+
+    def _follow(self) -> None:
+        """Take new points once the panes have caught up, or a fast stream would starve them."""
+        job = self.working
+        if self._following is None or (job and job.name not in REMARKS):
+            return
+        reading = self._following.take(self.spec.source)
+        if isinstance(reading, TstermError):
+            self.say(f"Waiting for data. {reading}", "muted")
+        elif reading is not None:
+            self.notice = None
+            self.renew(reading)
+
+    def _compiled(self, outcome: object) -> None:
+        self.compiling = False
+        self._queue()
+
+    def _fetch(self, source: Source, then: Callable[[Series], None]) -> None:
+        if source in self._loaded:
+            self.loading = None
+            then(self._loaded[source])
+        else:
+            self._load(source, then)
+
+    def _load(self, source: Source, then: Callable[[Series], None]) -> None:
+        # A copy, so that identity tells this request from an earlier one for the same source.
+        request = self.loading = replace(source)
+
+        def read() -> Series:
+            series = self._following.read(source) if self._following else open_series(source)
+            modelling.period(Analysis(series, cache=self.cache))  # Found off the UI thread.
+            return series
+
+        def arrive(outcome: Series | Exception) -> None:
+            if self.loading is not request:
+                return
+            self.loading = None
+            try:
+                if isinstance(outcome, Exception):
+                    self.say(explain(outcome), "bad")
+                else:
+                    then(outcome)
+            except TstermError as refusal:
+                self.say(str(refusal), "bad")
+
+        self.aside(read, arrive)
+        self._changed(True)
+
+    def _go(self, spec: Spec, series: Series) -> None:
+        if self.analysis and (spec, series) == (self.spec, self.analysis.series):
+            return
+        validate(Analysis(series, spec, self.cache))
+        self._adopt(spec, series, partial(self.history.record, spec))
+
+    def _adopt(self, spec: Spec, series: Series, note: Callable[[], None] = lambda: None) -> None:
+        """Make a Spec current. Every change comes through here; `note` updates the history."""
+        self._last_order = self.shown.settled if spec.source == self.spec.source else Spec()
+        note()
+        self._loaded[spec.source] = series
+        self._loaded.move_to_end(spec.source)
+        if len(self._loaded) > KEPT_SERIES:
+            self._loaded.popitem(last=False)
+        self.results, self.cancelled = Results(Analysis(series, spec, self.cache)), False
+        self._queue()
+
+    def _queue(self) -> None:
+        wanted = self.results and not self.cancelled
+        jobs = self.results.queue(self._views, not self.compiling) if self.results else []
+        self._scheduler.want(jobs if wanted else [])
+        self._changed(True)
