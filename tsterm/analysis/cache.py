@@ -8,6 +8,10 @@ from typing import Any, TypeVar, TypeVarTuple, cast
 
 import numpy as np
 
+from tsterm.engine.arima.order import Order
+from tsterm.engine.arima.problem import Optimum
+from tsterm.engine.recipe import Recipe
+from tsterm.engine.watch import Watch
 from tsterm.errors import TstermError
 
 Result = TypeVar("Result")
@@ -15,6 +19,7 @@ Inputs = TypeVarTuple("Inputs")
 
 ENTRY_BYTES = 1024 * 1024
 """The least that an entry is charged, for the Python objects that are not weighed."""
+_WEIGHTLESS = {int, float, bool, str, list, type(None), Order, Optimum, Recipe, Watch}
 
 
 @dataclass
@@ -89,6 +94,8 @@ def _weigh(items: Any, buffers: dict[int, int], depth: int) -> None:
     for item in items:
         if isinstance(item, np.ndarray):
             buffers[id(item)] = item.nbytes
+        elif type(item) in _WEIGHTLESS:
+            continue
         elif depth and isinstance(item, tuple):
             _weigh(item, buffers, depth - 1)
         elif depth and isinstance(parts := getattr(item, "__dict__", item), dict):

@@ -1,6 +1,7 @@
 """The model of an Analysis, step by step."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -159,6 +160,7 @@ def _groundwork(analysis: Analysis, choices: Recipe) -> Groundwork:
     return analysis.step(_lay, analysis.series, _early(choices))
 
 
+@lru_cache(maxsize=32)
 def _early(choices: Recipe) -> Recipe:
     """Blank the choices that groundwork does not depend on, so that they share it."""
     order = choices.order and choices.order._replace(p=0, q=0, P=0, Q=0)

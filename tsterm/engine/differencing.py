@@ -8,6 +8,8 @@ import numpy as np
 
 from tsterm.engine.arima.gaps import bridge
 from tsterm.engine.arima.order import difference
+from tsterm.engine.decomposition import decompose
+from tsterm.engine.watch import Watch
 from tsterm.series import Floats
 
 STRONG_SEASON = 0.64
@@ -42,7 +44,8 @@ def choose_seasonal(values: Floats, period: int) -> Decision:
     seen = np.bincount(np.flatnonzero(~missing) % period, minlength=period)
     if seen.min() == 0 or seen.mean() <= 2:
         return Decision(0, "D = 0: too much of the season is missing to tell.")
-    strength = _seasonal_strength(bridge(values), period)
+    parts = decompose(values, (period,), Watch())
+    strength = parts.strength(parts.seasons[period])
     count = int(strength > STRONG_SEASON)
     side = "above" if count else "not above"
     return Decision(
@@ -104,22 +107,3 @@ def _kpss(values: Floats, cyclic: bool = False) -> float:
     warnings.filterwarnings("ignore", category=InterpolationWarning)
     lags = "auto" if cyclic else int(3 * math.sqrt(len(values)) / 13)
     return float(kpss(values, nlags=lags, result_object=True).statistic)
-
-
-def _seasonal_strength(values: Floats, period: int) -> float:
-    from statsmodels.tsa.seasonal import STL
-
-    trend = math.ceil(1.5 * period / (1 - 1.5 / 11)) | 1
-    low = (period + 1) | 1
-    parts = STL(
-        values,
-        period,
-        seasonal=11,
-        trend=trend,
-        low_pass=low,
-        seasonal_deg=0,
-        seasonal_jump=2,
-        trend_jump=math.ceil(trend / 10),
-        low_pass_jump=math.ceil(low / 10),
-    ).fit(inner_iter=2)
-    return float(1 - parts.resid.var() / (parts.resid + parts.seasonal).var())

@@ -36,6 +36,12 @@ def in_last_unit(values: Floats, shocks: tuple[Shock, ...], start: int = 0) -> F
     return values
 
 
+def robust_spread(errors: Floats) -> Floats:
+    """Return standard deviations along the last axis: 80% of normal errors are within 1.28."""
+    rank = round(0.8 * (errors.shape[-1] - 1))
+    return np.partition(np.abs(errors), rank)[..., rank] / 1.28
+
+
 def find_gross(values: Floats, period: int) -> tuple[Shock, ...]:
     """Find changes far beyond their neighbours, largest first, and return them in time order.
 
@@ -102,8 +108,7 @@ def _is_gross(scales: list[Floats], begin: int, end: int, limit: float) -> bool:
         others = np.concatenate([before, changes[end + 1 : end + 1 + NEIGHBOURS]])
         if len(others) < 3:
             return False
-        # Four fifths of normal values lie within 1.28 standard deviations.
-        spread = np.sort(np.abs(others))[int(0.8 * (len(others) - 1) + 0.5)] / 1.28
+        spread = float(robust_spread(others))
         size = min(abs(changes[begin]), abs(changes[end]))
         scores.append(size / spread if spread > 1e-12 else 0.0)
     limit *= 1 + 6 / len(others)

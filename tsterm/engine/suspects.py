@@ -8,7 +8,7 @@ import numpy as np
 
 from tsterm.engine.arima import polynomials
 from tsterm.engine.arima.fit import Fit
-from tsterm.engine.shocks import Shock
+from tsterm.engine.shocks import Shock, robust_spread
 from tsterm.series import Floats
 
 MOST_SUSPECTS = 5
@@ -58,10 +58,9 @@ def _pulse_trail(fit: Fit, length: int) -> Floats:
 
 def _local_spread(residuals: Floats, known: np.typing.NDArray[np.bool_]) -> Floats:
     """Return a robust standard deviation at each point, never below that of the whole series."""
-    sizes = np.abs(residuals[known])
+    sizes = residuals[known]
     count = max(len(sizes) // STRETCH, 1)
     blocks = sizes[len(sizes) % count :].reshape(count, -1)
-    # Four fifths of normal values lie within 1.28 standard deviations.
-    local = np.maximum(np.quantile(blocks, 0.8, axis=1), np.quantile(sizes, 0.8)) / 1.28
+    local = np.maximum(robust_spread(blocks), robust_spread(sizes))
     spread = local[np.minimum(np.cumsum(known) * count // len(sizes), count - 1)]
     return np.where(spread > 1e-9, spread, math.inf)

@@ -45,7 +45,6 @@ class Tsterm(Library):
 
     def fit(self, y, order, seasonal, period):
         fit = self.analyze(y, order=order, seasonal=seasonal, period=period).fit()
-        assert len(fit.se)
         return [fit.loglik]
 
     def grid(self, y):

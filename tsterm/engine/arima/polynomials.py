@@ -58,11 +58,12 @@ def differencing(order: Order) -> Floats:
 
 def divide(top: Floats, bottom: Floats, count: int) -> Floats:
     """Return the first terms of top(B) / bottom(B), where `bottom` has a leading 1."""
-    series = np.zeros(count + len(top) + len(bottom))
-    series[: len(top)] = top
-    for lag in range(count):
-        series[lag + 1 : lag + len(bottom)] -= series[lag] * bottom[1:]
-    return series[:count]
+    series = top.tolist() + [0.0] * (count + len(bottom))
+    terms = [(lag, weight) for lag, weight in enumerate(bottom.tolist()) if lag and weight]
+    for i in range(count):
+        for lag, weight in terms:
+            series[i + lag] -= series[i] * weight
+    return np.array(series[:count])
 
 
 def _inverse_roots(c: list[float]) -> list[complex]:
