@@ -43,7 +43,7 @@ def test_the_plot_draws_the_numbers_with_the_widest_band_first():
     assert wide.upper.tolist() == [432, *table.hi95]
     assert narrow.lower.tolist() == [432, *table.lo80]
     panel = forecast.plot(analysis)
-    assert panel.title == "Forecast · 24 months · 80% and 95%"
+    assert panel.title == "Forecast · 24 months · 80/95%"
     assert panel.parts[0].axis.times[int(wide.x[-1])] == table.time.iloc[-1]
     assert panel.parts[0].caption == "median"
 

@@ -34,6 +34,11 @@ def test_sp500_coefficients_match_a_joint_fit_of_mean_and_variance(sp500):
     assert data["coefficients"]["beta1"]["estimate"] == pytest.approx(joint["beta[1]"], abs=0.003)
 
 
+def test_falls_stir_the_sp500_more_than_rises(sp500):
+    assert "A fall stirs it more" in said(volatility.coefficients(sp500.varied(garch="gjr")))
+    assert "A fall" not in said(volatility.coefficients(noise(garch_noise(2000)[0], garch="gjr")))
+
+
 def test_sp500_breaks_its_normal_limit_too_often(sp500):
     pane = risk.value_at_risk(sp500)
     level, floor, shortfall, loss, _, breaches, expected, *_ = pane.table.rows[-1]

@@ -144,7 +144,8 @@ def fit_garch(residuals: Floats, kind: Kind = "garch", errors: Errors = "normal"
             result = _model(scaled, kind, errors).fix(result.params)
     volatility = np.full(len(residuals), np.nan)
     volatility[present] = result.conditional_volatility * unit
-    estimates = {_name(name): float(value) for name, value in result.params.items()}
+    # Rounding puts an estimate that stopped a hair from its bound of zero on it.
+    estimates = {_name(name): round(float(value), 8) + 0.0 for name, value in result.params.items()}
     estimates["omega"] *= unit**2
     return Garch(kind, estimates, residuals, volatility)
 

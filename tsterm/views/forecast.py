@@ -103,10 +103,9 @@ def _table(known: Analysis, ahead: Forecast, actual: Floats | None) -> Table:
 
 
 def _title(known: Analysis, ahead: Forecast, actual: Floats | None) -> str:
-    *rest, last = (f"{level:g}%" for level in ahead.bands)
-    levels = f"{', '.join(rest)} and {last}" if rest else last
+    levels = "/".join(f"{level:g}" for level in ahead.bands)
     kind = "Forecast" if actual is None else "Hold-out"
-    return f"{kind} · {future.span(known.series, len(ahead.median))} · {levels}"
+    return f"{kind} · {future.span(known.series, len(ahead.median))} · {levels}%"
 
 
 def _caption(known: Analysis, ahead: Forecast) -> str:

@@ -14,6 +14,7 @@ from tsterm.views import future
 from tsterm.views.fit import COLUMNS, model_data, model_notes
 from tsterm.views.shapes import Chart, Column, Layer, Line, Panel, Rule, Sentence, Table, Tone
 
+TERMS = {"omega": "ω", "alpha1": "α ε²", "gamma1": "γ ε² (if ε < 0)", "beta1": "β σ²"}
 TESTS = {"ljung_box": "Ljung-Box", "arch_lm": "ARCH-LM", "jarque_bera": "Jarque-Bera"}
 
 
@@ -42,7 +43,7 @@ def coefficients(analysis: Analysis) -> Panel:
         "model": model_data(modelling.model(analysis)),
         "notes": notes,
     }
-    parts = Table(COLUMNS, shown, tones), _persistence(garch, analysis.series)
+    parts = Table(COLUMNS, shown, tones), _persistence(garch, analysis.series), *_shape(garch, se)
     return Panel(f"{garch.name} · {analysis.spec.errors} errors", parts, Table(COLUMNS, rows), data)
 
 
@@ -54,6 +55,16 @@ def _persistence(garch: Garch, series: Series) -> Sentence:
         return Sentence(f"{lead}: a shock to volatility does not fade.", "warn")
     steps = future.span(series, max(round(garch.half_life), 1))
     return Sentence(f"{lead}: half of a shock is gone in {steps}.", "model")
+
+
+def _shape(garch: Garch, se: dict[str, float]) -> Iterator[Sentence]:
+    gamma = garch.estimates.get("gamma1", 0.0)
+    if gamma and abs(gamma) > 2 * se["gamma1"]:
+        yield Sentence(f"A fall stirs it {'more' if gamma > 0 else 'less'} than a rise does.")
+    if garch.dof < 10:
+        yield Sentence("The shocks have heavy tails.")
+    terms = [term for name, term in TERMS.items() if name in garch.estimates]
+    yield Sentence(f"next σ² = {' + '.join(terms)}", "muted")
 
 
 def plot(analysis: Analysis) -> Panel:
