@@ -43,7 +43,8 @@ def coefficients(analysis: Analysis) -> Panel:
         "model": model_data(modelling.model(analysis)),
         "notes": notes,
     }
-    parts = Table(COLUMNS, shown, tones), _persistence(garch, analysis.series), *_shape(garch, se)
+    said = [_persistence(garch, analysis.series), *_shape(garch, se)]
+    parts = (Table(COLUMNS, shown, tones), *said)
     return Panel(f"{garch.name} · {analysis.spec.errors} errors", parts, Table(COLUMNS, rows), data)
 
 
