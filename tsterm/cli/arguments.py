@@ -10,6 +10,7 @@ from tsterm.views.catalog import REPORTS
 
 OWN_COMMANDS: dict[str, str] = {
     "simulate": "Draw from a known process, and compare the estimates with it.",
+    "batch": "Forecast every series of a panel or of many sources, on all cores.",
 }
 """Summaries of the commands that have their own parser, in `tsterm.cli.NAME.run(words)`."""
 
