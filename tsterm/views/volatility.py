@@ -12,7 +12,7 @@ from tsterm.engine.garch import MOST, Garch
 from tsterm.series import Series
 from tsterm.views import future
 from tsterm.views.fit import COLUMNS, model_data, model_notes
-from tsterm.views.shapes import Chart, Column, Layer, Line, Panel, Rule, Sentence, Table, Tone
+from tsterm.views.shapes import Chart, Column, Layer, Line, Panel, Part, Rule, Sentence, Table, Tone
 
 TERMS = {"omega": "ω", "alpha1": "α ε²", "gamma1": "γ ε² (if ε < 0)", "beta1": "β σ²"}
 TESTS = {"ljung_box": "Ljung-Box", "arch_lm": "ARCH-LM", "jarque_bera": "Jarque-Bera"}
@@ -44,7 +44,7 @@ def coefficients(analysis: Analysis) -> Panel:
         "notes": notes,
     }
     said = [_persistence(garch, analysis.series), *_shape(garch, se)]
-    parts = (Table(COLUMNS, shown, tones), *said)
+    parts: tuple[Part, ...] = (Table(COLUMNS, shown, tones), *said)
     return Panel(f"{garch.name} · {analysis.spec.errors} errors", parts, Table(COLUMNS, rows), data)
 
 
