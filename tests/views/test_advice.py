@@ -10,6 +10,7 @@ from tsterm.analysis.options import from_words
 from tsterm.series import Series
 from tsterm.tui.commands import COMMANDS
 from tsterm.views.advice import advice
+from tsterm.views.catalog import panel
 
 NOISE = np.random.default_rng(2).standard_normal(200)
 
@@ -47,7 +48,7 @@ def test_a_wrong_model_gets_advice_that_its_key_applies(draw, options, kind):
     assert len(found) >= 6
     analysis, piece = found[0]
     keys = [COMMANDS[name].keys for name in piece.remedy.commands]
-    assert f"press {' then '.join(keys)} to" in piece.text
+    assert " then ".join(keys) == piece.remedy.key
     assert piece.finding not in [p.finding for p in advice(taken(analysis, piece.remedy))]
 
 
@@ -57,13 +58,14 @@ def test_a_negative_forecast_gets_a_transform_that_the_data_can_take(floor, opti
     analysis = analysed(values - values.min() + floor, "--order 0,1,1 --constant")
     piece = advice(analysis)[0]
     assert (piece.kind, piece.remedy.option) == ("negative", option)
+    assert panel("advice.on_forecast", analysis).data["notes"] == [piece.text]
     assert modelling.forecast(taken(analysis, piece.remedy)).median.min() >= 0
 
 
 def test_a_dropped_digit_is_named():
     values = 500 + 3 * NOISE
     values[79] /= 10
-    assert "observation 80: press x" in advice(analysed(values, "--order 0,0,0"))[0].text
+    assert "observation 80: try --outliers" in advice(analysed(values, "--order 0,0,0"))[0].text
 
 
 def test_a_long_season_gets_fourier_terms():
@@ -78,7 +80,7 @@ def test_a_long_season_gets_fourier_terms():
     [
         (NOISE, "--order 0,0,0", "returns to its mean"),
         (NOISE.cumsum(), "--order 0,1,0", "could be zero"),
-        ((NOISE - 0.5).cumsum(), "--order 0,1,0", "press c to add a drift"),
+        ((NOISE - 0.5).cumsum(), "--order 0,1,0", "try --constant"),
     ],
 )
 def test_a_flat_forecast_is_explained(values, words, reason):

@@ -36,11 +36,7 @@ class Advice:
 
     @property
     def text(self) -> str:
-        remedy = self.remedy
-        return self.finding + (f": press {remedy.key} to {remedy.action}." if remedy else ".")
-
-    @property
-    def text_with_option(self) -> str:
+        """The piece as it is printed. The dashboard names the user's own keys instead."""
         return self.finding + (f": try {self.remedy.option}." if self.remedy else ".")
 
 
@@ -72,7 +68,7 @@ def _take_logs(analysis: Analysis) -> Advice | None:
     return Advice("log", finding, remedies.TAKE_LOGS)
 
 
-def _negative_forecast(analysis: Analysis) -> Advice | None:
+def negative_forecast(analysis: Analysis) -> Advice | None:
     lowest = np.nanmin(analysis.series.values)
     if lowest < 0:
         return None
@@ -225,7 +221,7 @@ def _why_flat(analysis: Analysis) -> Advice | None:
 
 RULES: tuple[tuple[Callable[[Analysis], Advice | None], ...], ...] = (
     (_allow_outliers,),
-    (_negative_forecast, _take_logs),
+    (negative_forecast, _take_logs),
     (_difference, _undo_difference, _add_season, _add_terms),
     (_follow_volatility,),
     (_negative_band,),

@@ -122,4 +122,5 @@ def theoretical(order: Order, arma: Floats, lags: int) -> tuple[Floats, Floats]:
         acf = arma_acf(*expand(order, arma), lags=lags + 1)
     except ValueError:
         acf = np.full(lags + 1, np.nan)
-    return acf, partial(acf)
+    # Rounding lets a cut-off read as exactly zero.
+    return acf.round(12) + 0.0, partial(acf).round(12) + 0.0

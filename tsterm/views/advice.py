@@ -1,13 +1,14 @@
 """The advice on a model, and the verdict on its residuals."""
 
 from tsterm.analysis import diagnosis, modelling
-from tsterm.analysis.advice import Advice, ranked
+from tsterm.analysis.advice import Advice, negative_forecast, ranked
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.residuals import DOUBTFUL
 from tsterm.errors import ModelError
 from tsterm.views.shapes import Column, Panel, Sentence, Table
 
 NOTHING = Sentence("No advice: nothing stands out against this model.", "good")
+MORE = Sentence("`tsterm check` tests this model, and `tsterm backtest` scores it.", "muted")
 
 
 def advice(analysis: Analysis) -> list[Advice]:
@@ -15,16 +16,22 @@ def advice(analysis: Analysis) -> list[Advice]:
     return list(ranked(analysis))
 
 
-def listing(analysis: Analysis) -> Panel:
-    """The full list, with the keys that apply it."""
-    pieces = advice(analysis)
-    return _panel(pieces, [piece.text for piece in pieces])
-
-
 def for_command_line(analysis: Analysis) -> Panel:
-    """The full list, with the options that apply it."""
+    """The full list, with the options and keys that apply it."""
     pieces = advice(analysis)
-    return _panel(pieces, [piece.text_with_option for piece in pieces])
+    rows = [
+        (p.kind, p.text, *((p.remedy.option, p.remedy.key) if p.remedy else (None, None)))
+        for p in pieces
+    ]
+    table = Table(tuple(map(Column, ("kind", "text", "option", "key"))), rows)
+    return Panel("Advice", _sentences(pieces) or (NOTHING,), table, {"advice": table})
+
+
+def on_forecast(analysis: Analysis) -> Panel:
+    """What the forecast alone shows to be wrong. It runs no test, and so costs nothing."""
+    piece = None if analysis.spec.holdout else negative_forecast(analysis)
+    pieces = [piece] if piece else []
+    return Panel("Advice", (*_sentences(pieces), MORE), data={"notes": [p.text for p in pieces]})
 
 
 def residual_verdict(analysis: Analysis) -> Sentence:
@@ -44,9 +51,5 @@ def residual_verdict(analysis: Analysis) -> Sentence:
     return Sentence("residuals ✓", "good")
 
 
-def _panel(pieces: list[Advice], texts: list[str]) -> Panel:
-    pairs = list(zip(pieces, texts, strict=True))
-    rows = [(p.kind, text, p.remedy.option if p.remedy else None) for p, text in pairs]
-    table = Table((Column("kind"), Column("text"), Column("option")), rows)
-    parts = tuple(Sentence(text, "warn" if piece.alarm else "plain") for piece, text in pairs)
-    return Panel("Advice", parts or (NOTHING,), table, {"advice": table})
+def _sentences(pieces: list[Advice]) -> tuple[Sentence, ...]:
+    return tuple(Sentence(piece.text, "warn" if piece.alarm else "plain") for piece in pieces)

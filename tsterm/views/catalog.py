@@ -44,7 +44,9 @@ REPORTS = {
             *("residuals.quantiles", "residuals.tails", "roots.circle", "advice.for_command_line"),
         ),
     ),
-    "forecast": Report("Forecast, with intervals.", ("forecast.plot", "forecast.numbers")),
+    "forecast": Report(
+        "Forecast, with intervals.", ("forecast.plot", "forecast.numbers", "advice.on_forecast")
+    ),
     "backtest": Report(
         "Score forecasts from past origins against simple baselines.",
         (

@@ -1,6 +1,7 @@
 """The correlograms of the series as modelled, and what they suggest."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -38,7 +39,9 @@ def acf_as_told(analysis: Analysis) -> Iterator[Panel]:
 
 
 def pacf_as_told(analysis: Analysis) -> Iterator[Panel]:
-    return pacf(modelling.as_told(analysis))
+    """A printout has no cursor, so the numbers of both follow the second chart."""
+    for draft in pacf(modelling.as_told(analysis)):
+        yield replace(draft, parts=(*draft.parts, draft.table) if draft.table else draft.parts)
 
 
 def reading_as_told(analysis: Analysis) -> Panel:

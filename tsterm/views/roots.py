@@ -36,12 +36,12 @@ def circle(analysis: Analysis) -> Panel:
         sentences.append(Sentence("No roots cancel.", "good"))
     table = Table(COLUMNS, [_row(f, root) for f in found for root in f.inverse_roots.tolist()])
     data = {
-        "inverse_roots": table,
+        "inverse": table,
         "stationary": stationary.tone == "good",
         "invertible": invertible.tone == "good",
-        "roots_cancel": gap < NEAR,
+        "cancel": gap < NEAR,
     }
-    return Panel("Inverse roots", (*sentences, unit_circle(found)), table, data)
+    return Panel("Inverse roots", (*sentences, unit_circle(found)), table, {"roots": data})
 
 
 def _inside(name: str, quality: str, *parts: Factor) -> Sentence:
