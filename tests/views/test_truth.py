@@ -11,7 +11,7 @@ from tsterm.views.catalog import panel
 def test_a_non_invertible_ma_is_compared_through_its_equivalent():
     shown = panel("truth.estimates", opened("sim:ma=1,-1:n=2000"))
     assert [row[1] for row in shown.table.rows] == pytest.approx([0, -0.381966, 0], abs=1e-6)
-    assert "invertible equivalent: θ = (0, −0.382)" in shown.parts[-1].text
+    assert "invertible equivalent: θ = (0, −0.382)" in shown.parts[1].text
 
 
 def test_covers_means_that_the_interval_holds_the_truth():

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.processes import from_location
+from tsterm.analysis.edits import Shown, with_source
+from tsterm.analysis.processes import from_location, redrawn, to_location
+from tsterm.analysis.spec import Spec
 from tsterm.engine.arima.fit import Fit
 from tsterm.engine.experiment import Experiment, Trial, estimate
 from tsterm.engine.process import Process
@@ -11,11 +13,17 @@ from tsterm.errors import UsageError
 
 
 def process(analysis: Analysis) -> Process:
-    if (found := from_location(analysis.spec.source.location)) is None:
-        raise UsageError(
-            "This series is not simulated, so its truth is unknown.",
-            "Draw one with S in the dashboard, or with tsterm simulate.",
-        )
+    return _behind(analysis.spec)
+
+
+def draw_again(spec: Spec, shown: Shown) -> Spec:
+    """Move on to the next seed, keeping the model."""
+    return with_source(spec, location=to_location(redrawn(_behind(spec))))
+
+
+def _behind(spec: Spec) -> Process:
+    if (found := from_location(spec.source.location)) is None:
+        raise UsageError("This series is not simulated.", "Simulate a process first.")
     return found
 
 

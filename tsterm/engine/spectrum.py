@@ -51,6 +51,8 @@ def periodogram(values: Floats) -> Spectrum:
     rest, spread = detrended(bridge(values))
     if not spread:
         raise ModelError("The series is a straight line, so it has no cycles to show.")
+    if not 1e-130 < spread < 1e130:
+        raise ModelError("The squares of these values are out of range.", "Use another unit.")
     n, faded = len(rest), int(len(rest) * TAPER)
     bell = (1 - np.cos(np.pi * (np.arange(faded) + 0.5) / max(faded, 1))) / 2
     rest[:faded] *= bell

@@ -9,6 +9,7 @@ from tsterm.analysis import modelling, season
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.decomposition import Components
 from tsterm.engine.differencing import STRONG_SEASON
+from tsterm.engine.spectrum import Peak
 from tsterm.series import Floats, Series
 from tsterm.views.columns import Array, table_of
 from tsterm.views.phases import phases
@@ -25,18 +26,12 @@ from tsterm.views.shapes import (
     Rule,
     Sentence,
     Table,
-    Tone,
 )
 
 MOST_SUBSERIES = 12
 """A longer season has no room for a line in each of its parts, and is drawn as a profile."""
 WEAK_SEASON = 0.3
-PEAK_COLUMNS = (
-    Column("period"),
-    Column("frequency", optional=True),
-    Column("share", "variance", "percent"),
-    Column("peak"),
-)
+PEAK_COLUMNS = tuple(map(Column, ("period", "frequency", "share", "peak")))
 
 
 class _Names(dict[float, str]):
@@ -67,14 +62,13 @@ def periodogram(analysis: Analysis) -> Panel:
     axis = Axis(names=_Names(ticks, lambda x: f"period {10**x:.4g}"))
     chart = Chart(tuple(layers), axis, log_y=True)
     rows = [(p.period, 1 / p.period, p.share, "sharp" if p.sharp else "broad") for p in found.peaks]
-    tones: list[Tone] = ["plain" if peak.sharp else "muted" for peak in found.peaks]
-    leading = Table(PEAK_COLUMNS, rows, tones)
+    leading = Table(PEAK_COLUMNS, rows)
     numbers = table_of(
         {"frequency": found.frequency, "period": 1 / found.frequency, "power": found.power}
     )
     return Panel(
         _titled("Periodogram", analysis) + " · by period",
-        (_period_sentence(analysis), chart, leading),
+        (_period_sentence(analysis), chart, _peak_sentence(found.peaks)),
         numbers,
         {"period": modelling.period(analysis), "leading_periods": leading},
     )
@@ -124,15 +118,21 @@ def _titled(title: str, analysis: Analysis) -> str:
 def _period_sentence(analysis: Analysis) -> Sentence:
     series, periods = analysis.series, season.periods(analysis)
     if not periods:
-        peaks = [peak for peak in season.spectrum(analysis).peaks if peak.sharp]
-        if not peaks:
-            return Sentence("No season, and no cycle stands out from chance.")
-        length = f"{peaks[0].period:.4g} {series.calendar.unit}s"
-        return Sentence(f"No season is set, but a cycle of {length} stands out.")
-    origin = " (detected)" if series.times is None and analysis.spec.period is None else ""
+        return Sentence("No season.")
+    origin = " found" if series.times is None and analysis.spec.period is None else ""
     lengths = " and ".join(f"{period:,}" for period in periods)
     plural = "s" * (len(periods) > 1)
-    return Sentence(f"Season{plural} of {lengths} {series.calendar.unit}s{origin}.", "model")
+    return Sentence(f"Season{plural}{origin}: {lengths} {series.calendar.unit}s.", "model")
+
+
+def _peak_sentence(peaks: tuple[Peak, ...]) -> Sentence:
+    """Name the leading periods, each with its share of the variance."""
+    sharp = [peak for peak in peaks if peak.sharp]
+    leading = (sharp or peaks)[:3]
+    named = ", ".join(f"{p.period:,.{int(p.period < 20)}f} ({p.share:.0%})" for p in leading)
+    if sharp:
+        return Sentence(f"Peaks: {named}.")
+    return Sentence(f"Only broad peaks: {named}." if peaks else "There are no peaks.", "muted")
 
 
 def _period_ticks(n: int, seasons: tuple[int, ...]) -> dict[float, str]:
@@ -156,7 +156,7 @@ def _components(analysis: Analysis, parts: Components) -> Panel:
     for period, values in parts.seasons.items():
         score = strength[f"season_{period}"]
         word = "strong" if score > STRONG_SEASON else "moderate" if score > WEAK_SEASON else "weak"
-        caption = f"season {period:,} · strength {score:.2f}, {word}"
+        caption = f"season {period:,} · {word}, {score:.2f}"
         charts.append(Chart((Line(x, values),), axis, caption))
     charts.append(Chart((Rule(0.0), Line(x, parts.remainder, "other")), axis, "remainder"))
     time = x.astype(int) + 1 if series.times is None else series.times[-count:]

@@ -9,6 +9,7 @@ import numpy as np
 from tsterm.analysis import simulation
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.correlation import Z95
+from tsterm.engine.differencing import is_constant
 from tsterm.engine.experiment import Outcome
 from tsterm.engine.truth import truth_of
 from tsterm.series import Floats
@@ -52,12 +53,12 @@ def estimates(analysis: Analysis) -> Panel:
     notes = [*truth.notes, *([f"{fit.flaw} Its intervals are unreliable."] if fit.flaw else [])]
     parts: tuple[Part, ...] = (
         *([table] if rows else []),
-        Sentence(f"σ² is {truth.sigma2:.4g}, and is estimated at {fit.sigma2:.4g}.", "muted"),
         *(Sentence(note, "warn") for note in notes),
+        Sentence(f"σ² {truth.sigma2:.4g}, estimated {fit.sigma2:.4g}", "muted"),
     )
     variance = {"true": truth.sigma2, "estimate": fit.sigma2}
     data = {"coefficients": table, "sigma2": variance, "notes": notes}
-    return Panel(f"Truth · {truth.order} fitted to {process.n:,} values", parts, table, data)
+    return Panel(f"Truth · {truth.order}", parts, table, data)
 
 
 def experiment(analysis: Analysis) -> Iterator[Panel]:
@@ -82,9 +83,9 @@ def _experiment(analysis: Analysis) -> Panel:
     parts.append(
         Sentence(f"The criteria chose among p ≤ {largest.p} and q ≤ {largest.q}.", "muted")
     )
-    if true:
+    if true and not is_constant(first := outcome.estimates[:, 0], abs(first[0])):
         name = next(iter(true))
-        parts.append(_histogram(outcome.estimates[:, 0], name, true[name]))
+        parts.append(_histogram(first, name, true[name]))
     count = f"{len(trials):,}"
     if len(trials) < analysis.spec.draws:
         count += f" of {analysis.spec.draws:,}"

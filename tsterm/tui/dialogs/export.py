@@ -1,0 +1,212 @@
+"""Take the work away: a table, the screen, a report or a script, to a file or the clipboard."""
+
+import os.path
+import re
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import ClassVar, NamedTuple
+
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.content import Content
+from textual.message import Message
+from textual.widgets import OptionList, Static
+
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.watch import Watch
+from tsterm.errors import DataError
+from tsterm.render.exports.answer import answer, table_of
+from tsterm.render.exports.documents import DOCUMENTS, command_line
+from tsterm.render.exports.files import FileExists, check_target, save
+from tsterm.render.exports.records import to_csv, to_json
+from tsterm.render.look import Look
+from tsterm.tui.dialogs.dialog import Dialog, box, entry
+from tsterm.tui.pages import VIEWS
+from tsterm.tui.session import explain
+from tsterm.views.shapes import Panel
+
+FORECAST = "forecast.numbers"
+MOST_COPIED = 70_000
+"""Bytes. Terminals drop, without a word, an OSC 52 sequence much longer than this makes."""
+KEYS = "↑↓ move · enter save · ^y copy · esc close"
+
+
+class Export(NamedTuple):
+    label: str
+    file: str
+    """The end of its default name."""
+    write: Callable[[Analysis], str]
+    view: str | None = None
+    """Set for a table, which can also be JSON."""
+
+
+@dataclass
+class Finished(Message):
+    outcome: str | Exception
+    then: Callable[[str], None]
+
+
+class ExportDialog(Dialog[str]):
+    """Dismisses with a sentence that says what was done."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("up", "list('cursor_up')"),
+        ("down", "list('cursor_down')"),
+        ("tab", "switch_format"),
+        ("ctrl+y", "copy"),
+        ("ctrl+o", "overwrite"),
+    ]
+    DEFAULT_CSS = """
+    ExportDialog OptionList { height: auto; max-height: 15; margin-bottom: 1; }
+    ExportDialog Static { height: 3; margin-top: 1; }
+    """
+
+    def __init__(
+        self, analysis: Analysis, panels: Mapping[str, object], svg: str, look: Look
+    ) -> None:
+        """`panels` are what each view in sight shows, and `svg` is the screen under this dialog."""
+        super().__init__()
+        self._analysis = replace(analysis, watch=Watch(lambda: not self.is_attached))
+        self._look, self._exports = look, _exports(panels, svg)
+        self._stem = re.sub(r"\W+", "-", analysis.series.name.lower())[:40].strip("-") or "series"
+        self._threatened: Path | None = None
+        self.waiting = False
+        self._entry, self._note = entry(), Static(markup=False)
+        self._list = OptionList(*(Content(f" {look.text(e.label)}") for e in self._exports))
+        self._list.can_focus = False
+
+    @property
+    def _export(self) -> Export:
+        return self._exports[self._list.highlighted or 0]
+
+    @property
+    def _path(self) -> Path:
+        return Path(os.path.expanduser(self._entry.value.strip()))  # noqa: PTH111
+
+    def compose(self) -> ComposeResult:
+        yield box("Export", KEYS, self._list, self._entry, self._note)
+
+    def on_mount(self) -> None:
+        self._list.highlighted = 0
+
+    def on_option_list_option_highlighted(self) -> None:
+        """Name the file after the export, in the folder that was typed."""
+        folder, slash, _ = self._entry.value.rpartition(os.sep)
+        self._rename(f"{folder}{slash}{self._stem}-{self._export.file}")
+
+    def on_input_changed(self) -> None:
+        self._threatened = None
+        if self._export.view:
+            self._say("Tab switches between CSV and JSON.")
+        elif self._export.write is DOCUMENTS["command"].write:
+            self._say(command_line(self._analysis.spec))
+        else:
+            self._say("Enter saves it under this name.")
+
+    def on_input_submitted(self) -> None:
+        self._save(overwrite=False)
+
+    def on_finished(self, finished: Finished) -> None:
+        self.waiting = False
+        if isinstance(finished.outcome, FileExists):
+            self._threatened = self._path
+            self._say(f"{finished.outcome.cause} Press ctrl+o to overwrite it, or rename.", True)
+        elif isinstance(finished.outcome, Exception):
+            self._say(explain(finished.outcome), True)
+        else:
+            finished.then(finished.outcome)
+
+    async def action_list(self, action: str) -> None:
+        await self._list.run_action(action)
+
+    def action_switch_format(self) -> None:
+        if self._export.view:
+            stem = re.sub(r"(?i)\.(csv|json)$", "", self._entry.value.strip())
+            self._rename(stem + (".csv" if self._is_json() else ".json"))
+
+    def action_overwrite(self) -> None:
+        if self._threatened == self._path:
+            self._save(overwrite=True)
+
+    def action_copy(self) -> None:
+        write = self._writer()
+
+        def work() -> str:
+            if len((text := write()).encode(errors="replace")) > MOST_COPIED:
+                raise DataError("This is too long for a terminal's clipboard.", "Save it instead.")
+            return text
+
+        self._start(work, self._copy)
+
+    def _copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self.dismiss("Sent to the clipboard. If nothing pastes (as in default tmux), save a file.")
+
+    def _save(self, overwrite: bool) -> None:
+        path, write, source = self._path, self._writer(), self._analysis.spec.source.location
+
+        def work() -> str:
+            check_target(path, overwrite, source)
+            text = write()
+            self._analysis.watch.check()
+            save(path, text, overwrite, source)
+            return f"Saved {path.absolute()}."
+
+        self._start(work, self._close)
+
+    def _close(self, said: str) -> None:
+        self.dismiss(said)
+
+    def _writer(self) -> Callable[[], str]:
+        if (view := self._export.view) and self._is_json():
+            return lambda: to_json(answer([view], self._analysis).table)
+        return partial(self._export.write, self._analysis)
+
+    def _is_json(self) -> bool:
+        return self._path.suffix.lower() == ".json"
+
+    def _start(self, work: Callable[[], str], then: Callable[[str], None]) -> None:
+        """Work on a thread, since a report waits for a backtest. Closing the dialog abandons it."""
+
+        def run() -> None:
+            try:
+                self.post_message(Finished(work(), then))
+            except Exception as failure:
+                self.post_message(Finished(failure, then))
+
+        if not self.waiting:
+            self.waiting = True
+            self._say("Working. Esc cancels.")
+            threading.Thread(target=run, daemon=True).start()
+
+    def _rename(self, name: str) -> None:
+        self._entry.value, self._entry.cursor_position = name, len(name)
+
+    def _say(self, text: str, refusal: bool = False) -> None:
+        self._note.update(self._look.text(text))
+        self._note.set_classes("refusal" if refusal else "muted")
+
+
+def _exports(panels: Mapping[str, object], svg: str) -> list[Export]:
+    titles = {FORECAST: "Forecast"} | {
+        view: panel.title
+        for view, panel in panels.items()
+        if isinstance(panel, Panel) and table_of(panel) and not view.startswith("forecast.")
+    }
+    tables = [
+        Export(f"Table: {title}", f"{_word(view)}.csv", partial(_csv, view), view)
+        for view, title in titles.items()
+    ]
+    documents = [Export(d.summary, name + d.suffix, d.write) for name, d in DOCUMENTS.items()]
+    return [*tables, Export("This screen, as a picture", "screen.svg", lambda _: svg), *documents]
+
+
+def _word(view: str) -> str:
+    return "forecast" if view == FORECAST else VIEWS[view].name.lower().replace(" ", "-")
+
+
+def _csv(view: str, analysis: Analysis) -> str:
+    return to_csv(answer([view], analysis).table)
