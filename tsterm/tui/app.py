@@ -14,6 +14,7 @@ from textual.filter import LineFilter
 
 from tsterm.analysis import edits, options
 from tsterm.analysis.advice import Advice
+from tsterm.analysis.spec import Spec
 from tsterm.errors import TstermError, UsageError
 from tsterm.render.look import Look
 from tsterm.series import Series
@@ -168,6 +169,33 @@ class Dashboard(App[None], inherit_bindings=False):
 
         note = "A Yahoo Finance symbol, such as AAPL, ^GSPC, BTC-USD or VOD.L."
         await self.push_screen(Prompt("Load a ticker", note, "", accept))
+
+    async def action_open(self) -> None:
+        from tsterm.tui.dialogs.open import OpenDialog
+
+        await self.push_screen(OpenDialog(self.desk.look), self.open_source)
+
+    async def action_simulate(self) -> None:
+        from tsterm.tui.dialogs.simulate import SimulateDialog
+
+        def draw(spec: Spec | None) -> None:
+            if spec:
+                self.session.open(spec)
+                self.desk.show("truth.estimates")
+
+        await self.push_screen(SimulateDialog(self.desk.look, self.session.spec.source), draw)
+
+    async def action_export(self) -> None:
+        from tsterm.tui.dialogs.export import ExportDialog
+
+        def report(said: str | None) -> None:
+            if said:
+                self.session.say(said, "good")
+
+        results, views = self._results(), [placed.pane.view for placed in self.desk.placed]
+        shown = {view: results.latest(view) for view in views}
+        dialog = ExportDialog(results.analysis, shown, self.export_screenshot(), self.desk.look)
+        await self.push_screen(dialog, report)
 
     async def action_help(self) -> None:
         await self.push_screen(menus.help_on(self.keymap, self.desk))

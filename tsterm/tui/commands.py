@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from tsterm.analysis import edits
 from tsterm.analysis.edits import Edit, cycle, toggle
+from tsterm.analysis.simulation import draw_again
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("lower_d", "D", "Difference once less", edits.step_order("d", -1)),
         Command("raise_q", "q", "Raise the MA order q", edits.step_order("q", +1)),
         Command("lower_q", "Q", "Lower the MA order q", edits.step_order("q", -1)),
-        Command("seasonal", "s", "Point those six at the seasonal part, or back", "seasonal"),
+        Command("seasonal", "s", "Point the order keys at the season, or back", "seasonal"),
         Command("period", "m", "Set the seasonal period", Ask("period", "12")),
         Command("auto", "a", "Choose the model automatically", edits.choose_automatically),
         Command("log", "l", "Toggle logs", edits.toggle_log),
@@ -93,6 +94,10 @@ GROUPS: dict[str, tuple[Command, ...]] = {
                 cycle("errors", "normal", "t")),
     ),
     "Data": (
+        Command("open", "o", "Open a file, a sample or a recent source", "open"),
+        Command("export", "e", "Export a table, the screen, a report or a script", "export"),
+        Command("simulate", "S", "Simulate a process", "simulate"),
+        Command("redraw", "r", "Draw the simulated process again", draw_again),
         Command("ticker", "t", "Load a ticker", "ticker"),
         Command("notes", "N", "Show what was picked, dropped or assumed", "show('series.notes')"),
         Command("reload", "ctrl+r", "Read the source again", "reload"),
@@ -121,7 +126,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("next_pane", "tab", "Go to the next pane", "desk.next_pane(1)"),
         Command("previous_pane", "shift+tab", "Go to the previous pane", "desk.next_pane(-1)"),
         Command("next_view", "space", "Show the next view behind this pane", "desk.next_view(1)"),
-        Command("previous_view", "backspace", "Show the previous one", "desk.next_view(-1)"),
+        Command("previous_view", "backspace", "Show the previous view behind this pane", "desk.next_view(-1)"),
         Command("maximise", "z", "Maximise the pane, or restore it", "desk.maximise"),
         Command("numbers", "n", "Show the pane's numbers, or its plot", "desk.numbers"),
         Command("left", "left", "Move the cursor left", "desk.move(-1, 0)"),
@@ -135,7 +140,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("zoom_out", "-", "Zoom the time axis out", "desk.zoom(2)"),
         Command("pan_left", "< shift+left", "Pan to earlier times", "desk.pan(-0.25)"),
         Command("pan_right", "> shift+right", "Pan to later times", "desk.pan(0.25)"),
-        Command("unzoom", "0", "Reset every zoom and cursor", "desk.unzoom"),
+        Command("reset", "0", "Reset the panes, their zooms and cursors", "desk.reset"),
     ),
     "App": (
         Command("help", "? f1", "Help on this pane, and every key", "help"),

@@ -9,9 +9,9 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.errors import UsageError
 from tsterm.render.look import Look
 from tsterm.render.panel import Drawing, Viewport
-from tsterm.tui.layout import Slot, arrange, views_of
 from tsterm.tui.pages import PAGES, VIEWS
 from tsterm.tui.pane import Pane, Setting
+from tsterm.tui.tiling import Slot, arrange, views_of
 from tsterm.views.shapes import Panel
 
 ABOVE, BELOW = 2, 2
@@ -64,7 +64,7 @@ class Desk:
 
     def show(self, view: str) -> None:
         """Bring a view to the front and give it the focus, on whichever page it is."""
-        page = next(number for number in PAGES if view in views_of(PAGES[number].compact))
+        page = next(number for number in PAGES if view in PAGES[number].views)
         if page != self.page:
             self.turn(page)
         self._visits = [view, *(other for other in self._visits if other != view)]
@@ -101,9 +101,11 @@ class Desk:
         placed = self.plotted()
         placed.pane.viewport = self.drawing(placed).panned(share)
 
-    def unzoom(self) -> None:
-        for placed in self.placed:
-            placed.pane.viewport = Viewport()
+    def reset(self) -> None:
+        """Put every pane back as it was at the start."""
+        self.maximised, self._visits = False, [page.focus for page in PAGES.values()]
+        for pane in self.panes.values():
+            pane.viewport, pane.numbers = Viewport(), False
 
     def plotted(self) -> Placed:
         """Return the focused pane if it has a plot, or else give the focus to one that has."""

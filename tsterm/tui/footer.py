@@ -23,7 +23,7 @@ BAR = 20
 
 def notice(said: Sentence, width: int, look: Look) -> list[Spans]:
     """A long notice wraps, and covers the foot of the panes until the next key."""
-    lines = wrap(look.text(said.text), width - 2) or [""]
+    lines = list(wrap(look.text(said.text), width - 2))
     lines[NOTICE_LINES - 1 :] = filter(None, [" ".join(lines[NOTICE_LINES - 1 :])])
     return [spread([Span(f" {line}", said.tone)], [], width, look) for line in lines]
 

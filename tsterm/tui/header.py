@@ -9,7 +9,6 @@ from tsterm.tui.session import Session
 from tsterm.tui.spans import Span, Spans, cut, joined, length, spread
 from tsterm.views.shapes import Sentence
 
-SHORT_NAMES = {"Diagnose": "Diag", "Season": "Seas", "Backtest": "Test", "Watchlist": "List"}
 LEAST_NAME = 14
 """Cells that the series' name keeps, however long the model's is."""
 
@@ -22,7 +21,7 @@ def header(
     whole = _verdicts(verdicts, brief=False)
     if length([*_listed(facts), *model, *whole], look) + 8 <= width:
         left = [*_listed(facts), Span("     "), *model]
-        return spread(left, whole, width, look), spread(_tabs(page, 2), [], width, look)
+        return spread(left, whole, width, look), spread(_tabs(page), [], width, look)
     room = width - length(model, look) - 2
     status = spread(_fitted(facts, room, look), model, width, look)
     fits = (way for way in _ways(page, verdicts) if length(way[0] + way[1], look) < width)
@@ -31,22 +30,21 @@ def header(
 
 
 def _ways(page: int, verdicts: Sequence[Sentence]) -> Iterator[tuple[Spans, Spans]]:
-    yield _tabs(page, 2), _verdicts(verdicts, brief=False)
-    for detail in (2, 1, 0):
-        yield _tabs(page, detail), _verdicts(verdicts, brief=True)
+    yield _tabs(page), _verdicts(verdicts, brief=False)
+    for named in range(len(pages.NAMES), 0, -1):
+        yield _tabs(page, named), _verdicts(verdicts, brief=True)
 
 
-def _tabs(page: int, detail: int) -> Spans:
-    """Name the other pages in full (2), in short (1) or by their number alone (0)."""
+def _tabs(page: int, named: int = len(pages.NAMES)) -> Spans:
+    """Name the open page and the first `named`. The rest go by their numbers."""
     spans = []
     for number, name in pages.NAMES.items():
         click = f"page_{number}"
         if number == page:
             spans.append(Span(f" {number} {name} ", "accent", True, True, click))
-            continue
-        label = ("", f" {SHORT_NAMES.get(name, name)}", f" {name} ")[detail]
-        spans += [Span(f" {number}", "accent", click=click), Span(label, "muted", click=click)]
-        spans += [Span(" ")] * (number + 1 == page and detail < 2)
+        else:
+            label = f" {name} " if number <= named else " " * (number + 1 == page)
+            spans += [Span(f" {number}", "accent", click=click), Span(label, "muted", click=click)]
     return spans
 
 
@@ -89,7 +87,7 @@ def _fitted(facts: list[tuple[int, Span]], room: int, look: Look) -> Spans:
     while True:
         left = room - length(_listed([(0, Span("")), *rest]), look)
         if left >= least or not rest:
-            return _listed([(0, *cut([name], max(left, 1), look)), *rest])
+            return _listed([(0, cut([name], max(left, 1), look)[0]), *rest])
         rest.remove(max(rest, key=lambda fact: fact[0]))
 
 

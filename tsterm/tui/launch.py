@@ -44,7 +44,7 @@ def run(
         if resume:
             raise
     place = last if resume and last else Place(specs[0], tuple(specs))
-    preferences = read_preferences(theme, ascii, last and last.theme)
+    preferences = read_preferences(theme, ascii, last.theme if last else None)
     following = Following(place.spec.source) if follow else None
     series = None if follow else _read_first(place.spec)
     _take_terminal()

@@ -19,8 +19,16 @@ from tsterm.tui.glossary import TERMS
 from tsterm.tui.keymap import Keymap
 from tsterm.tui.session import Session
 
+FIRST_STEPS = (
+    ("raise_p raise_d raise_q", "Raise the AR order, the differencing, the MA order"),
+    ("lower_p lower_d lower_q", "Lower them"),
+    ("seasonal log auto", "Point those keys at the season; toggle logs; choose the model"),
+    ("open ticker export", "Open a file or a sample; load a ticker; export"),
+    ("next_pane next_view maximise", "Next pane; next view behind it; maximise it"),
+    ("undo quit", "Undo; quit. Every key, and every term, is listed below"),
+)
 MOUSE = (
-    ("click", "Focus a pane and place its cursor; or run a key in the footer, a page or a tab"),
+    ("click", "Focus a pane and place its cursor, or pick a page, a view or a key"),
     ("double click", "Adopt an order; elsewhere, maximise the pane"),
     ("wheel", "Scroll, or zoom a plot; with shift, pan it"),
 )
@@ -61,7 +69,10 @@ def help_on(keymap: Keymap, desk: Desk) -> Reader:
     """List the keys, and explain the focused pane's terms before all the others."""
     view = pages.VIEWS[desk.focus.pane.view] if desk.focus else None
     own = view.terms.split("; ") if view and view.terms else []
-    sections = {f"This pane: {view.name}": [(t, TERMS[t]) for t in own]} if view and own else {}
+    first = [(" ".join(map(keymap.label, names.split())), does) for names, does in FIRST_STEPS]
+    sections = {"First steps": first}
+    if view and own:
+        sections[f"This pane: {view.name}"] = [(term, TERMS[term]) for term in own]
     for group, commands in GROUPS.items():
         keys = ((" ".join(keymap.keys(command.name)), command.summary) for command in commands)
         sections[f"Keys: {group.lower()}"] = [pair for pair in keys if pair[0]]

@@ -1,15 +1,14 @@
-"""The pages, as data: which views each holds, and how they are laid out at each size."""
+"""The pages, as data: their views, their layouts and the keys in their footers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.processes import from_location
-from tsterm.tui.layout import Layout, column, row, slot, views_of, without
-
-LEAST_SIZE = (80, 24)
-MEDIUM_SIZE = (116, 32)
-ROOMY_SIZE = (170, 48)
+from tsterm.tui import layouts
+from tsterm.tui.tiling import Layout, views_of, without
 
 
 @dataclass(frozen=True)
@@ -20,7 +19,7 @@ class View:
     """The entries of the glossary that explain it, separated by semicolons."""
     cost: int = 1
     """Its place in the queue: 0 takes no time, 1 needs a fit, 2 is slower, 3 needs many fits."""
-    only: Literal["prices", "simulations"] | None = None
+    only: Literal["prices", "seasons", "simulations"] | None = None
 
 
 _CORRELATION = "ACF; PACF; Significance band; AR(p); MA(q)"
@@ -56,7 +55,7 @@ VIEWS = {
     "roots.circle": View("Roots", f"Roots; {_STATIONARY}"),
     "season.components": View("Components", "STL", 2),
     "season.periodogram": View("Periodogram", "Periodogram"),
-    "season.subseries": View("Subseries", "Subseries"),
+    "season.subseries": View("Subseries", "Subseries", 2, "seasons"),
     "backtest.scores": View("Scores", "Baselines; MAE, RMSE, sMAPE; MASE; Diebold-Mariano", 3),
     "backtest.plot": View("Past forecasts", "Origin", 3),
     "backtest.horizons": View("By horizon", "Baselines; MAE, RMSE, sMAPE", 3),
@@ -78,18 +77,20 @@ ADOPTABLE = ("orders.table", "ar.coefficients", "ar.criterion", "correlation.rea
 @dataclass(frozen=True)
 class Page:
     name: str
+    layouts: Mapping[tuple[int, int], Layout]
     focus: str
     """The view that the arrows work on at first."""
     footer: tuple[tuple[str, str], ...]
     """Hints, most useful first: the commands whose keys are shown, and a word for them."""
-    compact: Layout
-    medium: Layout
-    roomy: Layout
+
+    @property
+    def views(self) -> list[str]:
+        return views_of(self.layouts[layouts.LEAST_SIZE])
 
     def layout(self, width: int, height: int, analysis: Analysis | None) -> Layout:
-        sizes = [width >= w and height >= h for w, h in (MEDIUM_SIZE, ROOMY_SIZE)]
-        chosen = (self.compact, self.medium, self.roomy)[sum(sizes)]
-        return without(chosen, [view for view in views_of(chosen) if not applies(view, analysis)])
+        fitting = [size for size in self.layouts if size[0] <= width and size[1] <= height]
+        chosen = self.layouts[fitting[-1] if fitting else layouts.LEAST_SIZE]
+        return without(chosen, [view for view in self.views if not applies(view, analysis)])
 
 
 def applies(view: str, analysis: Analysis | None) -> bool:
@@ -98,163 +99,36 @@ def applies(view: str, analysis: Analysis | None) -> bool:
         return only is None
     if only == "prices":
         return analysis.series.is_price
+    if only == "seasons":
+        return modelling.period(analysis) > 1
     return from_location(analysis.spec.source.location) is not None
 
 
-ORDER_KEYS = (("raise_p lower_p", "AR"), ("raise_d lower_d", "diff"), ("raise_q lower_q", "MA"))
-_SERIES = ("series.plot", "stationarity.rolling", "stationarity.mean")
-_ABOUT = ("series.notes", "series.describe")
-_AR = ("ar.coefficients", "ar.criterion")
-_TRUTH = ("truth.estimates", "process.roots", "truth.experiment")
+_ORDERS = (("raise_p lower_p", "AR"), ("raise_d lower_d", "diff"), ("raise_q lower_q", "MA"))
+_LOG, _AUTO, _UNDO = ("log", "log"), ("auto", "auto"), ("undo", "undo")
+_HORIZON = ("longer shorter", "horizon")
 
-_MODEL = Page(
-    "Model",
-    "orders.table",
-    (*ORDER_KEYS, ("seasonal", "seasonal"), ("log", "log"), ("auto", "auto"), ("open", "open"),
-     ("longer shorter", "horizon"), ("undo", "undo"), ("ticker", "ticker"), ("export", "export")),
-    compact=column(
-        1,
-        row(1, slot(1, *_SERIES, *_ABOUT), slot(1, "forecast.plot", "forecast.numbers")),
-        row(
-            1,
-            slot(1, "correlation.acf", "correlation.reading"),
-            slot(1, "correlation.pacf", *_AR),
-            slot(1.6, "orders.table", "fit.coefficients", "choice.reasons", *_TRUTH, least=36),
-            least=11,
-        ),
-    ),
-    medium=column(
-        1,
-        row(5, slot(1, *_SERIES, *_ABOUT), slot(1, "forecast.plot", "forecast.numbers")),
-        row(
-            5,
-            column(
-                1,
-                slot(1, "correlation.acf", "correlation.reading"),
-                slot(1, "correlation.pacf", *_AR),
-            ),
-            slot(1, "orders.table", "choice.reasons", least=46),
-            column(1, slot(1, "fit.coefficients"), slot(1, *_TRUTH), least=36),
-            least=16,
-        ),
-    ),
-    roomy=column(
-        1,
-        row(5, slot(1, *_SERIES), slot(1, "forecast.plot")),
-        row(
-            3,
-            slot(1, "correlation.acf"),
-            slot(1, "correlation.pacf", *_AR),
-            slot(1, "orders.table", least=48),
-            slot(1, "fit.coefficients", least=48),
-        ),
-        row(
-            2.4,
-            slot(1, "correlation.reading"),
-            slot(1, *_ABOUT),
-            slot(1, "choice.reasons", least=48),
-            slot(1, *_TRUTH, "forecast.numbers", least=48),
-        ),
-    ),
-)  # fmt: skip
+PAGES = {
+    1: Page("Model", layouts.MODEL, "orders.table", (
+        *_ORDERS, ("seasonal", "seasonal"), _LOG, _AUTO, ("open", "open"), _HORIZON, _UNDO,
+        ("ticker", "ticker"), ("export", "export"),
+    )),
+    2: Page("Diagnose", layouts.DIAGNOSE, "checks.tests", (
+        *_ORDERS, ("fewer_lags more_lags", "lags"), ("advice", "advice"), _LOG, _AUTO, _UNDO,
+    )),
+    3: Page("Season", layouts.SEASON, "season.components", (
+        ("period", "period"), _LOG, ("seasonal_difference", "seasonal diff"),
+        ("fourier", "Fourier"), _AUTO, _UNDO,
+    )),
+    4: Page("Backtest", layouts.BACKTEST, "backtest.scores", (
+        *_ORDERS, ("pin", "keep as rival"), _HORIZON, _LOG, ("blend", "blend"), _AUTO, _UNDO,
+    )),
+    5: Page("Risk", layouts.RISK, "volatility.plot", (
+        ("garch", "model"), ("errors", "errors"), ("garch_bands", "bands"),
+        ("threshold", "threshold"), _HORIZON, _LOG, _UNDO,
+    )),
+}  # fmt: skip
 
-_SHAPE = ("residuals.histogram", "residuals.quantiles", "residuals.tails")
-_DIAGNOSE = Page(
-    "Diagnose",
-    "residuals.over_time",
-    (*ORDER_KEYS, ("fewer_lags more_lags", "lags"), ("advice", "advice"), ("log", "log"),
-     ("auto", "auto"), ("undo", "undo")),
-    compact=column(
-        1,
-        row(
-            1,
-            slot(1, "residuals.over_time", *_SHAPE),
-            slot(1, "residuals.acf", "residuals.squares_acf"),
-        ),
-        slot(1.2, "checks.tests", "roots.circle"),
-    ),
-    medium=column(
-        1,
-        row(
-            1,
-            slot(4, "residuals.over_time"),
-            slot(3, "residuals.acf"),
-            slot(3, "residuals.squares_acf"),
-        ),
-        row(1.5, slot(4, "checks.tests"), slot(3, *_SHAPE), slot(3, "roots.circle")),
-    ),
-    roomy=column(
-        1,
-        row(1, slot(2, "residuals.over_time"), slot(1, "checks.tests", least=70)),
-        row(
-            2,
-            column(1, slot(1, "residuals.acf"), slot(1, "residuals.squares_acf")),
-            column(1, slot(1, "residuals.histogram"), slot(1, "residuals.quantiles")),
-            column(1, slot(2, "roots.circle"), slot(1, "residuals.tails"), least=70),
-        ),
-    ),
-)  # fmt: skip
-
-_SEASONS = row(
-    1,
-    slot(1.2, "season.components"),
-    column(1, slot(1, "season.periodogram"), slot(1, "season.subseries")),
-)
-_SEASON = Page(
-    "Season",
-    "season.components",
-    (("period", "period"), ("log", "log"), ("seasonal_difference", "seasonal diff"),
-     ("fourier", "Fourier"), ("auto", "auto"), ("undo", "undo")),
-    _SEASONS, _SEASONS, _SEASONS,
-)  # fmt: skip
-
-_BACKTESTS = column(
-    1,
-    row(1, slot(1, "backtest.scores", least=66), slot(1.2, "backtest.plot")),
-    row(1, slot(1, "backtest.horizons"), slot(1, "coverage.bands"), slot(1, "trading.signal")),
-)
-_BACKTEST = Page(
-    "Backtest",
-    "backtest.scores",
-    (*ORDER_KEYS, ("pin", "keep as rival"), ("longer shorter", "horizon"), ("log", "log"),
-     ("blend", "blend"), ("auto", "auto"), ("undo", "undo")),
-    compact=column(
-        1,
-        slot(1, "backtest.scores"),
-        row(
-            1,
-            slot(1, "backtest.plot", "trading.signal"),
-            slot(1, "backtest.horizons", "coverage.bands"),
-        ),
-    ),
-    medium=_BACKTESTS,
-    roomy=_BACKTESTS,
-)  # fmt: skip
-
-_RISKS = column(
-    1,
-    row(1, slot(2, "volatility.plot"), slot(1, "volatility.coefficients", least=48)),
-    row(1, slot(1, "risk.value_at_risk"), slot(1, "risk.threshold"), slot(1, "volatility.checks")),
-)
-_RISK = Page(
-    "Risk",
-    "volatility.plot",
-    (("garch", "model"), ("errors", "errors"), ("garch_bands", "bands"), ("threshold", "threshold"),
-     ("longer shorter", "horizon"), ("log", "log"), ("undo", "undo")),
-    compact=column(
-        1,
-        slot(1, "volatility.plot", "risk.threshold"),
-        row(
-            1.1,
-            slot(1, "volatility.coefficients", "volatility.checks"),
-            slot(1, "risk.value_at_risk"),
-        ),
-    ),
-    medium=_RISKS,
-    roomy=_RISKS,
-)  # fmt: skip
-
-PAGES = {1: _MODEL, 2: _DIAGNOSE, 3: _SEASON, 4: _BACKTEST, 5: _RISK}
 WATCHLIST = 6
 """The number of the page that lists many series. It is a widget of its own, and has no panes."""
 WATCHLIST_KEYS = (("adopt", "open the row"), ("ticker", "ticker"), ("open", "open"))

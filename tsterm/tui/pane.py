@@ -60,8 +60,8 @@ class Pane:
         """What it shows now. A failure is a panel too."""
         content, name = self.content, VIEWS[self.view].name
         if isinstance(content, Panel):
-            as_table = self.numbers and content.table is not None
-            return replace(content, parts=(content.table,)) if as_table else content
+            table = content.table
+            return replace(content, parts=(table,)) if self.numbers and table else content
         if isinstance(content, TstermError):
             return Panel(name, (Sentence(content.cause, "warn"), Sentence(content.hint, "muted")))
         said = Sentence(explain(content), "bad") if content else Sentence("Waiting…", "muted")
@@ -96,9 +96,8 @@ class Pane:
         tabs = _tabs(setting.others, setting.flip_key * setting.focused, width - 2, look)
         self.foot = spread([Span("╰", ink)], [*tabs, Span("╯", ink)], width, look, rule)
         margin, thumb = " " * (setting.inset - 1), _thumb(self.drawing)
-        left, right, bar = painted(
-            [Span("│" + margin, ink), Span(margin + "│", ink), Span(margin + "█", "muted")], look
-        )
+        edges = ("│" + margin, margin + "│", margin + ("#" if look.ascii else "┃"))
+        left, right, bar = painted(list(map(Span, edges, (ink, ink, "plain"))), look)
         ground = look.style("plain", "background")
         faded = look.style("muted", "background") + Style(dim=True) if setting.waiting else None
         body = (

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from tsterm.errors import DataError
 from tsterm.render.look import Row
 from tsterm.render.prose import wrap
 from tsterm.tui import footer, pages
 from tsterm.tui.desk import Desk, Placed
 from tsterm.tui.header import header
 from tsterm.tui.keymap import Keymap
+from tsterm.tui.layouts import LEAST_SIZE
 from tsterm.tui.pane import Setting
 from tsterm.tui.session import Session
 from tsterm.tui.spans import Span, Spans, painted, spread
@@ -22,6 +24,9 @@ class Scene:
         self.chrome: dict[int, Spans] = {}
         """The lines around the panes as they were last drawn, by their distance from the top."""
         self._remarks: dict[str, Any] = {}
+        self._nothing = DataError(
+            "No series is loaded.", f"Press {keymap.label('open')} to open one."
+        )
 
     def rows(self, slow: bool) -> list[Row]:
         """Once the wait is `slow`, drafts are shown and what is out of date is dimmed.
@@ -29,7 +34,7 @@ class Scene:
         Before that, a pane changes once, from the old result to the new, without a flicker.
         """
         (width, height), look = self.desk.size, self.desk.look
-        if width < pages.LEAST_SIZE[0] or height < pages.LEAST_SIZE[1]:
+        if width < LEAST_SIZE[0] or height < LEAST_SIZE[1]:
             return self._too_small()
         rows: list[Row] = [[] for _ in range(height)]
         focus = self.desk.focus
@@ -49,6 +54,8 @@ class Scene:
         latest = results and results.latest(pane.view)
         if results and latest and (slow or results.job(pane.view).done or pane.content is None):
             pane.take(latest)
+        if results is None and not (self.session.loading or self.session.follows):
+            pane.take(self._nothing)
         waiting = slow and not latest
         _, _, width, height = placed.region
         key = self.keymap.label("next_view")
@@ -67,10 +74,11 @@ class Scene:
         verdicts = []
         for name, doing in (("residuals", "checking…"), ("verdict", "backtesting…")):
             said, stale = self._remark(name, slow)
-            if stale and self.session.headline and not self.session.cancelled:
-                verdicts.append(Sentence(doing, "muted"))
-            elif said and not stale:
-                verdicts.append(said)
+            if stale:
+                # A verdict on another model would mislead, even dimmed.
+                going = self.session.headline and not self.session.cancelled
+                said = self._remarks[name] = Sentence(doing, "muted") if going else None
+            verdicts += [said] if said else []
         return verdicts
 
     def _message(self, slow: bool) -> list[Spans]:
@@ -102,7 +110,7 @@ class Scene:
     def _too_small(self) -> list[Row]:
         (width, height), look = self.desk.size, self.desk.look
         text = "Please enlarge the terminal to {}×{}: it is {}×{}."
-        lines = wrap(look.text(text.format(*pages.LEAST_SIZE, width, height)), max(width, 1))
-        lines = [""] * ((height - len(lines)) // 2) + lines + [""] * height
+        said = wrap(look.text(text.format(*LEAST_SIZE, width, height)), max(width, 1))
+        lines = [*[""] * ((height - len(said)) // 2), *said, *[""] * height]
         self.chrome = {}
         return [painted([Span(line.center(width))], look) for line in lines[:height]]

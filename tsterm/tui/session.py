@@ -27,6 +27,9 @@ from tsterm.tui.scheduler import Job, Scheduler
 from tsterm.views.shapes import Sentence, Tone
 
 PATIENCE = 0.25
+"""Seconds after a change before the wait counts as slow."""
+REMARK_SECONDS = 1.0
+"""How much longer the verdicts may keep newly arrived points waiting."""
 KEPT_SERIES = 4
 """How many loaded series undo can go back to without reading them again."""
 
@@ -81,7 +84,7 @@ class Session:
 
     @property
     def analysis(self) -> Analysis | None:
-        return self.results and self.results.analysis
+        return self.results.analysis if self.results else None
 
     @property
     def working(self) -> Job | None:
@@ -241,19 +244,20 @@ class Session:
 
     def _advanced(self, job: Job) -> None:
         self._changed(job.done or job.name.startswith(SKETCH))
-        if job.done:
-            self._follow()
+        self._follow()
 
     def _follow(self) -> None:
         """Take new points once the panes have caught up, or a fast stream would starve them."""
         job = self.working
-        if self._following is None or (job and job.name not in REMARKS):
+        behind = job and (job.name not in REMARKS or self.patience > -REMARK_SECONDS)
+        if self._following is None or behind:
             return
         reading = self._following.take(self.spec.source)
         if isinstance(reading, TstermError):
             self.say(f"Waiting for data. {reading}", "muted")
         elif reading is not None:
-            self.notice = None
+            if self.notice and self.notice.tone == "muted":
+                self.notice = None
             self.renew(reading)
 
     def _compiled(self, outcome: object) -> None:

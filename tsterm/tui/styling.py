@@ -19,6 +19,7 @@ def textual_theme(look: Look) -> Theme:
         "border-blurred": css("border"),
         "scrollbar": css("muted"),
         "scrollbar-background": css("surface"),
+        "block-cursor-foreground": "ansi_black" if palette.ansi else css("background"),
         "input-cursor-text-style": "reverse",
         "input-cursor-foreground": css("plain"),
         "input-cursor-background": css("background"),

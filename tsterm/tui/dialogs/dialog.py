@@ -24,6 +24,7 @@ class Dialog(ModalScreen[Answer]):
         background: $background; color: $foreground; border: round $accent;
         border-title-style: bold; border-subtitle-color: $muted;
     }
+    Dialog:nocolor OptionList > .option-list--option-highlighted { text-style: bold underline; }
     Dialog .muted { color: $muted; }
     Dialog .refusal { color: $error; }
     Dialog Input, Dialog Input:focus { background: $surface; background-tint: transparent; }
@@ -33,7 +34,7 @@ class Dialog(ModalScreen[Answer]):
     }
     Dialog OptionList > .option-list--option-highlighted,
     Dialog OptionList:focus > .option-list--option-highlighted {
-        color: $accent; background: $background; text-style: bold reverse;
+        color: $block-cursor-foreground; background: $accent; text-style: bold;
     }
     """
 

@@ -44,6 +44,7 @@ class Picker(Dialog[str]):
     DEFAULT_CSS = """
     Picker { align: center top; padding-top: 2; }
     Picker OptionList { height: auto; max-height: 16; margin-top: 1; }
+    Picker OptionList { scrollbar-size-vertical: 1; }
     """
 
     def __init__(
@@ -85,7 +86,7 @@ class Picker(Dialog[str]):
     def _narrow(self, typed: str) -> None:
         self._found = matching(self._choices, typed)
         self._list.set_options(
-            Content.assemble(f" {c.label:<48}", (f"{c.group:<10}", "dim"), (f"{c.key:>10}", "b"))
+            Content.assemble(f" {c.label:<50}{c.group:<9}", (f"{c.key:>9}", "b"))
             for c in self._found
         )
         self._list.highlighted = 0 if self._found else None
