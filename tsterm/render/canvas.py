@@ -45,6 +45,12 @@ class Canvas:
         slices = self._areas.reshape(self.shape[0], 8, -1)
         return np.asarray(slices.min(axis=1) == slices.max(axis=1))
 
+    @property
+    def free_corner(self) -> int:
+        """How many cells of the top row are empty, from the left."""
+        taken = (self._glyphs[-1] != _SPACE) | self._areas[-8:].any(axis=0)
+        return int(np.argmax(np.append(taken, True)))
+
     def between(self, low: Floats, high: Floats, parts: int = 1) -> Cells:
         """Return which of `parts` slices of each row have their middles between two heights."""
         middles = (np.arange(self.shape[0] * parts)[:, None] + 0.5) / parts

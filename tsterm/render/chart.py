@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-import numpy as np
+from rich.cells import cell_len
 from rich.segment import Segment
+from rich.style import Style
 
 from tsterm.render.canvas import Canvas
 from tsterm.render.extent import Span, cropped, x_span, y_span
@@ -12,6 +13,7 @@ from tsterm.render.look import Look, Row
 from tsterm.render.marks import Pen
 from tsterm.render.ruler import Ruler, Ticks, ticks_of
 from tsterm.render.scales import Scale, linear_scale, log_scale, widened
+from tsterm.series import Floats
 from tsterm.views.shapes import Bars, Chart, Layer, Rule
 
 
@@ -74,10 +76,13 @@ def draw_chart(
     pen = Pen(canvas, ruler, plan.scale, stems=chart.axis.kind != "number")
     pen.draw(plan.layers)
     room = width - gutter if plan.heading else ruler.columns
-    heading = legend(chart, room, look)
     if cursor is not None and ruler.left <= cursor <= ruler.right:
         pen.cursor(cursor)
         heading = read_out(chart, cursor, room, look)
+    else:
+        # Over the plot, a caption may hide marks, but a legend keeps to the empty corner.
+        corner = room if plan.heading else max(canvas.free_corner, cell_len(chart.caption))
+        heading = legend(chart, min(corner, room), look)
     rows = canvas.rows()
     if heading and not plan.heading:
         covered = min(Segment.get_line_length(heading), ruler.columns)
@@ -93,7 +98,7 @@ def draw_chart(
     return rows
 
 
-def stops_of(chart: Chart) -> list[np.ndarray]:
+def stops_of(chart: Chart) -> list[Floats]:
     """Return the places where the cursor may rest."""
     return [layer.x for layer in chart.layers if not isinstance(layer, Rule) and len(layer.x)]
 
@@ -106,9 +111,11 @@ def _side(plan: Plan, row: int, gutter: int, look: Look) -> Row:
     if not gutter:
         return []
     label = plan.scale.labels.get(row, "")
-    # Bars are measured from the lower edges of rows, where a tick in mid-row would mislead.
-    tick = "┤" if label and not _has_bars(plan.chart) else "│"
-    return [look.write(label.rjust(gutter - 1), "muted"), look.write(tick, "border")]
+    tick = look.write("┤" if label else "│", "border")
+    if label and _has_bars(plan.chart):
+        # Bars are measured from the lower edges of rows, so that is where the tick goes.
+        tick = Segment(look.text("│"), look.style("border") + Style(underline=True))
+    return [look.write(label.rjust(gutter - 1), "muted"), tick]
 
 
 def _label_row(ticks: Ticks, gutter: int, width: int, look: Look) -> tuple[set[int], str]:

@@ -1,6 +1,7 @@
-"""A grid of scores, shaded by support. `▸` marks the current cell, `*` the best, `!` a flaw."""
+"""A grid of scores, shaded by support. `◂` marks the current cell, `*` the best, `!` a flaw."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rich.segment import Segment
@@ -57,7 +58,7 @@ def draw_heat(
 
     corner = f"{heat.row_name}\\{heat.column_name}"[:GUTTER].ljust(GUTTER)
     pad = cell_width - needed
-    numbers = (str(n).rjust(needed + pad // 2).ljust(cell_width) for n in columns)
+    numbers = (str(n).rjust(needed - 1 + pad // 2).ljust(cell_width) for n in columns)
     lines = [[look.write(corner + "".join(numbers), "muted", bold=True)]]
     for down in rows:
         for part in range(cell_height):
@@ -69,7 +70,7 @@ def draw_heat(
                 lines[-1].append(Segment(text if middle else " " * cell_width, style))
     tone = "warn" if heat.cells[at[0]][at[1]].flagged else "plain"
     lines += [[look.write(line, tone)] for line in detail]
-    key = ["Δ from the best"] * relative + ["▸ current", "* best"]
+    key = ["Δ from the best"] * relative + ["◂ current", "* best"]
     key += ["! flawed"] * any(cell.flagged for cells in heat.cells for cell in cells)
     lines.append([look.write(shorten(look.text("  ".join(key)), width, look), "muted")])
     return lines[:height], grid
@@ -86,19 +87,22 @@ def _figures(heat: Heat, room: int) -> tuple[list[list[str]], bool]:
     best = heat.cells[heat.best[0]][heat.best[1]].value if heat.best else None
     base = min((v for v in values if v is not None), default=0.0) if best is None else best
 
-    def write(cell: HeatCell, relative: bool, decimals: int) -> str:
-        if cell.value is None or not _is_scored(cell):
-            return "×" if cell.flagged else "·"
-        value = cell.value - base * relative
-        text = f"{value:z.{decimals}f}"
-        if relative and len(text) >= room:
-            text = f"{value:z.0f}"
-        return ">" + "9" * max(room - 2, 1) if relative and len(text) >= max(room, 3) else text
+    def written(write: Callable[[float], str]) -> list[list[str]]:
+        return [
+            [write(c.value or 0.0) if _is_scored(c) else "·×"[c.flagged] for c in cells]
+            for cells in heat.cells
+        ]
 
-    texts = [[write(cell, False, 1) for cell in cells] for cells in heat.cells]
+    def distance(value: float) -> str:
+        gap = value - base
+        forms = (f"{gap:+z.1f}", f"{gap:+z.0f}", f"{gap:z.0f}") if gap else ("0",)
+        beyond = "<0" if gap < 0 else ">9".ljust(room - 1, "9")
+        return next((form for form in forms if len(form) < max(room, 3)), beyond)
+
+    texts = written(lambda value: f"{value:z.1f}")
     if all(len(text) < room for across in texts for text in across):
         return texts, False
-    return [[write(cell, True, 1) for cell in cells] for cells in heat.cells], True
+    return written(distance), True
 
 
 def _is_scored(cell: HeatCell) -> bool:
@@ -107,10 +111,10 @@ def _is_scored(cell: HeatCell) -> bool:
 
 def _marked(heat: Heat, at: Cell, text: str, needed: int, pad: int, look: Look) -> str:
     cell = heat.cells[at[0]][at[1]]
-    after = "*" if at == heat.best else "!" if cell.flagged and _is_scored(cell) else ""
-    before = "▸" if at == heat.current else "" if pad else after
-    text = (before + text).rjust(needed + pad // 2) + (after if pad else "")
-    return look.text(text.ljust(needed + pad))
+    marks = "*" * (at == heat.best) + "◂" * (at == heat.current)
+    marks += "!" * (cell.flagged and _is_scored(cell))
+    text = text.rjust(needed - 1 + pad // 2) + marks
+    return look.text(text.ljust(needed + pad)[: needed + pad])
 
 
 def _style(heat: Heat, at: Cell, under_cursor: bool, look: Look) -> Style:

@@ -21,7 +21,8 @@ def legend(chart: Chart, width: int, look: Look) -> Row:
         for label, layer in labelled.items()
     ]
     caption = [[look.write(chart.caption, "muted")]] if chart.caption else []
-    return _fitted(caption + entries, width, look)
+    whole = [entry for entry in entries if Segment.get_line_length(entry) <= width]
+    return _fitted(caption + whole, width, look)
 
 
 def read_out(chart: Chart, x: float, width: int, look: Look) -> Row:

@@ -57,6 +57,10 @@ class Look:
         """Return a faint tint. Of 256 colours only the greys have steps fine enough."""
         return self.tint(role, strength) if self.colours == "truecolor" else self._grey(strength)
 
+    def band(self, depth: int = 0, count: int = 1) -> str:
+        """Return the shade of one of `count` nested bands, the widest being 0."""
+        return self.wash("band", 0.2 + 0.22 * depth / max(count - 1, 1))
+
     def text(self, text: str) -> str:
         """Return anyone's text, fit to show."""
         return to_ascii(printable(text)) if self.ascii else printable(text)

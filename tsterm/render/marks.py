@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from rich.segment import Segment
 
+from tsterm.render.bars import BarPen
 from tsterm.render.canvas import Canvas, Cells
 from tsterm.render.look import Look
 from tsterm.render.ruler import Ruler
@@ -22,10 +23,6 @@ _DASHES = {"model": (4, 3), "other": (6, 3), "third": (2, 1), "warn": (6, 3), "b
 """Without colour: the length of the pattern in dots, and how many of them are lit."""
 
 
-def _band_ink(look: Look, depth: int, count: int) -> str:
-    return look.wash("band", 0.2 + 0.22 * depth / max(count - 1, 1))
-
-
 def _band_glyph(depth: int, count: int) -> str:
     return "░▒"[depth % 2] if count > 1 else "░"
 
@@ -36,7 +33,7 @@ def swatch(layer: Layer, layers: Sequence[Layer], look: Look) -> Segment:
         bands = [other for other in layers if isinstance(other, Band)]
         place = bands.index(layer), len(bands)
         if look.painted:
-            return Segment("██", look.style(_band_ink(look, *place)))
+            return Segment("██", look.style(look.band(*place)))
         return look.write(_band_glyph(*place) * 2, "band")
     if isinstance(layer, Points):
         return look.write(SYMBOLS[layer.symbol], layer.tone)
@@ -67,7 +64,6 @@ class Pen:
     ruler: Ruler
     scale: Scale
     stems: bool
-    """Whether bars stand apart, as at lags, or touch, as in a histogram."""
 
     @property
     def look(self) -> Look:
@@ -81,7 +77,7 @@ class Pen:
         standing = np.zeros(self.canvas.shape, dtype=bool)
         for layer in layers:
             if isinstance(layer, Bars) and len(layer.x):
-                standing |= self._bars(layer)
+                standing |= BarPen(self.canvas, self.ruler, self.scale, self.stems).draw(layer)
         for layer in layers:
             if isinstance(layer, Rule):
                 self._rule(layer, ~standing)
@@ -107,71 +103,12 @@ class Pen:
     def _band(self, band: Band, depth: int, count: int) -> None:
         low, high = self._across(band.x, band.lower), self._across(band.x, band.upper)
         if self.look.painted:
-            self.canvas.paint(low, high, _band_ink(self.look, depth, count))
+            self.canvas.paint(low, high, self.look.band(depth, count))
         else:
             # The line takes whole cells from the hatching, so the outer band rounds outwards.
             slack = 0.0 if depth else 0.35
             cells = self.canvas.between(low - slack, high + slack)
             self.canvas.stamp(cells, _band_glyph(depth, count), "band")
-
-    def _bars(self, bars: Bars) -> Cells:
-        """Draw the bars, and return the cells that they stand in."""
-        zero = self.scale.place(0.0)
-        strong = np.ones(len(bars.x), dtype=bool)
-        if bars.limit is not None:
-            strong = np.abs(bars.y) > bars.limit
-            self._limits(bars.x, bars.limit)
-        standing = np.zeros(self.canvas.shape, dtype=bool)
-        for chosen, is_strong in ((~strong, False), (strong, True)):
-            low, high = self._bar_spans(bars, chosen, slim=not (is_strong or self.look.painted))
-            # However small a bar is, it shows which way it points.
-            least = 1 / 8 if self.look.painted else 1 / 2 if is_strong else 0
-            low = np.where(low < zero, np.minimum(low, zero - least), zero)
-            high = np.where(high > zero, np.maximum(high, zero + least), zero)
-            halves = self.canvas.between(low, high, 2)
-            standing |= halves[::2] | halves[1::2]
-            if self.look.painted:
-                ink = bars.tone if is_strong else self.look.tint("muted", 0.75)
-                self.canvas.paint(low, high, ink)
-            else:
-                self._hatch(halves, bars.tone if is_strong else "muted", is_strong)
-        if not self.look.painted and 0 <= zero < self.scale.rows:
-            floor = np.zeros(self.canvas.shape, dtype=bool)
-            floor[min(round(float(zero)), self.scale.rows - 1)] = True
-            self.canvas.stamp(floor, "_", "border", behind=True)
-        return standing
-
-    def _hatch(self, halves: Cells, ink: str, strong: bool) -> None:
-        glyphs = (".'|", "###") if self.look.ascii else ("╷╵│", "▄▀█")
-        lower, upper = halves[::2], halves[1::2]
-        for cells, glyph in zip((lower, upper, lower & upper), glyphs[strong], strict=True):
-            self.canvas.stamp(cells, glyph, ink)
-
-    def _bar_spans(self, bars: Bars, chosen: Cells, slim: bool) -> tuple[Floats, Floats]:
-        """Return the lowest and highest that the chosen bars reach in each column."""
-        places, heights = self.ruler.place(bars.x), self.scale.place(bars.y)
-        pitch = float(np.diff(places).min()) if len(places) > 1 else 3.0
-        width = max(1, min(int(pitch * 0.7), int(pitch) - 1)) if self.stems else max(1, pitch)
-        width = 1 if slim else width
-        starts = np.floor(places - width / 2 + 0.5).astype(int)[chosen]
-        stops = np.floor(places + width / 2 + 0.5).astype(int)[chosen]
-        low, high = np.full((2, self.ruler.columns), np.nan)
-        for offset in range(min(int(width) + 1, 2 * self.ruler.columns)):
-            columns = starts + offset
-            inside = (columns < stops) & (columns >= 0) & (columns < self.ruler.columns)
-            np.fmin.at(low, columns[inside], heights[chosen][inside])
-            np.fmax.at(high, columns[inside], heights[chosen][inside])
-        return low, high
-
-    def _limits(self, x: Floats, limit: Floats) -> None:
-        reach = np.interp(self.ruler.middles, x, limit)
-        low, high = self.scale.place(-reach), self.scale.place(reach)
-        if self.look.painted:
-            self.canvas.paint(low, high, _band_ink(self.look, 0, 1))
-            return
-        for heights in (low, high):
-            columns = 2.0 * np.arange(self.ruler.columns)
-            self.canvas.dot(scatter(columns, 4 * heights, self.canvas.dot_shape), "band")
 
     def _rule(self, rule: Rule, free: Cells) -> None:
         ink = "border" if rule.tone == "muted" and not rule.label else rule.tone

@@ -1,5 +1,6 @@
 """A panel drawn in a pane: its parts stacked, with the charts sharing what the rest leave."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -47,7 +48,9 @@ def draw(
         drawing = replace(drawing, grid=grid)
     if charts := {at: part for at, part in enumerate(parts) if isinstance(part, Chart)}:
         heights = _shares(len(charts), height, _length(blocks))
-        drawn, plot, viewport = _draw_charts(charts, width, heights, look, viewport)
+        drawn, plot, viewport = _draw_charts(
+            charts, width, heights, height or math.inf, look, viewport
+        )
         blocks |= drawn
         drawing = replace(drawing, plot=plot, viewport=viewport)
     stack = [blocks[at] for at in range(len(parts))]
@@ -84,7 +87,12 @@ def _shares(count: int, height: int | None, taken: int) -> list[int]:
 
 
 def _draw_charts(
-    charts: Mapping[int, Chart], width: int, heights: Sequence[int], look: Look, viewport: Viewport
+    charts: Mapping[int, Chart],
+    width: int,
+    heights: Sequence[int],
+    room: float,
+    look: Look,
+    viewport: Viewport,
 ) -> tuple[dict[int, Block], Plot, Viewport]:
     """Draw charts in line with each other. Those on the first one's axis follow the viewport."""
     first = next(iter(charts.values()))
@@ -101,7 +109,7 @@ def _draw_charts(
             shared if at in linked else None,
             width,
             height,
-            labelled=not {at, at + 1} <= linked or height >= 12,
+            labelled=not {at, at + 1} <= linked or height >= 12 or sum(heights) > room,
         )
         for (at, chart), height in zip(charts.items(), heights, strict=True)
     }

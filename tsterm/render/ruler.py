@@ -90,13 +90,13 @@ def _numbered(ruler: Ruler, axis: Axis) -> Iterator[Ticks]:
     shift = 1 if axis.kind == "time" else 0
     steps = list(round_steps(3 * ruler.unit))
     if axis.kind != "number":
-        steps = [step for step in round_steps(max(1, 3 * ruler.unit)) if step.is_integer()]
+        steps = list(round_steps(max(1, 3 * ruler.unit)))
     if axis.kind == "lag" and 1 < axis.period <= ruler.right:
         parts = [axis.period // n for n in (4, 3, 2) if axis.period % n == 0]
         seasons = round_steps(max(1, 3 * ruler.unit / axis.period))
-        steps = [*parts, *(axis.period * n for n in seasons if n.is_integer())]
+        steps = [*parts, *(axis.period * n for n in seasons)]
     for step in steps:
-        if step >= ruler.unit and f"{step:e}"[:3] != "2.5":
+        if step >= ruler.unit:
             values = multiples(step, ruler.left + shift, ruler.right + shift)
             labels = tick_labels(values, 1 if axis.kind == "lag" else step)
             yield [(ruler.column(x - shift), text) for x, text in zip(values, labels, strict=True)]

@@ -10,6 +10,8 @@ from tsterm.render.figures import exponent, fixed
 from tsterm.series import Floats
 
 LARGEST = 1e300
+_LEADS = {1: 1.0, 1.5: 1.2, 2: 1.0, 2.5: 1.1, 3: 1.15, 4: 1.15, 5: 1.0}
+"""The leading digits of a step, and how much better a less round one has to fill the plot."""
 _SUFFIXES = {4: "T", 3: "B", 2: "M", 1: "k"}
 
 
@@ -35,10 +37,10 @@ class Scale:
             return np.asarray(np.clip((level - np.float64(self.bottom)) / self.unit, -1, self.rows))
 
 
-def round_steps(least: float) -> Iterator[float]:
-    """Yield 1, 2, 2.5, 5, 10, ... at the size of `least` and up to a thousand times that."""
+def round_steps(least: float, leads: Sequence[float] = (1, 2, 5)) -> Iterator[float]:
+    """Yield 1, 2, 5, 10, ... from `least` up to a thousand times that."""
     for power in range(exponent(least), exponent(least) + 4):
-        yield from (step for lead in (1, 2, 2.5, 5) if (step := lead * 10.0**power) >= least)
+        yield from (step for lead in leads if (step := lead * 10.0**power) >= least)
 
 
 def multiples(step: float, low: float, high: float) -> list[float]:
@@ -49,7 +51,7 @@ def tick_labels(ticks: Sequence[float], step: float) -> list[str]:
     """Write multiples of `step` as briefly as keeps them exact."""
     size = max(map(abs, ticks), default=0.0)
     lead = round(step / 10.0 ** exponent(step * 1.001), 1)
-    last = exponent(step * 1.001) - (lead == 2.5)
+    last = exponent(step * 1.001) - (not lead.is_integer())
     if size >= 1e15 or 0 < size < 1e-4:
         digits = max(0, exponent(size) - last)
         return [f"{tick:.{digits}e}".replace("e+", "e") if tick else "0" for tick in ticks]
@@ -80,11 +82,10 @@ def linear_scale(low: float, high: float, rows: int, on_edges: bool = False) -> 
     spacings = (
         (1, 2) if rows < 5 else (2, 3) if rows < 10 else (2, 3, 4, 5) if rows < 18 else (3, 4, 5, 6)
     )
-    steps = round_steps((high - low) / rows)
-    # A tick at 2.5 costs a digit, so it has to be the clearly better fit.
     choices = sorted(
-        (step / every * (1.1 if f"{step:e}".startswith("2.5") else 1), step, every)
-        for step in steps
+        (step / every * penalty, step, every)
+        for lead, penalty in _LEADS.items()
+        for step in round_steps((high - low) / rows, [lead])
         for every in spacings
     )
     fitting = []

@@ -1,9 +1,9 @@
 """A table fitted to a width. Numbers are never cut, and only the rows on screen are written."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
-from numbers import Real
 
 import numpy as np
 from rich.cells import cell_len
@@ -19,6 +19,7 @@ SAMPLE = 60
 """About so many rows decide the widths and decimals of a long table."""
 LEAST_TEXT = 12
 SPARKLINE = 18
+_NUMERIC = re.compile(r"[<>±]? ?[-+−]?([\d.,]{1,30}(e[-+]?\d+)?|∞)%?|–")
 
 
 @dataclass(frozen=True)
@@ -103,17 +104,24 @@ def _fit(table: Table, width: int, look: Look, whole: bool) -> tuple[list[Slot],
     """Give up, in turn: wide gaps, optional columns, long text, a digit, the last columns."""
     slots = _measure(table, look, digits=4)
     while _needs(slots, 1, 2 * LEAST_TEXT) > width and any(slot.optional for slot in slots):
-        slots.remove(next(slot for slot in reversed(slots) if slot.optional))
+        slots = _without(next(slot for slot in reversed(slots) if slot.optional), slots, table)
     cut = False
     if not whole and _needs(slots, 1, 0) > width:
         kept = {slot.index for slot in slots}
         slots = [slot for slot in _measure(table, look, digits=3) if slot.index in kept]
         while len(slots) > 1 and _needs(slots, 1, 0) > width:
-            slots, cut = slots[:-1], True
+            slots, cut = _without(slots[-1], slots, table) or slots[:1], True
     gap = next((n for n in (3, 2) if _needs(slots, n, width if n == 3 else 30) <= width), 1)
     widest = max((slot.width for slot in slots), default=0)
     cap = next((n for n in range(min(widest, width), 0, -1) if _needs(slots, gap, n) <= width), 0)
     return [replace(slot, width=_capped(slot, cap)) for slot in slots], gap, cut
+
+
+def _without(slot: Slot, slots: Sequence[Slot], table: Table) -> list[Slot]:
+    """Leave out a column and, if it is the upper end of an interval, the lower end too."""
+    key = table.columns[slot.index].key
+    lower = re.sub(r"^hi(?=\d)", "lo", key.replace("upper", "lower"))
+    return [other for other in slots if table.columns[other.index].key not in (key, lower)]
 
 
 def _capped(slot: Slot, cap: int) -> int:
@@ -147,8 +155,8 @@ def _slot(table: Table, index: int, values: list[object], look: Look, digits: in
         return Slot(index, heading, write, SPARKLINE, 8, False, column.optional)
     widest = max((cell_len(write(value)) for value in values), default=0)
     present = [value for value in values if not is_missing(value) and value != ""]
-    numeric = all(isinstance(value, Real) and not isinstance(value, bool) for value in present)
-    is_text = any(isinstance(value, str) for value in present)
+    numeric = all(_NUMERIC.fullmatch(writer(value)) for value in present)
+    is_text = not numeric and any(isinstance(value, str) for value in present)
     width = max(widest, cell_len(heading))
     least = min(width, LEAST_TEXT) if is_text else max(widest, min(width, 8))
     return Slot(index, heading, write, width, least, numeric, column.optional)

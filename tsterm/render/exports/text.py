@@ -22,9 +22,12 @@ _SYSTEMS = {
 def to_text(panels: Iterable[Panel], width: int = WIDTH, look: Look = PLAIN) -> str:
     """Print each panel under its title. With no colours there are no escape codes either."""
     lines: list[Row] = []
-    for panel in panels:
+    previous = None
+    for panel in filter(lambda panel: panel.parts, panels):
         title = look.write(f"{panel.title} ", "accent", bold=True)
-        lines += [[], [title, look.write("─" * (width - cell_len(title.text)), "border")]]
+        heading = [title, look.write("─" * (width - cell_len(title.text)), "border")]
+        lines += [[]] if panel.title == previous else [[], heading]
+        previous = panel.title
         lines += draw(panel, width, None, look).lines
     return "".join(f"{_encoded(line, width, look)}\n" for line in lines[1:])
 
