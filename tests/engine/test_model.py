@@ -141,6 +141,17 @@ def test_regressors_agree_with_statsmodels():
         model.forecast(11, [])
 
 
+def test_a_missing_regressor_is_a_gap_in_the_series():
+    x, recipe = noise(60, 1), Recipe(order=Order(p=1))
+    values = 2 * x[:50] + noise(50)
+    holed = np.where(np.arange(60) == 7, np.nan, 1)
+    model, gapped = (
+        build(values, recipe, {"x": x * holed}),
+        build(values * holed[:50], recipe, {"x": x}),
+    )
+    assert model.forecast(3, []).median == pytest.approx(gapped.forecast(3, []).median)
+
+
 def test_a_refit_on_a_later_window_equals_a_fresh_fit():
     values, recipe = classic("bj_sales"), Recipe(order=Order(1, 1, 1), constant=True)
     refit, fresh = build(values[:100], recipe).refit(values[20:], 20), build(values[20:], recipe)

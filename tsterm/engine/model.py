@@ -47,7 +47,8 @@ class Model:
             return arima
         from tsterm.engine.blend import blend
 
-        return blend(self._calm_values(), self.fit.order.period, arima, steps, levels)
+        explained = self._explained(len(self.values) + steps)
+        return blend(self._calm_values(), self.fit.order.period, arima, steps, levels, explained)
 
     def refit(self, values: Floats, start: int = 0) -> "Model":
         """Estimate the same model on other values, whose first lies `start` steps further on."""
@@ -61,6 +62,13 @@ class Model:
         terms = regression.columns(start, start + len(values))
         fit = fit_arima(target, self.fit.order, terms, like=self.fit)
         return Model(values, self.transform, regression, fit, blend=self.blend, start=start)
+
+    def _explained(self, length: int) -> Floats:
+        """Return the effect of the regressors and Fourier terms, from the first value on."""
+        outside = replace(self.regression, constant=None, trend=False, shocks=())
+        columns = outside.columns(self.start, self.start + length)
+        slopes = zip(self.fit.problem.terms, self.fit.slopes.tolist(), strict=True)
+        return sum((b * columns[name] for name, b in slopes if name in columns), np.zeros(length))
 
     def _calm_values(self) -> Floats:
         """Return the values as they would be at today's level, without the shocks."""

@@ -7,7 +7,6 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from tsterm.engine.arima.gaps import bridge, trace_gaps
 from tsterm.engine.arima.order import Order, difference
@@ -138,10 +137,12 @@ def prepare(values: Floats, order: Order, terms: Mapping[str, Floats]) -> Proble
     present = len(values) - int(np.count_nonzero(missing))
     order.require(present, len(terms))
     gaps, echoes = trace_gaps(missing, order)
-    values = bridge(values)
+    if present < len(values):
+        values = bridge(values)
+        terms = {name: bridge(np.where(missing, np.nan, term)) for name, term in terms.items()}
     size = float(np.abs(values).max()) or 1.0
     rest = difference(values, order.d, order.D, order.period) / size
-    columns, units = _standard_columns(terms, order, missing)
+    columns, units = _standard_columns(terms, order, len(rest))
     slopes = _least_squares(columns, rest, list(terms))
     if terms:
         rest = rest - columns @ slopes
@@ -163,14 +164,12 @@ def _quantise(values: Floats) -> Floats:
 
 
 def _standard_columns(
-    terms: Mapping[str, Floats], order: Order, missing: NDArray[np.bool_]
+    terms: Mapping[str, Floats], order: Order, length: int
 ) -> tuple[Floats, Floats]:
     """Return the differenced terms at unit mean square, and what each was divided by."""
-    columns = np.empty((len(missing) - order.lost, len(terms)))
+    columns = np.empty((length, len(terms)))
     units = np.ones(len(terms))
     for j, term in enumerate(terms.values()):
-        if missing.any():
-            term = bridge(np.where(missing, np.nan, term))
         column = difference(term, order.d, order.D, order.period)
         size = math.sqrt(column @ column / len(column))
         units[j] = size if size > 1e-10 * np.abs(term).max() else math.inf
