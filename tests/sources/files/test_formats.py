@@ -63,7 +63,7 @@ def test_the_table_in_a_zip_file():
         *((name, "Température", "£") for name in ("utf-8-sig", "utf-16", "cp1252")),
         ("cp1252", "Año Último", "€"),
         ("cp1252", "Eröffnung °C", ""),
-        ("cp1251", "Цена", ""),
+        ("cp1251", "Цена закрытия", ""),
         ("gbk", "收盘价", ""),
     ],
 )

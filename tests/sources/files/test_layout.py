@@ -50,6 +50,7 @@ def test_whatever_surrounds_the_data(text):
         '"","x"\n"1",5\n"2",7\n"3",6',
         ",0\n0,5\n1,7\n2,6",
         "1,5\n2,7\n3,6",
+        "Label,Sales\nWeek 10,5\nWeek 11,7\nWeek 12,6",
         "t,y\n3,6\n2,7\n1,5",
         "id,amount\n101,5\n205,7\n309,6\nTotal,18",
         "Month,Sales\nJan,5\nFeb,7\nMar,6",
@@ -63,6 +64,10 @@ def test_undated(text):
 
 def test_a_gap_in_a_single_column_keeps_its_place():
     check(read("value\n5\n\n6\nNA\n7\noops\n8"), [5, np.nan, 6, np.nan, 7, np.nan, 8])
+
+
+def test_a_series_along_one_line():
+    check(read("5, 7, 6, 8, 5, 7, 6, 9"), [5, 7, 6, 8, 5, 7, 6, 9])
 
 
 def test_commas_inside_a_single_column():

@@ -29,7 +29,7 @@ class Grid:
     """What parted the cells in a text file."""
     headed: bool = False
     """The format itself says that the first row holds the names."""
-    widths: Ints | None = None
+    widths: NDArray[np.int32] | None = None
     """How many cells each line of a text file had before the short ones were padded."""
 
     def __len__(self) -> int:
@@ -46,10 +46,16 @@ def texts(cells: Iterable[str]) -> Texts:
     return pa.array(cells, pa.string())
 
 
+def trimmed(column: Texts) -> Texts:
+    """Strip blanks from each cell. Most columns have none, which one pass over the bytes shows."""
+    letters = np.frombuffer(column.buffers()[2] or b"", np.int8)
+    return column if letters.min(initial=127) > ord(" ") else pc.utf8_trim_whitespace(column)
+
+
 def columns_of(rows: Sequence[Sequence[str]]) -> list[Texts]:
     """Turn rows of any lengths into columns, padding the short ones."""
     check_shape(len(rows), max(map(len, rows), default=0))
-    return [pc.utf8_trim_whitespace(texts(cells)) for cells in zip_longest(*rows, fillvalue="")]
+    return [trimmed(texts(cells)) for cells in zip_longest(*rows, fillvalue="")]
 
 
 def spread(length: int, count: int) -> Ints:

@@ -90,7 +90,7 @@ def _iso(column: Texts) -> pd.DatetimeIndex | None:
     if zone and not pc.all(pc.ends_with(column, "Z" if first[-1] == "Z" else "+00:00")).as_py():
         return None
     try:
-        return pd.DatetimeIndex(column.cast(pa.timestamp("us", zone)).to_numpy())
+        return pd.DatetimeIndex(column.cast(pa.timestamp("us", zone)).to_numpy(), copy=False)
     except pa.ArrowInvalid:
         return None
 

@@ -1,6 +1,7 @@
 """From a file's bytes to its sheets. The format is told from the content, never from the name."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
@@ -33,7 +34,8 @@ _PACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"BZh9": bz2.open,
     b"\xfd7zXZ": lzma.open,
 }
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "cp1251", "gb18030", "cp932"]
+_UTF8 = ("ascii", "utf_8")
+_ENCODINGS = [*_UTF8, "utf_16", "utf_32", "cp1252", "gb18030", "cp1251", "cp932"]
 """A table has too few words to choose among every code page."""
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError)
 _JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|(null|-?[\d.eE+-]+)\s*[,\]]))')
@@ -79,30 +81,35 @@ def read_all(stream: Any) -> bytes:
 def _single(data: bytes, decimal: str | None) -> Grid:
     if data.startswith(b"PAR1"):
         return _parquet(data)
-    # Signs and digits score as noise, so no score rules an encoding out, and valid UTF-8 wins.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    decoded = min(matches, key=_implausibility, default=None)
-    text = str(decoded).lstrip("\ufeff")
-    if decoded is None or "\0" in text[:4096] or text.startswith("%PDF"):
-        raise DataError(
-            "This is not a table in a known format.", "Give CSV or text, Excel, Parquet or JSON."
-        )
-    if not text or text.isspace():
+    data = data if data.isascii() else _as_utf8(data)
+    start = data[:4096].decode(errors="ignore")
+    if "\0" in start or start.startswith("%PDF"):
+        raise _unknown_format()
+    if not data or data.isspace():
         raise DataError("The file is empty.", "Check the export or command that made it.")
-    if re.match(r"\s*<(!doctype|html|\?xml|table)", text, re.IGNORECASE):
+    if re.match(r"\s*<(!doctype|html|\?xml|table)", start, re.IGNORECASE):
         raise DataError(
             "This is a web page or XML, not a table.",
             "Download the data itself, or save it as CSV.",
         )
-    if _JSON.match(text):
-        return read_json(text)
-    if "\r" in text:
-        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return read_text(text.encode(), decimal)
+    return read_json(data.decode()) if _JSON.match(start) else read_text(data, decimal)
 
 
-def _implausibility(match: charset_normalizer.CharsetMatch) -> tuple[bool, float, int]:
-    return match.encoding != "utf_8", match.chaos, _ENCODINGS.index(match.encoding)
+def _unknown_format() -> DataError:
+    return DataError(
+        "This is not a table in a known format.", "Give CSV or text, Excel, Parquet or JSON."
+    )
+
+
+def _as_utf8(data: bytes) -> bytes:
+    # Signs and digits score as noise, so no score rules an encoding out, and valid UTF-8 wins.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    if not matches:
+        raise _unknown_format()
+    best = min(
+        matches, key=lambda m: (m.encoding not in _UTF8, m.chaos, _ENCODINGS.index(m.encoding))
+    )
+    return (data if best.encoding in _UTF8 else str(best).encode()).removeprefix(codecs.BOM_UTF8)
 
 
 def _archive(data: bytes, decimal: str | None) -> Sheets:

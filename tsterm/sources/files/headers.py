@@ -32,7 +32,7 @@ def name_columns(
 
     `needed` are the columns with numbers, most of which a header must name.
     """
-    rows = [[printable(cell.lstrip("#")) for cell in row] for row in above]
+    rows = [list(map(printable, (row[0].lstrip("#"), *row[1:]))) for row in above]
     filled = [sum(bool(row[place]) for place in needed) / len(needed) for row in rows]
     full = [
         place
@@ -53,7 +53,8 @@ def name_columns(
     for column, cell in enumerate(rows[-1]):
         if column not in needed and not filled[-1] and TIME.fullmatch(plain(cell)):
             names[column] = cell  # pandas puts the index's name on a row of its own.
-    aliases = [tuple(row[c] for row in (rows[chosen], *others) if row[c]) for c in range(width)]
+    described = [rows[chosen], *(rows[place] for place in full if place != chosen)]
+    aliases = [tuple(row[c] for row in described if row[c]) for c in range(width)]
     return chosen, _told_apart(names, others, needed), aliases
 
 
@@ -62,10 +63,11 @@ def _merit(row: Row, needed: Sequence[int]) -> int:
     words = [plain(cell) for cell in row[:100]]
     closes = any(CLOSES[0].fullmatch(word) for word in words)
     months = sum(word in MONTHS for word in words) >= 12
-    timed = any(TIME.search(word) for word in words)
+    timed = any(map(TIME.search, words)) + any(map(TIME.fullmatch, words))
+    timed += words[0] in ("title", "series id")
     named = any(kind_of(row[place]) is Kind.TEXT for place in needed)
     labelled = row[0].endswith(":") or (len(needed) > 1 and len({row[p] for p in needed}) == 1)
-    return 4 * (closes or months or bool(periods(row))) + 2 * named + timed - 2 * labelled
+    return 6 * (closes or months or bool(periods(row))) + 3 * named + timed - 2 * labelled
 
 
 def _told_apart(names: list[str], others: Sequence[Row], needed: Sequence[int]) -> list[str]:

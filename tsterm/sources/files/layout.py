@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Ints, Mask, counted, flags, quoted, spread, texts
+from tsterm.sources.files.cells import Grid, Ints, Mask, counted, flags, quoted, spread
 from tsterm.sources.files.dates import is_date
 from tsterm.sources.files.headers import Row, name_columns, periods
 from tsterm.sources.files.kinds import Kind, kind_of
@@ -60,7 +60,7 @@ def find_table(grid: Grid) -> Table:
     stop = len(grid) if grid.headed else _last_row(grid, pattern, start, bool(periods(names))) + 1
     rows = np.arange(start, stop)
     skipped = _interruptions(grid, pattern, rows, above)
-    rows = rows[~skipped]
+    rows = rows[~skipped] if skipped.any() else rows
     if not len(rows):
         raise _no_numbers()
     if chosen is not None:
@@ -75,7 +75,8 @@ def find_table(grid: Grid) -> Table:
         "below the data": np.arange(stop, len(grid)),
     }
     notes = [note for where, some in left_out.items() for note in _skip_note(grid, some, where)]
-    return Table(columns, rows + 1, grid.separator, tuple(notes))
+    rows += 1
+    return Table(columns, rows, grid.separator, tuple(notes))
 
 
 def _no_numbers() -> DataError:
@@ -87,7 +88,7 @@ def _no_numbers() -> DataError:
 def _without_margins(grid: Grid) -> Grid:
     columns = list(grid.columns)
     for edge in (0, -1):
-        while columns and not pc.max(pc.binary_length(columns[edge])).as_py():
+        while columns and not pc.any(pc.not_equal(columns[edge], "")).as_py():
             columns.pop(edge)
     return replace(grid, columns=columns)
 
@@ -163,7 +164,8 @@ def _headers(grid: Grid, pattern: _Pattern, top: int, start: int) -> list[Row]:
     numbered = Column(grid.columns[0][start:], 1).is_counter
     for place, row in enumerate(rows):
         count = grid.widths[top + place]
-        if grid.separator == " " and count > width:  # A sentence, cut into words.
+        remark = count < width and row[0].startswith("#")
+        if grid.separator == " " and (count > width or remark):  # A sentence, cut into words.
             rows[place] = [""] * len(row)
         elif count == width - 1 and len(first) >= width and first[width - 1]:
             if kind_of(first[1]) is Kind.CLOCK and grid.separator == " ":
@@ -187,7 +189,9 @@ def _interruptions(grid: Grid, pattern: _Pattern, rows: Ints, above: Sequence[Ro
     key = pattern.numbers[0] if pattern.date is None else pattern.date
     cells, leading = grid.columns[key][part], grid.columns[0][part]
     names = [row[key] for row in above if kind_of(row[key]) is Kind.TEXT]
-    skipped = flags(pc.is_in(cells, texts(names)))
+    skipped = np.zeros(len(rows), dtype=bool)
+    for name in set(names):
+        skipped |= flags(pc.equal(cells, name))
     if pc.any(pc.starts_with(leading, "#")).as_py() and not grid.headed:
         skipped |= flags(pc.match_substring_regex(leading, _COMMENT))
     empty = np.flatnonzero(flags(pc.equal(cells, "")))
@@ -211,7 +215,8 @@ def _check_widths(grid: Grid, header: int, rows: Ints, names: Sequence[str]) -> 
     if grid.separator != "," or grid.widths is None:
         return
     width = max(grid.widths[header], *(place + 1 for place, name in enumerate(names) if name))
-    long = rows[grid.widths[rows] > width]
+    long = np.flatnonzero(grid.widths > width)
+    long = long[np.isin(long, rows)] if len(long) else long
     for row, cells in zip(long[:100], grid.rows(long[:100]), strict=True):
         if any(kind_of(cell) is Kind.NUMBER for cell in cells[width:]):
             raise DataError(

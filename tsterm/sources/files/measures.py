@@ -81,11 +81,8 @@ class Measure:
     column: Column
     values: Floats
 
-    def account(self, rows: Ints, table: Table) -> Iterator[str]:
-        """Say which of these rows have no number, and why."""
-        absent = rows[np.isnan(self.values[rows])]
-        if not len(absent):
-            return
+    def account(self, absent: Ints, table: Table) -> Iterator[str]:
+        """Say why these rows have no number."""
         name, cells = quoted(self.column.name), self.column.cells.take(absent).to_pylist()
         counts = Counter(cells)
         usual = [cell for cell in counts if words.is_missing(cell) or _is_code(cell)]

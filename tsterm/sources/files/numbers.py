@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -31,9 +32,9 @@ _DIGITS = {
 }
 _OTHER = {".": ",", ",": "."}
 _PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
-_CODES = (-9.99, -99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -999999)
-_HIGH_CODES = (999.9, 9999.9, 99999.9)
-_SAMPLE = 400
+_CODES = {-9.99, -99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -999999}
+_CODES |= {999.9, 9999.9, 99999.9}
+_SAMPLE = 100
 
 
 class Written(NamedTuple):
@@ -109,11 +110,14 @@ def decimal_mark(column: Texts, name: str, neighbours: Iterable[str], separator:
 
 def plain_numbers(column: Texts) -> Floats:
     """Read the cells that a program would write, such as `-1.5e3`; the rest become NaN."""
-    try:
-        return np.array(column.cast(pa.float64()))
-    except pa.ArrowInvalid:
-        cells = pc.if_else(pc.match_substring_regex(column, _PLAIN), column, "nan")
-        return np.array(cells.cast(pa.float64()))
+    with suppress(pa.ArrowInvalid):  # Gaps and words such as NA are quicker to find than numbers.
+        return _cast_where(column, pc.and_not(pc.not_equal(column, ""), pc.ascii_is_alpha(column)))
+    return _cast_where(column, pc.match_substring_regex(column, _PLAIN))
+
+
+def _cast_where(column: Texts, wanted: pa.BooleanArray) -> Floats:
+    cells = column if wanted.false_count == 0 else pc.if_else(wanted, column, None)
+    return np.asarray(cells.cast(pa.float64()).to_numpy(zero_copy_only=False, writable=True))
 
 
 def read_numbers(column: Texts, name: str, mark: str) -> Floats:
@@ -176,7 +180,9 @@ def blank_codes(values: Floats) -> None:
     A code is believed when it lies further from the other values than they spread, or when it
     is -99.9 or less and they are never negative.
     """
-    coded = np.isin(values, _CODES + _HIGH_CODES)
+    coded = np.zeros(len(values), dtype=bool)
+    for code in _CODES & {np.fmin.reduce(values), np.fmax.reduce(values)}:
+        coded |= values == code
     if not coded.any():
         return
     rest = values[~coded & ~np.isnan(values)]

@@ -8,6 +8,7 @@ import pandas as pd
 
 from tsterm.series import Floats
 from tsterm.sources.files.cells import distinct, spread
+from tsterm.sources.files.clocks import read_clock
 from tsterm.sources.files.dates import Dates
 from tsterm.sources.files.days import DAY, MONTH, readings
 from tsterm.sources.files.kinds import Kind
@@ -53,7 +54,7 @@ def refined(dates: Dates, lead: Column, spare: Sequence[Column]) -> tuple[Dates,
         if found is None:
             break
         level, column, dates = found
-        level = "day" if level == "day of year" else level
+        level = "day" if level == "day of year" else None if column.kind is Kind.CLOCK else level
         used.append(column)
     return dates, used
 
@@ -73,6 +74,9 @@ def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
     """Return the dates with the column as that part, or None if it cannot be."""
     if column.kind is Kind.TEXT:
         return _with_month_names(dates, column) if part == "month" else None
+    if column.kind is Kind.CLOCK and part == "hour":
+        cells, codes = distinct(column.cells)
+        return _shifted(dates, np.array([read_clock(cell)[0] for cell in cells])[codes])
     if not column.is_whole:
         return None
     low, high = _RANGES[part]

@@ -16,6 +16,7 @@ from tsterm.sources.files.layout import find_table
 from tsterm.sources.files.measures import is_price
 from tsterm.sources.files.reading import Reading
 from tsterm.sources.files.reshape import lengthened
+from tsterm.sources.files.spellings import respelled
 from tsterm.sources.files.table import Table, choices
 from tsterm.sources.files.timeline import time_column
 from tsterm.sources.source import Source
@@ -160,7 +161,7 @@ def _column_as_series(table: Table, source: Source) -> Source:
 
 
 def _table(sheets: Sheets, sheet: str, source: Source) -> Table:
-    return lengthened(find_table(sheets[sheet]()), [source.column])
+    return lengthened(respelled(find_table(sheets[sheet]())), source.column)
 
 
 def _pick_sheet(sheets: Sheets, source: Source) -> tuple[str, Table]:

@@ -112,24 +112,26 @@ class Reading:
         else:
             notes += dates.notes
             rows = self._in_block(self._dated(rows, dates, measure, notes), dates, notes)
-        values = measure.values[rows]
-        present = np.flatnonzero(~np.isnan(values))
-        if not len(present):
+        # Dated rows are in file order, so all of them need no copy.
+        part = slice(None) if dates and len(rows) == len(self.table) else rows
+        values, times = measure.values[part], dates.times[part] if dates else None
+        absent = np.isnan(values)
+        if absent.all():
             raise DataError(
                 f"{quoted(member or column.name)} has no values.", "Pick another series or column."
             )
-        times = None if dates is None else dates.times.take(rows)
-        past = rows
         if self.regressors:  # The rows after the last value are there for them.
-            past = rows[: present[-1] + 1] if times is None else rows[times <= times[present].max()]
-        notes += measure.account(past, self.table)
+            order = np.arange(len(rows)) if times is None else times.to_numpy("datetime64[us]")
+            absent &= order < order[~absent].max()
+        if absent.any():
+            notes += measure.account(rows[absent], self.table)
         return assemble(
             values,
             times,
             self._name(column, member),
             self.source,
             notes=tuple(notes),
-            regressors={c.name: self._measure(c).values[rows] for c in self.regressors},
+            regressors={c.name: self._measure(c).values[part] for c in self.regressors},
             is_price=self._is_price if member else is_price(column, self.table),
         )
 
@@ -172,9 +174,11 @@ class Reading:
         if label.kind is Kind.NUMBER:
             steps = read_plainly(label.cells.take(rows))
             order = np.argsort(steps)
-            # A month or a day of the week starts again, and cannot order the rows.
+            gaps = np.diff(steps[order])
+            # A month or a day of the week starts again, and cannot order shuffled rows.
             cyclic = any(part.fullmatch(label.words) for part in words.PARTS.values())
-            if (np.diff(steps[order]) > 0).all() and not (cyclic and (np.diff(steps) > 0).any()):
+            numbered = (gaps == 1).all() and not cyclic
+            if numbered or (np.diff(steps) > 0).all() or (np.diff(steps) < 0).all():
                 notes.append(f"The rows are in the order of {quoted(label.name)}, undated.")
                 return rows[order]
         notes.append(
@@ -185,8 +189,7 @@ class Reading:
 
     def _dated(self, rows: Ints, dates: Dates, measure: Measure, notes: list[str]) -> Ints:
         """Drop the rows without a time; refuse if that loses more than a few values."""
-        undated = dates.absent[rows]
-        if not undated.any():
+        if not dates.times.hasnans or not (undated := dates.absent[rows]).any():
             return rows
         lost = rows[undated & ~np.isnan(measure.values[rows])]
         first = int((lost if len(lost) else rows[undated])[0])

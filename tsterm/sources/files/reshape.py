@@ -1,7 +1,6 @@
 """Turn wide tables and year-by-month grids into long ones, with a row for each value."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,12 +16,12 @@ VALUE, ROW = "value", "series"
 """Names of the columns that hold the values and, for want of labels, their former row."""
 
 
-def lengthened(table: Table, wanted: Sequence[str | None]) -> Table:
+def lengthened(table: Table, wanted: str | None) -> Table:
     """Return the table in long form, unless it is long or the user `wanted` one of its columns."""
-    asked = [column for name in wanted if name for column in table.matching(name)]
+    asked = table.matching(wanted) if wanted else []
     if any(column.kind is Kind.DATE and len(set(column.sample)) > 2 for column in table.columns):
         return table
-    for find in (_grid, _wide, _numbered):
+    for find in (_grid, _wide, _numbered, _one_line):
         if found := find(table):
             measures = [c for c in asked if c.kind is Kind.NUMBER and c.position > 1]
             return table if measures and len(table) > 1 else found
@@ -88,6 +87,14 @@ def _numbered(table: Table) -> Table | None:
     if len(spent) < 12 or not labelled or not first.sample[0][:1].isalpha():
         return None
     return _by_row(table, spent, [str(step + 1) for step in range(len(spent))], "t")
+
+
+def _one_line(table: Table) -> Table | None:
+    """Read a series that is written along a single line."""
+    if len(table) > 1 or len(table.columns) < 8 or any(column.title for column in table.columns):
+        return None
+    cells = pa.concat_arrays([column.cells for column in table.columns])
+    return replace(table, columns=[Column(cells, 1)], rows=table.rows.repeat(len(cells)))
 
 
 def _by_row(table: Table, spent: list[Column], stamps: list[str], name: str = "period") -> Table:

@@ -1,6 +1,7 @@
 """Which columns tell the time, and what time each row has."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -73,7 +74,7 @@ def _year_with_month(columns: list[Column]) -> Column | None:
     if any(PARTS["month"].fullmatch(column.words) for column in columns):
         years = (c for c in columns if _is_year(c) and c.is_whole and c.numbers.min() > 31)
         return next(years, None)
-    for year, month in zip(columns[:3], columns[1:-1], strict=False):
+    for year, month in pairwise(columns[:-1][:4]):
         if year.title or not (year.is_whole and month.is_whole):
             continue
         steady = np.abs(np.diff(read_plainly(year.cells[:40]))).max(initial=0) <= 1
@@ -119,7 +120,7 @@ def _has_blocks(column: Column) -> bool:
 
 
 def _is_dated(column: Column) -> bool:
-    return column.kind is Kind.DATE or (column.is_whole and all(map(is_date, column.sample)))
+    return column.kind is Kind.DATE or all(len(c) == 8 and is_date(c) for c in column.sample)
 
 
 def _read(column: Column, day_first: bool | None) -> Dates | None:

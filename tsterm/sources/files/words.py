@@ -24,7 +24,8 @@ MONTHS = {
     for name in names.split()
     for length in (3, 4, 5, len(name))
     if name[:length] != "jui"
-}
+} | {"djfmamjjasondj"[month - 1 : month + 2]: month for month in range(1, 13)}
+"""A running season such as DJF stands for its middle month."""
 
 MISSING = frozenset(
     ("", "na", "n/a", "n.a.", "n.a", "nan", "-nan", "nat", "null", "\\n", "none", "nil", "<na>")
@@ -47,8 +48,8 @@ PARTS = {
 TIME = re.compile(
     r"\b(dates?|time|datetime|timestamps?|datum|fecha|zeit|zeitraum|period[eo]?|perioden|epoch"
     r"|unix|yyyymm(dd)?|yearmonth|ym|dteday)\b|日期|日付|时间|дата"
-    r"|^(ds|dt|ts|t|data|years?|yr|yyyy|jahr|annee|ann?o|months?|quarter|week|day)$"
-    r"|^(fiscal|calendar|decimal) year$"
+    r"|^(ds|dt|ts|t|data|years?|yr|yy|yyyy|jahr|annee|ann?o|monat|mois|mes|months?|quarter|week|day)$"
+    r"|^(fiscal|calendar|decimal) year$|^(time period|ref date|date time)$"
 )
 ROW_NUMBER = re.compile(r"|index|idx|row|rows|rownames|no|nr|obs|instant|step|unnamed 0|s no")
 IDENTIFIER = re.compile(
