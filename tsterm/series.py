@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import MAXYEAR
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+
+from tsterm.errors import DataError
 
 Floats = NDArray[np.float64]
 
@@ -52,7 +55,10 @@ class Series:
         """Return the times of the next steps, or None for undated data."""
         if self.times is None or self.calendar.following is None:
             return None
-        return self.calendar.following(self.times[-1], steps)
+        ahead = self.calendar.following(self.times[-1], steps)
+        if len(ahead) and ahead[-1].year > MAXYEAR:
+            raise DataError(f"{steps:,} steps run past the year {MAXYEAR}.", "Shorten the horizon.")
+        return ahead
 
     def label(self, position: int) -> str:
         """Name an observation by its ISO date, or by its number from 1 when undated."""

@@ -42,6 +42,7 @@ RULES = {
     "15min": ("15-minute", 96),
     "h": ("hourly", 24),
     "6h": ("6-hour", 4),
+    "36h": ("36-hour", 1),
     "D": ("daily", 7),
     "W-SUN": ("weekly", 52),
     "2W-FRI": ("2-week", 26),
@@ -93,6 +94,11 @@ def test_any_times_give_an_ordered_series_or_a_refusal(offsets, unit):
     assert np.isfinite(series.values[[0, -1]]).all()
     assert np.isfinite(series.values).sum() == len(offsets) or series.notes
     assert len(series) == 1 or series.future(1)[0] > series.times[-1]
+
+
+def test_a_future_beyond_the_calendar_is_refused():
+    with pytest.raises(DataError, match="past the year 9999"):
+        build(pd.date_range("2000", periods=5, freq="YS")).future(9000)
 
 
 def test_the_thirtieth_comes_back_after_february():
@@ -176,6 +182,11 @@ class TestTrading:
     def test_a_shop_that_shuts_on_sundays(self):
         times = pd.bdate_range("2021-01-04", "2021-03-06", freq="C", weekmask="1111110")
         assert build(times).calendar.period == 6
+
+    def test_deliveries_on_mondays_and_thursdays(self):
+        times = pd.bdate_range("2021-01-04", periods=22, freq="C", weekmask="Mon Thu")
+        series = build(times[:20])
+        assert list(series.times.append(series.future(2))) == list(times)
 
     def test_empty_holiday_rows_are_closed_days(self):
         times = pd.bdate_range("2019-12-02", "2020-01-31")

@@ -111,8 +111,8 @@ def _dated(rows: Rows, source: Source, is_price: bool) -> Laid:
         # A short range may hold no night or weekend to tell closed times by; the weeks around do.
         around = rows.take(np.flatnonzero(np.abs(rows.stamps - last) < 4 * WEEK))
         with suppress(DataError):
-            wider = _stepped(around, source, is_price)[1]
-            if isinstance(wider.following, Timetable) or len(chosen) == 1:
+            around, wider = _stepped(around, source, is_price)
+            if isinstance(wider.following, Timetable) and around.zone == chosen.zone:
                 calendar = wider
     return chosen, calendar
 

@@ -63,7 +63,7 @@ def lay_out(rows: Rows, clues: Clues) -> Laid | None:
         return rows, Calendar("one date")
     spacings = rows.stamps[1:] - rows.stamps[:-1]
     typical = middle(spacings)
-    if typical >= 20 * HOUR and (rows.zone is not None or (spacings % DAY).any()):
+    if typical >= 20 * HOUR and (rows.zone is not None or _drifts(spacings)):
         rows, clues = _as_dates(rows, clues)
         return lay_out(rows, clues)
     if (
@@ -83,7 +83,7 @@ def lay_out(rows: Rows, clues: Clues) -> Laid | None:
         return on_grid(rows, Step(least), clues)
     if typical < DAY and (laid := trading.sessions(rows, Step(typical), clues.is_price)):
         return laid
-    return _snapped(rows, spacings, typical, clues)
+    return _on_some_days(rows, typical, clues) or _snapped(rows, spacings, typical, clues)
 
 
 def on_grid(rows: Rows, step: Step, clues: Clues) -> Laid:
@@ -109,6 +109,23 @@ def _size(rows: Rows, slots: Stamps) -> int:
     if size > min(MAX_POINTS, max(1000, _EMPTIEST * len(rows))):
         raise rows.leap_error(int(np.diff(slots).argmax()))
     return size
+
+
+def _drifts(spacings: Stamps) -> bool:
+    """Say whether the time of day varies other than by an exact step, such as 36 hours."""
+    least = spacings.min()
+    exact = len(spacings) > 2 and least > DAY and not (spacings % least).any()
+    return bool((spacings % DAY).any()) and not exact
+
+
+def _on_some_days(rows: Rows, typical: int, clues: Clues) -> Laid | None:
+    """Keep rows that come on set days, such as Mondays and Thursdays, or of a thin market."""
+    if not DAY <= typical <= 5 * DAY or not (
+        laid := trading.days(rows, clues.blanks, clues.is_price)
+    ):
+        return None
+    expected = laid[1].cycles[0] * np.ptp(rows.stamps) / WEEK
+    return laid if clues.is_price or len(rows) >= 0.8 * expected else None
 
 
 def _as_dates(rows: Rows, clues: Clues) -> tuple[Rows, Clues]:
