@@ -80,9 +80,10 @@ class Study:
     """
 
     def __init__(self, data: Any, **options: Any) -> None:
-        named = isinstance(data, str | os.PathLike)
-        self._data = None if named else data
-        spec = from_keywords({**options, "location": os.fspath(data) if named else "-"})
+        self._named = isinstance(data, str | os.PathLike)
+        # A copy, because another range is read from it later, when the caller may have changed it.
+        self._data = data.copy() if hasattr(data, "copy") else data
+        spec = from_keywords({**options, "location": os.fspath(data) if self._named else "-"})
         self._analysis = Analysis(self._open(spec.source), spec)
 
     def __repr__(self) -> str:
@@ -155,6 +156,8 @@ class Study:
 
         if kind not in DOCUMENTS:
             raise UsageError(f"There is no export {kind!r}.", f"Try {', '.join(DOCUMENTS)}.")
+        if kind == "command" and not self._named:
+            raise UsageError("No command line reopens data in memory.", "Save it to a file first.")
         return DOCUMENTS[kind].write(self._varied(options))
 
     def _table(self, command: str, options: Mapping[str, Any]) -> pd.DataFrame:
@@ -162,7 +165,7 @@ class Study:
         return frame.set_index("time") if "time" in frame else frame
 
     def _open(self, source: Source) -> Series:
-        return open_series(source) if self._data is None else from_data(self._data, source)
+        return open_series(source) if self._named else from_data(self._data, source)
 
     def _varied(self, options: Mapping[str, Any]) -> Analysis:
         spec = from_keywords(options, self._analysis.spec)

@@ -2,28 +2,29 @@
 
 import argparse
 import difflib
+import io
 import os
+import select
 import stat
 import sys
-from contextlib import suppress
+from typing import cast
 
-from tsterm.analysis.options import from_keywords
-from tsterm.analysis.spec import Spec
 from tsterm.cli.arguments import OWN_COMMANDS, options_in, spec_of
-from tsterm.config import read_settings
 from tsterm.errors import UsageError
 from tsterm.views.catalog import REPORTS
+
+PIPE_SECONDS = 2
 
 
 def open_sources(given: argparse.Namespace) -> int:
     _check(given)
-    # A script may leave its input open and idle, so only at a terminal does a pipe imply `-`.
-    locations = given.sources or ["-" if sys.stdout.isatty() and _is_piped() else None]
+    locations = given.sources or ["-" if not given.resume and _is_piped() else None]
     printed = given.json or given.csv or given.export or given.output
     if not printed and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-        from tsterm.tui import launch
+        from tsterm.tui import launch, preferences
 
-        specs = [spec_of(given, location, _defaults()) for location in locations]
+        defaults = preferences.read_preferences().defaults
+        specs = [spec_of(given, location, defaults) for location in locations]
         return launch.run(
             specs, resume=given.resume, follow=given.follow, theme=given.theme, ascii=given.ascii
         )
@@ -58,18 +59,15 @@ def _check(given: argparse.Namespace) -> None:
 
 
 def _is_piped() -> bool:
-    """Whether a pipe or a file stands in for the keyboard."""
+    """Say whether data is piped in. A script's idle input must not hang, nor pass for no data."""
     try:
-        mode = os.fstat(0).st_mode
-    except OSError:
+        mode = os.fstat(sys.stdin.fileno()).st_mode
+    except (OSError, AttributeError):
         return False
-    return stat.S_ISFIFO(mode) or stat.S_ISREG(mode)
-
-
-def _defaults() -> Spec:
-    """Return the settings file's defaults, less any mistakes, which the dashboard names."""
-    spec = Spec()
-    for name, value in read_settings().defaults.items():
-        with suppress(UsageError):
-            spec = from_keywords({name.replace("-", "_"): value}, spec)
-    return spec
+    if not (stat.S_ISFIFO(mode) or stat.S_ISREG(mode)):
+        return False
+    if sys.stdout.isatty():
+        return True
+    if not select.select([sys.stdin], [], [], PIPE_SECONDS)[0]:
+        raise UsageError("No source is given.", "Name one, or give - to wait for the pipe.")
+    return bool(cast(io.BufferedReader, sys.stdin.buffer).peek(1))

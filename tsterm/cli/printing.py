@@ -13,11 +13,10 @@ from tsterm.analysis.opening import open_series
 from tsterm.analysis.spec import Spec
 from tsterm.cli.progress import watching
 from tsterm.render.exports.answer import Answer, answer
-from tsterm.render.exports.documents import DOCUMENTS
+from tsterm.render.exports.documents import DOCUMENTS, report
 from tsterm.render.exports.files import FileExists, check_target, save
 from tsterm.render.exports.records import to_csv, to_json
 from tsterm.render.exports.text import WIDTH, to_text
-from tsterm.render.lettering import to_ascii
 from tsterm.render.look import Look, colours_of
 from tsterm.render.theme import SIXTEEN, find_theme
 
@@ -31,9 +30,11 @@ def print_report(views: Sequence[str], spec: Spec, given: argparse.Namespace) ->
     overwrite = path is not None and may_write(path, given.overwrite, source)
     with watching() as watch:
         analysis = Analysis(open_series(spec.source), spec, watch=watch)
-        if given.export:
-            text, notes = DOCUMENTS[given.export].write(analysis), []
-            text = to_ascii(text) if given.ascii and given.export == "report" else text
+        notes: list[str] = []
+        if given.export == "report":
+            text = report(analysis, look)
+        elif given.export:
+            text = DOCUMENTS[given.export].write(analysis)
         else:
             found = answer([given.pane] if given.pane else views, analysis)
             text, notes = _written(found, given, look), [] if given.json else found.notes

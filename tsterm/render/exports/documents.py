@@ -11,8 +11,9 @@ from tsterm.analysis.options import to_words
 from tsterm.analysis.spec import Spec
 from tsterm.render.exports.answer import answer
 from tsterm.render.exports.scripts import python_script, r_script
-from tsterm.render.exports.text import to_text
+from tsterm.render.exports.text import PLAIN, to_text
 from tsterm.render.lettering import printable
+from tsterm.render.look import Look
 from tsterm.views.shapes import Panel, Sentence
 
 OVERVIEW = (
@@ -37,11 +38,11 @@ def command_line(spec: Spec) -> str:
     return shlex.join(["tsterm", *to_words(spec)])
 
 
-def report(analysis: Analysis) -> str:
+def report(analysis: Analysis, look: Look = PLAIN) -> str:
     """Return the whole analysis as text, with its notes and the line that reopens it."""
     whole = answer(WHOLE, analysis)
     notes = [Panel("Notes", tuple(map(Sentence, whole.notes)))] if whole.notes else []
-    text = to_text([*whole.panels, *notes])
+    text = to_text([*whole.panels, *notes], look=look)
     return f"{text}\nTo reopen:\n{printable(command_line(analysis.spec))}\n"
 
 

@@ -104,7 +104,8 @@ def r_script(analysis: Analysis) -> str:
         past="terms[past, , drop = FALSE]" if terms else "NULL",
         future="terms[-past, , drop = FALSE]" if terms else "NULL",
         lam="NULL" if model.transform.lam is None else write(model.transform.lam),
-        start=_rounded(model.fit.estimates),
+        # R rotates the regression terms before it fits, so their estimates would be a false start.
+        start=", ".join([*_rounded(model.fit.arma), *["NA"] * len(terms)]),
     )
 
 
@@ -131,7 +132,7 @@ def python_script(analysis: Analysis) -> str:
         past="terms[: len(y)]" if terms else "None",
         future="terms[len(y) :]" if terms else "None",
         concentrate=bool(fit.names),
-        start=_rounded(start),
+        start=", ".join(_rounded(start)),
         n=fit.n,
         undo=undo,
     )
@@ -191,8 +192,8 @@ def _listed(values: Floats, separator: str, missing: str) -> str:
     )
 
 
-def _rounded(values: Iterable[float]) -> str:
-    return ", ".join(f"{value:.9g}" for value in values)
+def _rounded(values: Iterable[float]) -> list[str]:
+    return [f"{value:.9g}" for value in values]
 
 
 def _quoted(name: str) -> str:
