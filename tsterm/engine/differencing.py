@@ -1,7 +1,5 @@
 """How often to difference, by the tests of R's auto.arima."""
 
-import math
-import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +7,7 @@ import numpy as np
 from tsterm.engine.arima.gaps import bridge
 from tsterm.engine.arima.order import difference
 from tsterm.engine.decomposition import decompose
+from tsterm.engine.stationarity import kpss
 from tsterm.engine.watch import Watch
 from tsterm.series import Floats
 
@@ -71,7 +70,7 @@ def choose_plain(values: Floats, cyclic: bool = False) -> Decision:
     """Choose d, up to 2, for values that are already seasonally differenced.
 
     What is left of a `cyclic` series after Fourier terms has a long memory, which R's few lags
-    would take for a wandering level. It gets the lags of Hobijn, Franses and Ooms (2004).
+    would take for a wandering level.
     """
     if is_constant(values, 1.0):
         return Decision(0, "d = 0: nothing is left to difference.")
@@ -80,7 +79,7 @@ def choose_plain(values: Floats, cyclic: bool = False) -> Decision:
     values = values[~np.isnan(values)]
     if len(values) < 5:
         return Decision(0, "d = 0: there are too few values to test.")
-    if (level := _kpss(values, cyclic)) <= KPSS_LIMIT:
+    if (level := kpss(values, long_memory=cyclic).statistic) <= KPSS_LIMIT:
         return Decision(0, f"d = 0: the level is steady (KPSS {level:.2f}, limit {KPSS_LIMIT}).")
     wanders = f"the level wanders (KPSS {level:.2f}, limit {KPSS_LIMIT})"
     changes = difference(values, 1)
@@ -93,17 +92,8 @@ def _slope_wanders(changes: Floats) -> bool:
     """Ask for more than R does, because a needless second difference forecasts wildly."""
     if is_constant(difference(changes, 1), 1.0):
         return not is_constant(changes, 1.0)
-    statistic = _kpss(changes)
+    statistic = kpss(changes).statistic
     # Under a unit root the autocorrelation comes within about 30 / n of 1.
     least = max(PERSISTENT, 1 - 30 / len(changes))
     persistent = changes[1:] @ changes[:-1] > least * (changes @ changes)
     return bool((persistent and statistic > KPSS_LIMIT) or statistic > KPSS_BEYOND_DOUBT)
-
-
-def _kpss(values: Floats, cyclic: bool = False) -> float:
-    from statsmodels.tools.sm_exceptions import InterpolationWarning
-    from statsmodels.tsa.stattools import kpss
-
-    warnings.filterwarnings("ignore", category=InterpolationWarning)
-    lags = "auto" if cyclic else int(3 * math.sqrt(len(values)) / 13)
-    return float(kpss(values, nlags=lags, result_object=True).statistic)

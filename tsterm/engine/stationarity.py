@@ -74,17 +74,23 @@ def _adf(z: Floats, lags: int | None, trend: bool) -> Outcome | None:
 
 
 def _kpss(z: Floats, trend: bool) -> Outcome | None:
-    """Test as Kwiatkowski, Phillips, Schmidt and Shin (1992), with the lags of R's `ndiffs`."""
-    from statsmodels.tools.sm_exceptions import InterpolationWarning
-    from statsmodels.tsa.stattools import kpss
+    exact = len(nested_squares(_deterministic(len(z), trend), z)) <= trend
+    return None if exact else kpss(z, trend)
 
-    if len(nested_squares(_deterministic(len(z), trend), z)) <= trend:
-        return None
+
+def kpss(values: Floats, trend: bool = False, long_memory: bool = False) -> Outcome:
+    """Test as Kwiatkowski, Phillips, Schmidt and Shin (1992), with the lags of R's `ndiffs`.
+
+    For a long memory the lags are those of Hobijn, Franses and Ooms (2004).
+    """
+    from statsmodels.tools.sm_exceptions import InterpolationWarning
+    from statsmodels.tsa import stattools
+
     # It warns of every p-value beyond its table, which is most of them.
     warnings.filterwarnings("ignore", category=InterpolationWarning)
-    lags = int(3 * math.sqrt(len(z)) / 13)
-    test = kpss(z, "ct" if trend else "c", lags, result_object=True)
-    return Outcome(float(test.statistic), float(test.pvalue), lags)
+    lags = "auto" if long_memory else int(3 * math.sqrt(len(values)) / 13)
+    test = stattools.kpss(values, "ct" if trend else "c", lags, result_object=True)
+    return Outcome(float(test.statistic), float(test.pvalue), test.lags)
 
 
 def rolling_window(length: int, period: int) -> int:

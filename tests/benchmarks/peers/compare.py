@@ -38,7 +38,7 @@ def inputs():
     prices = np.log(load(Source("sample:sp500")).values)
     air = np.log(load(Source("sample:air")).values)
     return {
-        "grid": np.diff(prices[-2170:]),
+        "grid": np.diff(np.log(load(Source("sample:sp500", start="2007")).values[:2170])),
         "airline": air,
         "automatic": air,
         "long_season": pd.read_csv(HERE.parents[1] / "data/taylor.csv")["value"].to_numpy(float),

@@ -2,10 +2,11 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from tsterm.engine.arima.order import Order
+from tsterm.engine.arima.polynomials import with_root
 from tsterm.engine.arima.problem import Optimum, Problem
 from tsterm.engine.watch import Watch
 
@@ -18,8 +19,8 @@ NEW_PEAK = 4.0
 class Lattice:
     """The optima of one Problem.
 
-    A fit is defined by its order alone: it starts from zero, and from the optima with one AR or
-    one MA term fewer, and so on down. A larger model therefore never scores below one inside it,
+    A fit is defined by its order alone: it starts from zero and from the optima with one AR term
+    fewer, one MA term fewer, or both. A larger model therefore never scores below one inside it,
     and the order table, the search and a single fit all report the same numbers.
     """
 
@@ -55,7 +56,10 @@ class Lattice:
         if self._pilot is None or not order.n_arma:
             lone = order.n_arma == 1 and nested
             starts = [start for _, start in nested] + ([] if lone else [[]])
-            return _highest(self.problem.climb(order, start) for start in starts)
+            if order.p and order.q:
+                starts.append(self._cancelling(order, watch))
+            climbs = [self.problem.climb(order, start) for start in starts]
+            return max(climbs, key=lambda climb: climb.loglik)
         # Each pass is costly here, so the pilot's peak is visited only if it is a new one.
         hint, leader = self._pilot.optimum(order, watch), max(nested, default=None)
         if leader is None or hint.loglik > max(self._pilot._nested(order, watch))[0] + NEW_PEAK:
@@ -75,6 +79,12 @@ class Lattice:
                 nested.append((inner.loglik, [*inner.point[:at], 0.0, *inner.point[at:]]))
         return nested
 
+    def _cancelling(self, order: Order, watch: Watch) -> list[float]:
+        """Return the model with an AR and an MA term fewer, times a factor that cancels.
 
-def _highest(climbs: Iterable[Optimum]) -> Optimum:
-    return max(climbs, key=lambda climb: climb.loglik)
+        Its root changes sign from one diagonal to the next, so both reach the larger orders.
+        """
+        p, q = order.p - 1, order.q - 1
+        point = self.optimum(order._replace(p=p, q=q), watch).point
+        root = -0.9 if (p + q) % 2 else 0.9
+        return with_root(point[:p], root) + with_root(point[p : p + q], root) + point[p + q :]

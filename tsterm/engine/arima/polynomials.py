@@ -27,12 +27,29 @@ def from_angles(order: Order, angles: Sequence[float]) -> list[float]:
     """Return the coefficients whose partial autocorrelations are the sines of `angles`."""
     coefficients: list[float] = []
     for part, sign in zip(factors(order, angles), (1, -1, 1, -1), strict=True):
-        c: list[float] = []
-        for angle in part:
-            partial = math.sin(angle) * REACH
-            c = [a - partial * b for a, b in zip(c, c[::-1], strict=True)] + [partial]
-        coefficients += [sign * value for value in c]
+        coefficients += [sign * value for value in _step_up(part)]
     return coefficients
+
+
+def with_root(angles: Sequence[float], inverse_root: float) -> list[float]:
+    """Return the angles of one polynomial after multiplying it by 1 - inverse_root B."""
+    c = _step_up(angles)
+    c = [a - inverse_root * b for a, b in zip([*c, 0.0], [-1.0, *c], strict=True)]
+    stepped: list[float] = []
+    while c:
+        partial = max(-0.9999, min(c.pop(), 0.9999))
+        c = [(a + partial * b) / (1 - partial**2) for a, b in zip(c, c[::-1], strict=True)]
+        stepped.insert(0, math.asin(partial))
+    return stepped
+
+
+def _step_up(angles: Sequence[float]) -> list[float]:
+    """Return c in 1 - c[0] B - ..., by the Durbin-Levinson recursion."""
+    c: list[float] = []
+    for angle in angles:
+        partial = math.sin(angle) * REACH
+        c = [a - partial * b for a, b in zip(c, c[::-1], strict=True)] + [partial]
+    return c
 
 
 def _lagged(coefficients: Sequence[float], sign: int, lag: int) -> Floats:
