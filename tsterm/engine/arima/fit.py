@@ -127,7 +127,8 @@ class Fit:
 
     @cached_property
     def _errors(self) -> Floats:
-        return self.problem.values - self._regression(self.problem.terms)
+        values, terms = self.problem.values, self.problem.terms
+        return values - self._regression(terms) if terms else values
 
     def _regression(self, terms: Mapping[str, Floats]) -> Floats | float:
         pairs = zip(self.problem.terms, self.slopes.tolist(), strict=True)

@@ -26,24 +26,24 @@ def trace_gaps(missing: NDArray[np.bool_], order: Order) -> tuple[NDArray[np.int
     stand in for it; Gaussian elimination finds that observation and the echo from there on.
     """
     whole = differencing(order)
+    gaps = np.subtract(missing[order.lost :], 1, dtype=np.int32)
+    if not np.count_nonzero(missing[: order.lost]):
+        return gaps, whole[None]
     echoes = [whole]
-    gaps = missing[order.lost :].astype(np.int32) - 1
     cuts = order.lost - np.flatnonzero(missing[: order.lost])
     pending = np.array([np.r_[whole[cut:], np.zeros(cut)] for cut in cuts])
-    for t in range(len(gaps) if len(cuts) else 0):
+    for t in range(len(gaps)):
         lead = np.abs(pending[:, 0]).argmax()
         if gaps[t] < 0 and abs(pending[lead, 0]) > 1e-9:
             gaps[t] = len(echoes)
             echoes.append(pending[lead] / pending[lead, 0])
             pending = np.delete(pending, lead, axis=0)
             if not len(pending):
-                break
+                return gaps, np.array(echoes)
         if gaps[t] >= 0:
             pending -= np.outer(pending[:, 0], echoes[gaps[t]])
         pending = np.roll(pending, -1, axis=1)
-    if len(pending):
-        raise ModelError(
-            f"Some part of the season of {order.period} is never observed.",
-            hint="Leave out the seasonal difference, or set another period.",
-        )
-    return gaps, np.array(echoes)
+    raise ModelError(
+        f"Some part of the season of {order.period} is never observed.",
+        hint="Leave out the seasonal difference, or set another period.",
+    )

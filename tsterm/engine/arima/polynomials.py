@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 
 import numpy as np
 
@@ -67,8 +67,9 @@ def expand(order: Order, arma: Floats) -> tuple[Floats, Floats]:
     )
 
 
+@lru_cache(maxsize=64)
 def differencing(order: Order) -> Floats:
-    """Return (1 - B)^d (1 - B^m)^D, from its leading 1."""
+    """Return (1 - B)^d (1 - B^m)^D, from its leading 1. The array is shared: do not change it."""
     lags = [1] * order.d + [order.period] * order.D
     return reduce(np.convolve, (_lagged([1.0], -1, lag) for lag in lags), np.ones(1))
 

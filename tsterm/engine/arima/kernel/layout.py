@@ -1,12 +1,13 @@
 """What the kernel is given, and where in its scratch memory each part of a filter lives."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from tsterm.engine.arima.kernel.lanes import LANES, Rows, compiled, skip
-from tsterm.engine.arima.order import Order
+from tsterm.engine.arima.order import LONGEST_LAG, Order
 from tsterm.series import Floats
 
 BLOCK = 256
@@ -65,9 +66,14 @@ class Filter(NamedTuple):
 
 
 def plan(order: Order, data: Data, n_gaps: int) -> tuple[Sizes, Floats]:
-    """Return the sizes of a model, and scratch memory for `evaluate` and `minimise`."""
+    """Return the sizes of a model, and scratch memory for `minimise`."""
+    sizes, floats = _measure(order, data.columns.shape[1], min(n_gaps, LONGEST_LAG))
+    return sizes, np.empty(floats)
+
+
+@lru_cache(maxsize=1024)
+def _measure(order: Order, terms: int, n_gaps: int) -> tuple[Sizes, int]:
     p, _, q, P, _, Q, period = order
-    terms = data.columns.shape[1]
     count = p + q + P + Q + terms
     width = max(p + period * P, q + period * Q, 1)
     span = max(width, p + period * P + order.lost) if n_gaps else width
@@ -77,7 +83,7 @@ def plan(order: Order, data: Data, n_gaps: int) -> tuple[Sizes, Floats]:
     groups = count // LANES + 1
     sizes = Sizes(p, q, P, Q, period, terms, width, span, max_rank, groups, stride)
     gram = groups * groups * LANES
-    return sizes, np.empty((groups * stride + gram + 1) * LANES + 4 * (count + 2) ** 2)
+    return sizes, (groups * stride + gram + 1) * LANES + 4 * (count + 2) ** 2
 
 
 @compiled
