@@ -138,7 +138,7 @@ def test_the_manuals_examples_run(tsterm, line):
 def test_piped_data_is_never_swapped_for_the_sample(tsterm, monkeypatch):
     reader, writer = os.pipe()
     monkeypatch.setattr("tsterm.cli.opening.PIPE_SECONDS", 0)
-    with open(reader) as pipe:
+    with os.fdopen(reader) as pipe:
         monkeypatch.setattr(sys, "stdin", pipe)
         assert tsterm("--json")[0] == 2
         os.write(writer, b"1\n3\n2\n6\n")

@@ -44,3 +44,10 @@ def test_long_text_wraps():
 def test_a_million_rows_scroll_to_their_end():
     lines = shown(table_of({"x": steps(10**6)}), viewport=Viewport(scroll=10**9))
     assert (lines[0].strip(), lines[-1].strip()) == ("x", "999,999")
+
+
+def test_one_wide_number_in_a_long_table_is_not_cut():
+    values = np.ones(5000)
+    values[1234] = 123456789
+    table = table_of({"a": values, "b": values})
+    assert shown(table, width=15, viewport=Viewport(scroll=1230))[5].strip() == "123,456,789"

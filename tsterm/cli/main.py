@@ -33,7 +33,7 @@ def run(words: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
-        return _fail(f"{error}.", 1)
+        return _fail(f"The system refused: {error.strerror or error}.", 1)
     return code
 
 

@@ -15,16 +15,13 @@ from tsterm.render.strokes import scatter, stroke, thin, to_cells
 from tsterm.series import Floats
 from tsterm.views.shapes import Band, Bars, Layer, Line, Points, Rule
 
+HATCHING = "░▒"
 SYMBOLS = {"dot": "•", "ring": "○", "cross": "×"}
 FEW_POINTS = 60
 """Up to so many dots get a whole character each."""
 _ASCII_LINES = {"model": "*", "other": "+", "third": "x", "warn": "~", "bad": "~", "good": "="}
 _DASHES = {"model": (4, 3), "other": (6, 3), "third": (2, 1), "warn": (6, 3), "bad": (6, 3)}
 """Without colour: the length of the pattern in dots, and how many of them are lit."""
-
-
-def _band_glyph(depth: int, count: int) -> str:
-    return "░▒"[depth % 2] if count > 1 else "░"
 
 
 def swatch(layer: Layer, layers: Sequence[Layer], look: Look) -> Segment:
@@ -34,7 +31,7 @@ def swatch(layer: Layer, layers: Sequence[Layer], look: Look) -> Segment:
         place = bands.index(layer), len(bands)
         if look.painted:
             return Segment("██", look.style(look.band(*place)))
-        return look.write(_band_glyph(*place) * 2, "band")
+        return look.write(HATCHING[place[0] % 2] * 2, "band")
     if isinstance(layer, Points):
         return look.write(SYMBOLS[layer.symbol], layer.tone)
     if isinstance(layer, Rule):
@@ -108,7 +105,7 @@ class Pen:
             # The line takes whole cells from the hatching, so the outer band rounds outwards.
             slack = 0.0 if depth else 0.35
             cells = self.canvas.between(low - slack, high + slack)
-            self.canvas.stamp(cells, _band_glyph(depth, count), "band")
+            self.canvas.stamp(cells, HATCHING[depth % 2], "band")
 
     def _rule(self, rule: Rule, free: Cells) -> None:
         ink = "border" if rule.tone == "muted" and not rule.label else rule.tone

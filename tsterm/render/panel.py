@@ -39,7 +39,8 @@ def draw(
         if isinstance(part, Sentence):
             blocks[at] = draw_sentence(part, width, look)
         elif isinstance(part, Table):
-            blocks[at] = Sheet(part, width, look, height is None, wraps=viewport.row is None)
+            near = None if height is None else _in_sight(part, height, viewport)
+            blocks[at] = Sheet(part, width, look, near, wraps=viewport.row is None)
     drawing = Drawing([], viewport)
     heats = {at: part for at, part in enumerate(parts) if isinstance(part, Heat)}
     for at, heat in heats.items():
@@ -63,6 +64,11 @@ def draw(
 
 def _length(blocks: Mapping[int, Block]) -> int:
     return sum(map(len, blocks.values()))
+
+
+def _in_sight(table: Table, height: int, viewport: Viewport) -> range:
+    around = min(viewport.scroll if viewport.row is None else viewport.row, len(table.rows))
+    return range(around - height, around + height)
 
 
 def _spaced(parts: Sequence[Part]) -> list[Part]:

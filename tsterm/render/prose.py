@@ -1,5 +1,6 @@
 """Text fitted to a width, measured in terminal cells."""
 
+import re
 from functools import lru_cache
 
 from rich.cells import cell_len, set_cell_size
@@ -9,6 +10,9 @@ from rich.text import Text
 from tsterm.render.look import Look, Row
 from tsterm.views.shapes import Sentence
 
+_PHRASE = re.compile(r"\([^()]{1,16}\)|\bp [=<>] ")
+"""What reads badly if it is broken: a factor of an equation, or a p-value."""
+_GLUE = "\N{OPEN BOX}"
 _MEASURE = Console(color_system=None)
 
 
@@ -16,7 +20,11 @@ _MEASURE = Console(color_system=None)
 def wrap(text: str, width: int) -> tuple[str, ...]:
     if cell_len(text) <= width:
         return (text,)
-    return tuple(line.plain.rstrip() for line in Text(text).wrap(_MEASURE, max(width, 2)))
+    glued = _PHRASE.sub(lambda phrase: phrase[0].replace(" ", _GLUE), text)
+    if max(map(cell_len, glued.split()), default=0) <= width:
+        text = glued
+    lines = Text(text).wrap(_MEASURE, max(width, 2))
+    return tuple(line.plain.rstrip().replace(_GLUE, " ") for line in lines)
 
 
 def shorten(text: str, width: int, look: Look) -> str:

@@ -15,6 +15,7 @@ from tsterm.render.prose import shorten, wrap
 from tsterm.series import Floats
 from tsterm.views.shapes import Table
 
+Cells = tuple[object, ...]
 SAMPLE = 60
 """About so many rows decide the widths and decimals of a long table."""
 LEAST_TEXT = 12
@@ -37,14 +38,20 @@ class Slot:
 
 
 class Sheet:
-    """A table's rows as lines. With `whole`, no column that is needed is left out for width."""
+    """A table's rows as lines.
 
-    def __init__(self, table: Table, width: int, look: Look, whole: bool, wraps: bool) -> None:
+    `near` holds the rows that may be in sight. None means that the table is printed whole, and
+    then no column that is needed is left out for width.
+    """
+
+    def __init__(
+        self, table: Table, width: int, look: Look, near: range | None, wraps: bool
+    ) -> None:
         self.table, self.look, self._width = table, look, width
-        self._slots, self._gap, self._cut = _fit(table, width, look, whole)
+        self._slots, self._gap, self._cut = _fit(table, width, look, near)
         self.headed = any(slot.heading for slot in self._slots)
         self._wrapped: list[Row] | None = None
-        if wraps and len(table.rows) <= SAMPLE:
+        if wraps and (near is None or len(table.rows) <= SAMPLE):
             self._wrapped = [line for at in range(len(table.rows)) for line in self._row(at, True)]
 
     def __len__(self) -> int:
@@ -100,15 +107,16 @@ def sparkline(values: Floats, width: int, look: Look) -> str:
     return "".join(" " if np.isnan(level) else glyphs[int(level)] for level in levels)
 
 
-def _fit(table: Table, width: int, look: Look, whole: bool) -> tuple[list[Slot], int, bool]:
+def _fit(table: Table, width: int, look: Look, near: range | None) -> tuple[list[Slot], int, bool]:
     """Give up, in turn: wide gaps, optional columns, long text, a digit, the last columns."""
-    slots = _measure(table, look, digits=4)
+    sample = list(table.rows) if near is None else _sample(table, near)
+    slots = _measure(table, sample, look, digits=4)
     while _needs(slots, 1, 2 * LEAST_TEXT) > width and any(slot.optional for slot in slots):
         slots = _without(next(slot for slot in reversed(slots) if slot.optional), slots, table)
     cut = False
-    if not whole and _needs(slots, 1, 0) > width:
+    if near is not None and _needs(slots, 1, 0) > width:
         kept = {slot.index for slot in slots}
-        slots = [slot for slot in _measure(table, look, digits=3) if slot.index in kept]
+        slots = [slot for slot in _measure(table, sample, look, digits=3) if slot.index in kept]
         while len(slots) > 1 and _needs(slots, 1, 0) > width:
             slots, cut = _without(slots[-1], slots, table) or slots[:1], True
     gap = next((n for n in (3, 2) if _needs(slots, n, width if n == 3 else 30) <= width), 1)
@@ -132,11 +140,14 @@ def _needs(slots: Sequence[Slot], gap: int, cap: int) -> int:
     return sum(_capped(slot, cap) + gap for slot in slots) - gap
 
 
-def _measure(table: Table, look: Look, digits: int) -> list[Slot]:
+def _sample(table: Table, near: range) -> list[Cells]:
+    """Return the rows in sight, which must fit, and a spread of others, which steadies columns."""
     count = len(table.rows)
-    picks = np.unique(np.linspace(0, count - 1, min(count, SAMPLE)).round().astype(int))
-    # A neighbour shows times of day that an even stride might step over.
-    sample = [table.rows[at] for at in [*picks.tolist(), *[1] * (count > SAMPLE)]]
+    spread = range(0, count, count // (SAMPLE + 1) + 1)
+    return [table.rows[at] for at in {*spread, *near} if 0 <= at < count]
+
+
+def _measure(table: Table, sample: Sequence[Cells], look: Look, digits: int) -> list[Slot]:
     return [
         _slot(table, index, [row[index] for row in sample], look, digits)
         for index in range(len(table.columns))
