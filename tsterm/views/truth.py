@@ -79,7 +79,7 @@ def _experiment(analysis: Analysis) -> Panel:
     tones: list[Tone] = ["good" if share > 0.9 else "bad" for share in outcome.means.values()]
     named = Table(MEANS, [(INTERVALS[k], share) for k, share in outcome.means.items()], tones)
     largest = design.rivals[-1]
-    parts: list[Part] = [table for table in (spread, orders, named) if table.rows]
+    parts: list[Part] = [table for table in (spread, named, orders) if table.rows]
     parts.append(
         Sentence(f"The criteria chose among p ≤ {largest.p} and q ≤ {largest.q}.", "muted")
     )

@@ -24,9 +24,9 @@ from tsterm.render.exports.files import FileExists, check_target, save
 from tsterm.render.exports.records import to_csv, to_json
 from tsterm.render.look import Look
 from tsterm.tui.dialogs.dialog import Dialog, box, entry
-from tsterm.tui.pages import VIEWS
+from tsterm.tui.pages import LIST, VIEWS
 from tsterm.tui.session import explain
-from tsterm.views.shapes import Panel
+from tsterm.views.shapes import Panel, Table
 
 FORECAST = "forecast.numbers"
 MOST_COPIED = 70_000
@@ -39,7 +39,7 @@ class Export(NamedTuple):
     file: str
     """The end of its default name."""
     write: Callable[[Analysis], str]
-    view: str | None = None
+    table: Callable[[Analysis], Table] | None = None
     """Set for a table, which can also be JSON."""
 
 
@@ -99,7 +99,7 @@ class ExportDialog(Dialog[str]):
 
     def on_input_changed(self) -> None:
         self._threatened = None
-        if self._export.view:
+        if self._export.table:
             self._say("Tab switches between CSV and JSON.")
         elif self._export.write is DOCUMENTS["command"].write:
             self._say(command_line(self._analysis.spec))
@@ -123,7 +123,7 @@ class ExportDialog(Dialog[str]):
         await self._list.run_action(action)
 
     def action_switch_format(self) -> None:
-        if self._export.view:
+        if self._export.table:
             stem = re.sub(r"(?i)\.(csv|json)$", "", self._entry.value.strip())
             self._rename(stem + (".csv" if self._is_json() else ".json"))
 
@@ -161,8 +161,8 @@ class ExportDialog(Dialog[str]):
         self.dismiss(said)
 
     def _writer(self) -> Callable[[], str]:
-        if (view := self._export.view) and self._is_json():
-            return lambda: to_json(answer([view], self._analysis).table)
+        if (table := self._export.table) and self._is_json():
+            return lambda: to_json(table(self._analysis))
         return partial(self._export.write, self._analysis)
 
     def _is_json(self) -> bool:
@@ -197,8 +197,9 @@ def _exports(panels: Mapping[str, object], svg: str) -> list[Export]:
         if isinstance(panel, Panel) and table_of(panel) and not view.startswith("forecast.")
     }
     tables = [
-        Export(f"Table: {title}", f"{_word(view)}.csv", partial(_csv, view), view)
+        Export(f"Table: {title}", f"{_word(view)}.csv", partial(_csv, table), table)
         for view, title in titles.items()
+        for table in [partial(_table, view, panels.get(view))]
     ]
     documents = [Export(d.summary, name + d.suffix, d.write) for name, d in DOCUMENTS.items()]
     return [*tables, Export("This screen, as a picture", "screen.svg", lambda _: svg), *documents]
@@ -208,5 +209,12 @@ def _word(view: str) -> str:
     return "forecast" if view == FORECAST else VIEWS[view].name.lower().replace(" ", "-")
 
 
-def _csv(view: str, analysis: Analysis) -> str:
-    return to_csv(answer([view], analysis).table)
+def _table(view: str, shown: object, analysis: Analysis) -> Table:
+    """The watchlist is taken as it stands, since it is of more than this analysis."""
+    if view == LIST and isinstance(shown, Panel) and shown.table:
+        return shown.table
+    return answer([view], analysis).table
+
+
+def _csv(table: Callable[[Analysis], Table], analysis: Analysis) -> str:
+    return to_csv(table(analysis))

@@ -142,7 +142,7 @@ class OpenDialog(Dialog[Source]):
         if len(name) > NAME_WIDTH:
             name = "..." + name[3 - NAME_WIDTH :]
         about = (f"  {self._look.text(offer.about)}", "dim")
-        return Content.assemble((f" {offer.kind:<7} ", "dim"), name.ljust(19), about)
+        return Content.assemble((f" {offer.kind:<7} ", "dim"), name.ljust(15), about)
 
     def _follow_cursor(self) -> None:
         if (at := self._list.highlighted) != self._at:
