@@ -49,7 +49,7 @@ class Choice:
     def reasons(self) -> tuple[str, ...]:
         scores, label = self.search.scores, LABELS[self.search.kind]
         tried = sum(score < math.inf for score in scores.values())
-        reasons = [f"The orders have the lowest {label} of the sound models among {tried} tried."]
+        reasons = [f"Of {tried} models tried stepwise, this sound one has the lowest {label}."]
         other = scores.get(Candidate(self.order, not self.winner.constant), math.inf)
         if other < math.inf and self.winner in scores:
             name = "drift" if self.order.lost else "mean"

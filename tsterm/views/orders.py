@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tsterm.analysis import modelling, orders
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine.arima.criteria import LABELS
+from tsterm.engine.arima.criteria import LABELS, Criterion
 from tsterm.engine.arima.table import Cell
 from tsterm.views.shapes import Column, Heat, HeatCell, Panel, Table, Value
 
@@ -46,7 +46,7 @@ def _panel(analysis: Analysis, cells: orders.Cells) -> Panel:
         if at not in cells:
             return HeatCell()
         behind = scores.get(at, math.inf) - (scores[best] if best else lowest)
-        detail = _detail(cells[at], support.get(at))
+        detail = _detail(cells[at], spec.criterion, support.get(at))
         heat = min(max(1 - behind / COLD, 0.0), 1.0)
         return HeatCell(scores.get(at), heat, cells[at].trouble is not None, detail)
 
@@ -66,11 +66,12 @@ def _panel(analysis: Analysis, cells: orders.Cells) -> Panel:
     )
 
 
-def _detail(cell: Cell, support: float | None) -> tuple[str, ...]:
-    name = f"p={cell.order.p} q={cell.order.q}"
-    lines = [name if support is None else f"{name}  relative likelihood {support:.2f}"]
-    if fit := cell.fit:
-        lines.append("  ".join(f"{label} {fit.score(kind):.1f}" for kind, label in LABELS.items()))
+def _detail(cell: Cell, kind: Criterion, support: float | None) -> tuple[str, ...]:
+    lines = [f"p={cell.order.p} q={cell.order.q}"]
+    if cell.fit and support is not None:
+        scores = {each: f"{label} {cell.fit.score(each):.1f}" for each, label in LABELS.items()}
+        lines[0] += f"  {scores.pop(kind)}  rel. lik. {support:.2f}"
+        lines.append("  ".join(scores.values()))
     return (*lines, cell.trouble) if cell.trouble else tuple(lines)
 
 

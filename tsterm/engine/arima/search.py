@@ -124,11 +124,11 @@ class Search:
 
     def _neighbours(self, candidate: Candidate) -> Iterator[Candidate]:
         (p, _, q, P, _, Q, _), constant = candidate
-        highest = 2 if self._is_light else 1
+        allowed = {0, 1, 2} if self._is_light else {0, 1}
         for a, b in product((-1, 0, 1), repeat=2):
             if min(p + a, q + b) >= 0:
                 yield Candidate(self._order(p + a, q + b, P, Q), constant)
-            if self.seasonal and 0 <= P + a <= highest and 0 <= Q + b <= highest:
+            if self.seasonal and {P + a, Q + b} <= allowed and P + a + Q + b <= 2:
                 yield Candidate(self._order(p, q, P + a, Q + b), constant)
         if (not constant) in self.lattices:
             yield Candidate(candidate.order, not constant)
