@@ -1,12 +1,14 @@
 """The Python twin of the command line: a method a command, from the same views."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property, partial
 from typing import Any
 
 import pandas as pd
 
+from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
 from tsterm.analysis.options import from_keywords
@@ -17,6 +19,7 @@ from tsterm.series import Series
 from tsterm.sources.load import from_data
 from tsterm.sources.source import Source
 from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION
+from tsterm.views.fit import model_data
 from tsterm.views.shapes import Table
 
 
@@ -27,35 +30,46 @@ class Record(Mapping[str, Any]):
         self._data = data
 
     def __getitem__(self, key: str) -> Any:
-        value = self._data[key]
+        value = (self._data if key in self._data else self._whole())[key]
         if isinstance(value, Table):
             return to_frame(value)
         return Record(value) if isinstance(value, Mapping) else value
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self._data:
+        if name.startswith("_") or name not in self:
             raise AttributeError(name)
         return self[name]
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._data)
+        return iter(self._whole())
 
     def __len__(self) -> int:
-        return len(self._data)
+        return len(self._whole())
 
     def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._data]
+        return [*super().__dir__(), *self]
 
     def __repr__(self) -> str:
         return repr(dict(self))
+
+    def _whole(self) -> Mapping[str, Any]:
+        return self._data
 
 
 class Result(Record):
     """A command's whole answer. It prints as the command does."""
 
-    def __init__(self, found: Answer) -> None:
-        super().__init__(found.data)
-        self._answer = found
+    def __init__(self, find: Callable[[], Answer], ready: Mapping[str, Any] | None = None) -> None:
+        """With some keys `ready`, the notes and the panels wait until they are asked for."""
+        self._find = find
+        super().__init__(ready or self._answer.data)
+
+    @cached_property
+    def _answer(self) -> Answer:
+        return self._find()
+
+    def _whole(self) -> Mapping[str, Any]:
+        return self._answer.data
 
     @property
     def table(self) -> pd.DataFrame:
@@ -65,7 +79,7 @@ class Result(Record):
         return frame
 
     def to_json(self) -> str:
-        return to_json(self._data)
+        return to_json(self._whole())
 
     def __repr__(self) -> str:
         from tsterm.render.exports.text import to_text
@@ -82,7 +96,7 @@ class Study:
     def __init__(self, data: Any, **options: Any) -> None:
         self._named = isinstance(data, str | os.PathLike)
         # A copy, because another range is read from it later, when the caller may have changed it.
-        self._data = data.copy() if hasattr(data, "copy") else data
+        self._data = data.copy() if hasattr(data, "copy") and not self._named else data
         spec = from_keywords({**options, "location": os.fspath(data) if self._named else "-"})
         self._analysis = Analysis(self._open(spec.source), spec)
 
@@ -100,7 +114,7 @@ class Study:
         """Return the whole answer of a command, such as `forecast` with its model and plot."""
         if command not in REPORTS:
             raise UsageError(f"There is no command {command!r}.", f"Try {', '.join(REPORTS)}.")
-        return Result(answer(REPORTS[command].views, self._varied(options)))
+        return Result(partial(answer, REPORTS[command].views, self._varied(options)))
 
     def describe(self, **options: Any) -> Result:
         """What was read: `n`, `missing`, `start`, `end`, `frequency`, `period`, ..."""
@@ -124,7 +138,9 @@ class Study:
 
     def fit(self, **options: Any) -> Result:
         """The model: `order`, `coefficients`, `sigma2`, `loglik`, `aic`, `aicc`, `bic`, ..."""
-        return self.run("fit", **options)
+        analysis = self._varied(options)
+        numbers = model_data(modelling.model(analysis))
+        return Result(partial(answer, REPORTS["fit"].views, analysis), numbers)
 
     def check(self, **options: Any) -> Result:
         """The `tests` of stationarity and of the residuals."""
@@ -144,11 +160,11 @@ class Study:
 
     def truth(self) -> Result:
         """For a simulated series: its `roots`, and its true `coefficients` beside the estimates."""
-        return Result(answer(SIMULATION[1:], self._analysis))
+        return Result(partial(answer, SIMULATION[1:], self._analysis))
 
     def experiment(self, draws: int | None = None) -> Result:
         """For a simulated series: the `estimates`, `orders` and `mean_intervals` of many draws."""
-        return Result(answer(EXPERIMENT, self._varied(_given(draws=draws))))
+        return Result(partial(answer, EXPERIMENT, self._varied(_given(draws=draws))))
 
     def export(self, kind: str, **options: Any) -> str:
         """Return the text of a `report`, the reopening `command`, or an `r` or `python` script."""
@@ -168,6 +184,8 @@ class Study:
         return open_series(source) if self._named else from_data(self._data, source)
 
     def _varied(self, options: Mapping[str, Any]) -> Analysis:
+        if not options:
+            return self._analysis
         spec = from_keywords(options, self._analysis.spec)
         same = spec.source == self._analysis.spec.source
         series = self._analysis.series if same else self._open(spec.source)
