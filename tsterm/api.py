@@ -71,6 +71,10 @@ class Result(Record):
     def _whole(self) -> Mapping[str, Any]:
         return self._answer.data
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle the finished answer, without the analysis behind it."""
+        return {"_data": self._whole(), "_answer": self._answer}
+
     @property
     def table(self) -> pd.DataFrame:
         """What `--csv` prints, with the notes in its `attrs`."""

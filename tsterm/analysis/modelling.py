@@ -24,7 +24,7 @@ def period(analysis: Analysis) -> int:
     series = analysis.series
     if analysis.spec.period is not None:
         return analysis.spec.period
-    if series.times is None:
+    if series.times is None and series.calendar.period == 1:
         return analysis.step(detect_period, series.values)
     return series.calendar.period
 

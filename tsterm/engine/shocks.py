@@ -39,7 +39,7 @@ def in_last_unit(values: Floats, shocks: tuple[Shock, ...], start: int = 0) -> F
 def robust_spread(errors: Floats) -> Floats:
     """Return standard deviations along the last axis: 80% of normal errors are within 1.28."""
     rank = round(0.8 * (errors.shape[-1] - 1))
-    return np.partition(np.abs(errors), rank)[..., rank] / 1.28
+    return np.asarray(np.partition(np.abs(errors), rank)[..., rank] / 1.28)
 
 
 def find_gross(values: Floats, period: int) -> tuple[Shock, ...]:
