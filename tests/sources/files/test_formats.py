@@ -115,7 +115,7 @@ def test_json_with_a_table_for_each_series():
 
 def test_json_lines_lists_and_faults():
     is_right("\n".join(json.dumps({"t": day, "v": value}) for day, value in PAIRS))
-    check(read("[5, 7.5, 6]"), [5, 7.5, 6])
+    check(read("```json\n[5, 7.5, 6]\n```"), [5, 7.5, 6])
     assert "line 2, column 7" in refusal('{"v": 1}\n{"v": }')
     assert "nested too deeply" in refusal("[" * 100_000)
     assert "no rows with numbers" in refusal('{"error": "no such series"}')

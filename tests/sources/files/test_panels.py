@@ -111,6 +111,14 @@ def test_the_finest_block_is_the_default(text):
     check(read(text, series="yearly"), [40, 50], "2019", "2020")
 
 
+def test_tables_of_the_same_times_are_series():
+    text = (
+        "Means\n,Food\n202001,1\n202002,2\n202003,4\n\nMedians\n,Food\n202001,5\n202002,7\n202003,6"
+    )
+    assert "'table 1', 'table 2'" in refusal(text)
+    check(read(text, series="table 2"), [5, 7, 6], "2020-01", "2020-03")
+
+
 def test_a_bad_series_fails_only_in_its_own_loader(tmp_path):
     loaders = dict(each_series(saved(tmp_path, LONG + "Peru,PER,2001,NA\nPeru,PER,2002,NA")))
     assert list(loaders) == ["France", "Spain", "Peru"]

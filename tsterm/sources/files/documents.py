@@ -12,6 +12,11 @@ from tsterm.sources.files.kinds import Kind, kind_of
 
 Columns = dict[str, list[Any]]
 _SCALARS = (str, bool, type(None))
+_BETWEEN = re.compile(r"(?:\s|(?://|```).*)*+")
+"""What may stand around documents: blanks, comment lines and code fences."""
+JSON_START = re.compile(
+    _BETWEEN.pattern + r"""(\{\s*["'}]|\[\s*([\[{"\]]|(null|NaN|-?[\d.eE+-]+)\s*(,|\]\s*\Z)))"""
+)
 
 
 def read_json(text: str) -> Grid:
@@ -38,12 +43,9 @@ def _documents(text: str) -> Iterator[Any]:
     # Numbers stay as they were written, to be read with the rest of their column.
     decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
     place = 0
-    while place < len(text):
-        if text[place].isspace():
-            place += 1
-        else:
-            document, place = decoder.raw_decode(text, place)
-            yield document
+    while (gap := _BETWEEN.match(text, place)) and gap.end() < len(text):
+        document, place = decoder.raw_decode(text, gap.end())
+        yield document
 
 
 def _cell(value: Any) -> str:

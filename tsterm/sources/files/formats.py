@@ -24,7 +24,7 @@ from tsterm.errors import DataError
 from tsterm.sources.files import limits
 from tsterm.sources.files.cells import Grid, Texts, columns_of, printable, texts
 from tsterm.sources.files.delimited import read_text
-from tsterm.sources.files.documents import read_json
+from tsterm.sources.files.documents import JSON_START, read_json
 
 Sheets = dict[str, Callable[[], Grid]]
 """The sheets of a workbook or the files of an archive, read on demand. Else one, named ``."""
@@ -38,7 +38,6 @@ _UTF8 = ("ascii", "utf_8")
 _ENCODINGS = [*_UTF8, "utf_16", "utf_32", "cp1252", "gb18030", "cp1251", "cp932"]
 """A table has too few words to choose among every code page."""
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError)
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*([\[{"\]]|(null|-?[\d.eE+-]+)\s*[,\]]))')
 _EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
@@ -92,7 +91,7 @@ def _single(data: bytes, decimal: str | None) -> Grid:
             "This is a web page or XML, not a table.",
             "Download the data itself, or save it as CSV.",
         )
-    return read_json(data.decode()) if _JSON.match(start) else read_text(data, decimal)
+    return read_json(data.decode()) if JSON_START.match(start) else read_text(data, decimal)
 
 
 def _unknown_format() -> DataError:

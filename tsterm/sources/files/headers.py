@@ -1,5 +1,6 @@
 """Which of the rows above the data name its columns."""
 
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -18,8 +19,10 @@ def periods(row: Row) -> list[int]:
     numbers = [cell for cell in row if kind_of(cell) is Kind.NUMBER]
     if not all(cell[:4].isdigit() and is_date(cell) for cell in numbers):
         return []
-    steps = np.diff([int(cell) for cell in numbers if cell.isdigit()])
+    steps = np.diff([int(cell) for cell in numbers if cell.isdecimal()])
     if len(steps) and (steps.min() * steps.max() < 0 or np.median(abs(steps)) > 10):
+        return []
+    if 0 < len(steps) < 5 and np.ptp(steps) and len(numbers[0]) == 4:  # As likely a row of prices.
         return []
     found = [place for place, cell in enumerate(row) if kind_of(cell) in (Kind.DATE, Kind.NUMBER)]
     return found if len({row[place] for place in found}) >= 3 else []
@@ -66,7 +69,9 @@ def _merit(row: Row, needed: Sequence[int]) -> int:
     timed = any(map(TIME.search, words)) + any(map(TIME.fullmatch, words))
     timed += words[0] in ("title", "series id")
     named = any(kind_of(row[place]) is Kind.TEXT for place in needed)
-    labelled = row[0].endswith(":") or (len(needed) > 1 and len({row[p] for p in needed}) == 1)
+    labelled = bool(re.search(r":$|: |^``", row[0])) or (
+        len(needed) > 1 and len({row[p] for p in needed}) == 1
+    )
     return 6 * (closes or months or bool(periods(row))) + 3 * named + timed - 2 * labelled
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Ints, Mask, counted, flags, quoted, spread
+from tsterm.sources.files.cells import Grid, Ints, Mask, counted, flags, quoted, spread, texts
 from tsterm.sources.files.dates import is_date
 from tsterm.sources.files.headers import Row, name_columns, periods
 from tsterm.sources.files.kinds import Kind, kind_of
@@ -59,7 +59,8 @@ def find_table(grid: Grid) -> Table:
     chosen, names, aliases = name_columns(above, pattern.numbers, len(grid.columns))
     stop = len(grid) if grid.headed else _last_row(grid, pattern, start, bool(periods(names))) + 1
     rows = np.arange(start, stop)
-    skipped = _interruptions(grid, pattern, rows, above)
+    again = _repeated_headers(grid, pattern, slice(start, stop), above)
+    skipped = again | _interruptions(grid, pattern, rows)
     rows = rows[~skipped] if skipped.any() else rows
     if not len(rows):
         raise _no_numbers()
@@ -69,6 +70,10 @@ def find_table(grid: Grid) -> Table:
         Column(cells.take(rows) if skipped.any() else cells[start:stop], place + 1, name, alias)
         for place, (cells, name, alias) in enumerate(zip(grid.columns, names, aliases, strict=True))
     ]
+    if again.any():  # Tables of the same times, one under another, are series of a panel.
+        number = np.cumsum(again & ~np.roll(again, 1))[~skipped]
+        labels = texts(f"table {count + 1}" for count in range(number.max() + 1))
+        columns.append(Column(labels.take(number), len(columns) + 1, "table"))
     left_out = {
         "above the data": np.setdiff1d(np.arange(start), [] if chosen is None else top + chosen),
         "among the data": start + np.flatnonzero(skipped),
@@ -183,15 +188,20 @@ def _omits_row_names(row: Row, first: Row, numbered: bool, separator: str) -> bo
     return len(first) > 2 and not split_number and not TIME.search(plain(row[0]))
 
 
-def _interruptions(grid: Grid, pattern: _Pattern, rows: Ints, above: Sequence[Row]) -> Mask:
-    """Mark the comments, repeated headers and blank rows among the data."""
+def _repeated_headers(grid: Grid, pattern: _Pattern, part: slice, above: Sequence[Row]) -> Mask:
+    again = np.zeros(part.stop - part.start, dtype=bool)
+    for place in {pattern.numbers[0], pattern.numbers[-1]}:
+        for name in {row[place] for row in above if kind_of(row[place]) is Kind.TEXT}:
+            again |= flags(pc.equal(grid.columns[place][part], name))
+    return again
+
+
+def _interruptions(grid: Grid, pattern: _Pattern, rows: Ints) -> Mask:
+    """Mark the comments and blank rows among the data."""
     part = slice(rows[0], rows[-1] + 1) if len(rows) else slice(0, 0)
     key = pattern.numbers[0] if pattern.date is None else pattern.date
     cells, leading = grid.columns[key][part], grid.columns[0][part]
-    names = [row[key] for row in above if kind_of(row[key]) is Kind.TEXT]
     skipped = np.zeros(len(rows), dtype=bool)
-    for name in set(names):
-        skipped |= flags(pc.equal(cells, name))
     if pc.any(pc.starts_with(leading, "#")).as_py() and not grid.headed:
         skipped |= flags(pc.match_substring_regex(leading, _COMMENT))
     empty = np.flatnonzero(flags(pc.equal(cells, "")))

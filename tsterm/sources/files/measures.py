@@ -67,11 +67,12 @@ def is_price(column: Column, table: Table) -> bool:
         return True
     if not column.title:
         return column is _unnamed_close(list(filter(is_measure, table.columns[:12])))
-    priced = column.words in ("price", "open", "high", "low") or words.CLOSES[-1].match(
-        column.words
-    )
+    if not (
+        column.words in ("price", "open", "high", "low") or words.CLOSES[-1].match(column.words)
+    ):
+        return False
     bars = {found[0] for other in table.columns[:40] if (found := words.BAR.search(other.words))}
-    return bool(priced) and len(bars) >= 3
+    return len(bars) >= 3
 
 
 @dataclass(frozen=True)

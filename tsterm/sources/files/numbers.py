@@ -14,6 +14,7 @@ import pyarrow.compute as pc
 from tsterm.errors import DataError
 from tsterm.series import Floats
 from tsterm.sources.files.cells import Texts, distinct, flags, listed, quoted, spread
+from tsterm.sources.files.words import is_missing
 
 _CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺¢]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|Rs\.?|kr\.?)"
 _WRITTEN = re.compile(
@@ -129,13 +130,27 @@ def read_numbers(column: Texts, name: str, mark: str) -> Floats:
         values[flags(pc.match_substring(column, "."))] = np.nan
     rest = np.flatnonzero(np.isnan(values))
     if len(rest):
+        values[rest] = _amounts(column.take(rest), mark)
+        rest = rest[np.isnan(values[rest])]
+    if len(rest):
         cells, codes = distinct(column.take(rest))
+        if len(rest) == len(values) and all(c.endswith(" K") or is_missing(c) for c in cells):
+            cells = [cell.removesuffix(" K") for cell in cells]  # Kelvin, not thousands.
         numbers = [take_apart(cell) for cell in cells]
         uses = np.bincount(codes)
         powers = _suffix_powers(numbers, uses.tolist(), len(values) - len(rest), name)
         values[rest] = np.array([_value(number, mark, powers) for number in numbers])[codes]
     values[np.isinf(values)] = np.nan
     return values
+
+
+def _amounts(column: Texts, mark: str) -> Floats:
+    """Read in bulk the commonest dressed numbers, such as `$1,234.50`; the rest become NaN."""
+    group = _OTHER[mark]
+    pattern = rf"^[$€£]?-?(\d+|[1-9]\d{{0,2}}([{group}]\d{{3}})+)([{mark}]\d+)?$"
+    bare = pc.replace_substring(pc.utf8_ltrim(column, "$€£"), group, "")
+    bare = pc.replace_substring(bare, mark, ".")
+    return _cast_where(bare, pc.match_substring_regex(column, pattern))
 
 
 def _suffix_powers(

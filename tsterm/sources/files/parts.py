@@ -120,7 +120,7 @@ def _within_day(column: Column) -> Callable[[Floats], Floats] | None:
 
 
 def _shifted(dates: Dates, seconds: Floats) -> Dates:
-    shift = np.asarray(seconds, dtype=float).astype("timedelta64[s]")
+    shift = np.where(np.abs(seconds) < 1e9, seconds, np.nan).astype("timedelta64[s]")
     return replace(dates, times=dates.times + shift, grains=None)
 
 

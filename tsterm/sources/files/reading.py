@@ -195,7 +195,7 @@ class Reading:
         first = int((lost if len(lost) else rows[undated])[0])
         cell = " ".join(column.cells[first].as_py() for column in self.timeline.columns)
         where = f"from row {self.table.rows[first]:,}: {quoted(cell)}"
-        if len(lost) > max(3, len(rows) / 10):
+        if len(lost) > max(3, len(rows) / 50):
             raise DataError(
                 f"{counted(len(lost), 'row')} with values have no readable date, {where}.",
                 "Correct the dates, or name another column with --time-column.",

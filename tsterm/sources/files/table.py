@@ -122,7 +122,7 @@ def read_plainly(cells: Texts) -> Floats:
 def usual_kind(cells: Sequence[str]) -> Kind:
     """Return the kind of most cells that hold something. Bare years among dates count as dates."""
     kinds = list(map(kind_of, cells))
-    if Kind.DATE in kinds:
+    if kinds.count(Kind.DATE) > len(kinds) / 10:
         kinds = [Kind.DATE if is_date(c) else kind for c, kind in zip(cells, kinds, strict=True)]
     counts = Counter(kinds)
     best = max((Kind.DATE, Kind.NUMBER, Kind.CLOCK, Kind.TEXT), key=counts.__getitem__)

@@ -105,7 +105,9 @@ def is_serial(column: Column) -> bool:
     if not len(steps) or min((steps > 0).sum(), (steps < 0).sum()) > len(steps) / 6:
         return named and not len(steps)
     usual = np.median(steps)
-    even = bool(np.mean(np.abs(steps - usual) <= 0.05 * abs(usual)) >= 0.6)
+    # A population grows almost evenly too, and is as large as an epoch.
+    slack = 0.05 * abs(usual) if yearly or not column.title else 0
+    even = bool(np.mean(np.abs(steps - usual) <= slack) >= 0.6)
     return named or even or (not column.title and not yearly and column.position == 1)
 
 

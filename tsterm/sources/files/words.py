@@ -5,18 +5,18 @@ import unicodedata
 from functools import lru_cache
 
 _MONTH_NAMES = (
-    "january januar janner jaen janvier enero gennaio janeiro januari",
-    "february februar fevrier febrero febbraio fevereiro februari",
-    "march marz maerz mrz mars marzo marco maart mrt marts",
-    "april avril abril aprile",
-    "may mai mayo maggio maio mei maj",
-    "june juni juin junio giugno junho",
-    "july juli juillet julio luglio julho",
-    "august aout agosto augustus augusti",
-    "september septembre septiembre settembre setembro",
-    "october oktober octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember decembre diciembre dicembre dezembro",
+    "january januar janner jaen janvier enero gennaio janeiro januari styczen ocak январь",
+    "february februar fevrier febrero febbraio fevereiro februari luty subat февраль",
+    "march marz maerz mrz mars marzo marco maart mrt marts marzec mart март",
+    "april avril abril aprile kwiecien nisan апрель",
+    "may mai mayo maggio maio mei maj mayis маи мая",
+    "june juni juin junio giugno junho czerwiec haziran июнь",
+    "july juli juillet julio luglio julho lipiec temmuz июль",
+    "august aout agosto augustus augusti sierpien agustos август",
+    "september septembre septiembre settembre setembro wrzesien eylul сентябрь",
+    "october oktober octobre octubre ottobre outubro pazdziernik ekim октябрь",
+    "november novembre noviembre novembro listopad kasim ноябрь",
+    "december dezember decembre diciembre dicembre dezembro grudzien aralik desember декабрь",
 )
 MONTHS = {
     name[:length]: month
@@ -65,7 +65,9 @@ BOOKKEEPING = re.compile(
 TOTAL = re.compile(r"(grand |sub)?(totals?|totale|sum|summe|gesamt|insgesamt|average|mean)\b.{,12}")
 
 CLOSES = (
-    re.compile(r"close|close last|close price|closing price|schluss(kurs)?|cloture|cierre"),
+    re.compile(
+        r"close|close last|close price|closing price|schluss(kurs)?|cloture|cierre|закрытие"
+    ),
     re.compile(r"(\d |price )?(close|closing)\b(?! (time|date)).*|fechamento|zamkniecie"),
     re.compile(r"(adj|adjusted) close\b.*|adjclose|.*(收盘|終値|종가).*"),
     re.compile(r"(?!prev).* (close|closing)( price)?"),
