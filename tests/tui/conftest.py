@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+from pytest_textual_snapshot import SVGImageExtension
+
+from tsterm.engine.arima import warmup
+from tsterm.errors import DataError
+from tsterm.sources import tickers
+
+SVGImageExtension.dirname = classmethod(
+    lambda cls, *, test_location: str(Path(__file__).parents[2] / "snapshots")
+)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_kernel():
+    if not warmup.is_compiled():
+        warmup.compile_kernel()
+
+
+@pytest.fixture(autouse=True)
+def offline(monkeypatch, tmp_path):
+    """No key can reach Yahoo, or write outside the test's own folder."""
+
+    def refuse(symbol, source):
+        raise DataError(f"There is no network for {symbol}.", "Try again later.")
+
+    monkeypatch.setattr(tickers, "read_ticker", refuse)
+    monkeypatch.chdir(tmp_path)
