@@ -23,6 +23,7 @@ def table(header, rest):
         ("date,station_id,LATITUDE,rain", "44,51.5,{v}", False),
         ("date,year,month,height,rain", "2020,1,25,{v}", False),
         ("REF_DATE,UOM_ID,COORDINATE,other,VALUE", "17,1.1,3.{n},{v}", False),
+        ("date,T,RH", "{v},8{v}", False),
         ("date,price,sales", "{v},2", False),
     ],
 )

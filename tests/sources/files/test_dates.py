@@ -171,6 +171,10 @@ def test_dates_split_over_columns(text, first, last):
     check(read(text), [5, 7, 6], first, last)
 
 
+def test_years_are_known_by_their_even_steps_under_any_name():
+    check(read("kg,Rok\n5,1978\n7,1979\n6,1980"), [5, 7, 6], "1978", "1980")
+
+
 def test_hours_numbered_from_one_stay_within_their_day():
     text = "date,hour,load\n" + "".join(f"2020-01-01,{h},{h % 7}.5\n" for h in range(1, 25))
     check(read(text), np.arange(1, 25) % 7 + 0.5, "2020-01-01", "2020-01-01 23:00")

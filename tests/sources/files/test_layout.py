@@ -53,6 +53,7 @@ def test_whatever_surrounds_the_data(text):
         "Label,Sales\nWeek 10,5\nWeek 11,7\nWeek 12,6",
         "t,y\n3,6\n2,7\n1,5",
         "id,amount\n101,5\n205,7\n309,6\nTotal,18",
+        "Data,Trend\n5,1.5\n7,2.5\n6,3.5",
         "Month,Sales\nJan,5\nFeb,7\nMar,6",
         "```\n5\n7\n6\n```",
         "procs --memory--\n free cache\n 5 1\n 7 1\nprocs --memory--\n free cache\n 6 1",

@@ -89,8 +89,3 @@ def listed(names: Sequence[str], most: int = 8) -> str:
     """Quote the first few names and count the rest."""
     shown = ", ".join(map(quoted, names[:most]))
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
-
-
-def counted(count: int, noun: str) -> str:
-    """Return `1 row` or `2 rows`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -54,7 +54,7 @@ def _with_line_feeds(data: bytes) -> bytes:
 def _line_count(data: bytes) -> int:
     letters = np.frombuffer(data, np.uint8)
     blocks = (letters[start : start + 2**18] for start in range(0, len(data), 2**18))
-    return sum(np.count_nonzero(block == ord("\n")) for block in blocks)
+    return sum(int(np.count_nonzero(block == ord("\n"))) for block in blocks)
 
 
 def _is_padded(lines: Sequence[str]) -> bool:

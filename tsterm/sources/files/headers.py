@@ -84,11 +84,15 @@ def _told_apart(names: list[str], others: Sequence[Row], needed: Sequence[int]) 
     for other in others:
         if variety(names) == len(needed):
             break
-        # A merged cell holds its text in its first column only.
-        carried: list[str] = list(accumulate(other, lambda left, cell: cell or left))
+        carried = list(accumulate(other, _carry))
         longer = names.copy()
         for place in needed:
             longer[place] = f"{names[place]} {carried[place]}".strip()
         if variety(longer) > variety(names):
             names = longer
     return names
+
+
+def _carry(left: str, cell: str) -> str:
+    """A merged cell holds its text in its first column only."""
+    return cell or left

@@ -8,12 +8,13 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Ints, Mask, counted, flags, quoted, spread, texts
+from tsterm.sources.files.cells import Grid, Ints, Mask, flags, quoted, spread, texts
 from tsterm.sources.files.dates import is_date
 from tsterm.sources.files.headers import Row, name_columns, periods
 from tsterm.sources.files.kinds import Kind, kind_of
 from tsterm.sources.files.table import Column, Table, usual_kind
 from tsterm.sources.files.words import TIME, TOTAL, plain
+from tsterm.sources.rows import counted
 
 _REACH = 5000
 """Rows that may stand above the data."""

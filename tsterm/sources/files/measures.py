@@ -10,13 +10,16 @@ import pyarrow.compute as pc
 from tsterm.errors import DataError
 from tsterm.series import Floats
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, counted, listed, quoted, texts
+from tsterm.sources.files.cells import Ints, listed, quoted, texts
 from tsterm.sources.files.kinds import Kind, kind_of
 from tsterm.sources.files.numbers import blank_codes, decimal_mark, read_numbers
 from tsterm.sources.files.table import Column, Table
 from tsterm.sources.files.timeline import is_serial
+from tsterm.sources.rows import counted
 
 _MARKS = {"point": ".", "comma": ","}
+_ALSO_MEASURES = ("min", "mm", "t", "q", "data")
+"""Names of times that are as often a minimum, rainfall, temperature, flow or anything."""
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
@@ -33,7 +36,7 @@ def is_measure(column: Column) -> bool:
         return True
     calendar = words.TIME.fullmatch(name) or any(p.fullmatch(name) for p in words.PARTS.values())
     numbering = column.title and words.ROW_NUMBER.fullmatch(name)
-    return not (column.is_counter or numbering or (calendar and name not in ("min", "mm")))
+    return not (column.is_counter or numbering or (calendar and name not in _ALSO_MEASURES))
 
 
 def likeliest(columns: Sequence[Column]) -> Column:

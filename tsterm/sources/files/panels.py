@@ -79,6 +79,7 @@ def find_panel(table: Table, timeline: Timeline, reserved: Sequence[Column]) -> 
             for column in labels
             if (named.fullmatch(column.words) or words.SERIES_ID.fullmatch(column.words))
             and 1 < _codes(column).max() + 1 <= len(table) / 3
+            and (timeline.columns or column.kind is Kind.TEXT or _in_runs(column))
             and (column.words != "series" or not timeline.columns)
         ][:1]
     )
@@ -98,6 +99,10 @@ def _may_be_code(column: Column, labels: Sequence[Column]) -> bool:
 
 def _codes(column: Column) -> Ints:
     return np.asarray(column.cells.dictionary_encode().indices, dtype=np.int64)
+
+
+def _in_runs(column: Column) -> bool:
+    return bool((np.diff(_codes(column)) >= 0).all())
 
 
 def _paired(left: Ints, right: Ints) -> Ints:

@@ -126,7 +126,7 @@ def _shifted(dates: Dates, seconds: Floats) -> Dates:
 
 def _years(dates: Dates) -> Floats:
     """Return each row's year. Reports print it once, beside its first month."""
-    return pd.Series(dates.times.year, dtype=float).ffill().to_numpy(np.float64)
+    return np.asarray(pd.Series(dates.times.year).ffill(), dtype=np.float64)
 
 
 def _with_month_names(dates: Dates, column: Column) -> Dates | None:

@@ -130,7 +130,7 @@ def _fetch(location: str) -> tuple[bytes, str]:
     path = Path(location).expanduser()
     try:
         if not path.is_file():
-            return _drained(path), path.name
+            return _drained(path), "pipe"
         limits.check_bytes(path.stat().st_size)
         return path.read_bytes(), path.name
     except OSError as error:

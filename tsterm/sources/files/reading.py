@@ -10,7 +10,7 @@ from tsterm.errors import DataError, UsageError
 from tsterm.series import Series
 from tsterm.sources.calendars import assemble
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, counted, listed, quoted
+from tsterm.sources.files.cells import Ints, listed, quoted
 from tsterm.sources.files.dates import Dates
 from tsterm.sources.files.days import GRAINS
 from tsterm.sources.files.kinds import Kind
@@ -18,6 +18,7 @@ from tsterm.sources.files.measures import Measure, is_measure, is_price, likelie
 from tsterm.sources.files.panels import Panel, find_panel, labelled
 from tsterm.sources.files.table import Column, Table, choices, read_plainly
 from tsterm.sources.files.timeline import Timeline, find_timeline
+from tsterm.sources.rows import counted
 from tsterm.sources.source import Source
 
 

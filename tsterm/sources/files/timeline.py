@@ -16,7 +16,7 @@ from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.parts import refined
 from tsterm.sources.files.serials import compose, read_serials
 from tsterm.sources.files.table import Column, Table, read_plainly
-from tsterm.sources.files.words import IDENTIFIER, PARTS, TIME
+from tsterm.sources.files.words import CLOSES, IDENTIFIER, PARTS, TIME, VALUES
 from tsterm.sources.source import Source
 
 _ELAPSED = ("t", "time")
@@ -88,27 +88,40 @@ def is_serial(column: Column) -> bool:
     if column.kind is not Kind.NUMBER or IDENTIFIER.search(column.words):
         return False
     named = bool(TIME.search(column.words))
-    if not named and column.title and column.position > 1:
+    if not named and any(pattern.fullmatch(column.words) for pattern in CLOSES + VALUES):
         return False
     found = read_serials(column.numbers, named and column.words not in _ELAPSED)
     if not found:
         return (named or column.position == 1) and _has_blocks(column)
     yearly, earliest = found[1].endswith("years"), found[0].year.min()
-    if _is_year(column) or (named and column.is_whole and not yearly and earliest > 1900):
+    telling = not yearly and not found[1].startswith("spreadsheet") and earliest > 1900
+    if _is_year(column) or (named and column.is_whole and telling):
         return True
     if earliest < 1500:
         return False
-    if column.is_whole and TIME.fullmatch(column.words) and column.words not in _ELAPSED:
+    if (
+        yearly
+        and column.is_whole
+        and TIME.fullmatch(column.words)
+        and column.words not in (*_ELAPSED, "data")
+    ):
         return True
     steps = np.diff(read_plainly(column.cells[:40]))
     steps = steps[np.isfinite(steps) & (steps != 0)]
-    if not len(steps) or min((steps > 0).sum(), (steps < 0).sum()) > len(steps) / 6:
+    if not len(steps) or not _is_orderly(column):
         return named and not len(steps)
     usual = np.median(steps)
     # A population grows almost evenly too, and is as large as an epoch.
     slack = 0.05 * abs(usual) if yearly or not column.title else 0
     even = bool(np.mean(np.abs(steps - usual) <= slack) >= 0.6)
     return named or even or (not column.title and not yearly and column.position == 1)
+
+
+def _is_orderly(column: Column) -> bool:
+    """Tell whether the first numbers mostly run one way, as times do and measurements do not."""
+    steps = np.diff(read_plainly(column.cells[:40]))
+    up, down = (steps > 0).sum(), (steps < 0).sum()
+    return bool(min(up, down) <= (up + down) / 6)
 
 
 def _is_year(column: Column) -> bool:
@@ -162,5 +175,10 @@ def _labels(columns: list[Column]) -> list[Column]:
         for column in columns
         if column.kind is Kind.CLOCK
         or (column.kind is Kind.TEXT and TIME.search(column.words))
-        or (TIME.fullmatch(column.words) and column.kind is Kind.NUMBER and numeric > 1)
+        or (numeric > 1 and _counts_steps(column))
     ][:1]
+
+
+def _counts_steps(column: Column) -> bool:
+    named = column.kind is Kind.NUMBER and TIME.fullmatch(column.words)
+    return bool(named) and (_is_orderly(column) or (column.is_whole and column.words != "data"))
