@@ -47,6 +47,7 @@ def test_the_answer_states_its_test():
 def test_hindsight_and_real_regressors_are_owned_up_to():
     assert "order was given" in notes(AIR, AIRLINE)
     assert "order was given" not in notes(AIR, "")
+    assert "pinned order" in notes(AIR, "--pin '--order 0,1,0'")
     assert "real future values of x" in notes(EXPLAINED, "--order 1,1,0")
     assert "real future" not in notes(AIR, AIRLINE)
     assert "room for 139 of the 500" in notes(AIR, "--order 0,1,0 --origins 500 --horizon 1")

@@ -19,6 +19,7 @@ from tsterm.render.exports.records import to_csv, to_json
 from tsterm.render.exports.text import WIDTH, to_text
 from tsterm.render.look import Look, colours_of
 from tsterm.render.theme import SIXTEEN, find_theme
+from tsterm.views.shapes import Sentence
 
 WIDEST = 120
 
@@ -38,6 +39,9 @@ def print_report(views: Sequence[str], spec: Spec, given: argparse.Namespace) ->
         else:
             found = answer([given.pane] if given.pane else views, analysis)
             text, notes = _written(found, given, look), [] if given.json else found.notes
+            parts = (part for panel in found.panels for part in panel.parts)
+            printed = {part.text for part in parts if isinstance(part, Sentence) and not given.csv}
+            notes = [note for note in notes if note not in printed]
     if path:
         save(path, text, overwrite, source)
     else:

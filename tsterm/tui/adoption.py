@@ -17,7 +17,7 @@ from tsterm.views.shapes import Chart, Panel
 def proposed(desk: Desk, results: Results) -> Edit:
     """Return the edit that adopts what the focused pane proposes."""
     focus = desk.focus
-    if focus is None or focus.pane.view not in ADOPTABLE:
+    if focus.pane.view not in ADOPTABLE:
         raise UsageError("This pane has no order to adopt.", "Orders, AR and Reading have.")
     pane = focus.pane
     if grid := desk.drawing(focus).grid:

@@ -1,15 +1,12 @@
 """The dashboard: keys wired to commands, commands to the session, the session to the screen."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from typing import ClassVar
 
 from textual import actions, events
-from textual.app import App, ComposeResult
-from textual.binding import BindingType
+from textual.app import ComposeResult
 from textual.filter import LineFilter
 
 from tsterm.analysis import edits, options
@@ -32,16 +29,14 @@ from tsterm.tui.results import Results
 from tsterm.tui.scene import Scene
 from tsterm.tui.session import Session
 from tsterm.tui.styling import AsciiFilter, textual_theme
+from tsterm.tui.typeahead import TypeaheadApp
 
-TURNS = 24
-"""Turns of the event loop that a dialog gets to deal with one key, before it is sent the next."""
 REMEMBER_AFTER = 0.3
 
 
-class Dashboard(App[None], inherit_bindings=False):
+class Dashboard(TypeaheadApp):
     TITLE = "tsterm"
     ENABLE_COMMAND_PALETTE = False
-    BINDINGS: ClassVar[list[BindingType]] = []
 
     def __init__(
         self,
@@ -54,11 +49,9 @@ class Dashboard(App[None], inherit_bindings=False):
         super().__init__()
         self.preferences = preferences or Preferences()
         self.keymap, self.desk = self.preferences.keymap, Desk(self.preferences.look)
-        self.session = Session(place.spec, self._post, self._changed, following)
+        self.session = Session(place.spec, self._post, self._changed, following, place.watched)
         self.board = Board(Scene(self.session, self.desk, self.keymap), self.run_command)
         self._first, self._remembered, self._series = place, place, series
-        self._typed: deque[events.Key] = deque()
-        self._holding = False
         self._ascii = AsciiFilter()
         self.animation_level = "none"
         self.wear(self.desk.look)
@@ -81,19 +74,19 @@ class Dashboard(App[None], inherit_bindings=False):
     def get_line_filters(self) -> Sequence[LineFilter]:
         return [*super().get_line_filters(), *[self._ascii] * self.desk.look.ascii]
 
-    async def on_event(self, event: events.Event) -> None:
-        """Take keys strictly in turn, so that those typed ahead of a dialog land where meant."""
-        if isinstance(event, events.Key) and not event.is_forwarded:
-            self._typed.append(event)
-            if not self._holding:
-                await self._take_keys()
-        else:
-            await super().on_event(event)
+    async def claim_key(self, event: events.Key) -> bool:
+        command = self.keymap.command(event)
+        quits = command and command.name == "quit" and not event.is_printable
+        if command is None or (self.screen.is_modal and not quits):
+            return False
+        await self.run_command(command.name)
+        return True
 
     async def run_command(self, name: str) -> None:
         """Carry out a command. A refusal is shown, and changes nothing."""
         command = COMMANDS[name]
         self.session.notice = None
+        self.board.track()
         try:
             if isinstance(command.does, Ask):
                 await self.push_screen(menus.prompt(command, command.does, self.session))
@@ -101,7 +94,7 @@ class Dashboard(App[None], inherit_bindings=False):
                 self.session.edit(command.does)
             elif (action := actions.parse(command.does))[0] != "desk":
                 await self.run_action(command.does)
-            elif self.desk.focus:
+            else:
                 getattr(self.desk, action[1])(*action[2])
         except TstermError as refusal:
             self.session.say(str(refusal), "bad")
@@ -139,10 +132,26 @@ class Dashboard(App[None], inherit_bindings=False):
         self.session.travel(back=False)
 
     def action_reload(self) -> None:
+        if self.desk.on_watchlist and not self.session.cancelled:
+            self.session.watchlist.reread()
         self.session.reload()
 
     def action_adopt(self) -> None:
-        self.session.edit(adoption.proposed(self.desk, self._results()))
+        if not self.desk.on_watchlist:
+            self.session.edit(adoption.proposed(self.desk, self._results()))
+            return
+        if (spec := self.session.watchlist.chosen()) != self.session.spec:
+            self.session.open(spec)
+        self.desk.turn(1)
+
+    def action_sort(self) -> None:
+        self.desk.show(pages.LIST)
+        self.session.watchlist.next_sort()
+
+    def action_drop(self) -> None:
+        if not self.desk.on_watchlist:
+            raise UsageError("Only a row of the watchlist can be dropped.", "It is on page 6.")
+        self.session.watchlist.drop()
 
     def action_crop(self) -> None:
         self.session.edit(adoption.cropped(self.desk, self._results().analysis.series))
@@ -193,7 +202,7 @@ class Dashboard(App[None], inherit_bindings=False):
                 self.session.say(said, "good")
 
         results, views = self._results(), [placed.pane.view for placed in self.desk.placed]
-        shown = {view: results.latest(view) for view in views}
+        shown = {view: self.session.latest(view) for view in views if view != pages.PREVIEW}
         dialog = ExportDialog(results.analysis, shown, self.export_screenshot(), self.desk.look)
         await self.push_screen(dialog, report)
 
@@ -229,26 +238,9 @@ class Dashboard(App[None], inherit_bindings=False):
             return
         if self.desk.maximised:
             self.desk.maximise()
-        elif self.desk.focus:
+        else:
             pane = self.desk.focus.pane
             pane.viewport = replace(pane.viewport, cursor=None, cell=None)
-
-    async def _take_keys(self, wait: int = 0) -> None:
-        if wait:
-            await asyncio.sleep(0)
-            self.call_later(self._take_keys, wait - 1)
-            return
-        self._holding = False
-        while self._typed and not self._holding:
-            event = self._typed.popleft()
-            command, in_dialog = self.keymap.command(event), self.screen.is_modal
-            if command and (not in_dialog or (command.name == "quit" and not event.is_printable)):
-                await self.run_command(command.name)
-            else:
-                await super().on_event(event)
-            if in_dialog or self.screen.is_modal:
-                self._holding = True
-                self.call_later(self._take_keys, TURNS)
 
     def _post(self, function: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # The app has quit, and its loop is closed.
@@ -261,7 +253,8 @@ class Dashboard(App[None], inherit_bindings=False):
             self._ui.call_later(REMEMBER_AFTER, self.remember)
 
     def _place(self) -> Place:
-        return Place(self.session.spec, (), self.desk.page, self.desk.look.theme.name)
+        watched = self.session.watchlist.specs
+        return Place(self.session.spec, watched, self.desk.page, self.desk.look.theme.name)
 
     def _results(self) -> Results:
         if self.session.results is None:

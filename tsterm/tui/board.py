@@ -12,7 +12,7 @@ from textual.widget import Widget
 
 from tsterm.render.look import Row
 from tsterm.tui.desk import Placed
-from tsterm.tui.pages import ADOPTABLE, VIEWS
+from tsterm.tui.pages import ADOPTABLE, LIST, VIEWS
 from tsterm.tui.pane import Setting
 from tsterm.tui.scene import Scene
 from tsterm.tui.spans import clicked
@@ -58,10 +58,18 @@ class Board(Widget):
         self.desk.size = self.size
         self._paint()
 
+    def track(self) -> None:
+        """Bring the watchlist's selection and its pane into step, if the page is open."""
+        if self.desk.on_watchlist:
+            watchlist, pane = self.scene.session.watchlist, self.desk.panes[LIST]
+            pane.viewport = watchlist.track(pane.viewport)
+            pane.take(watchlist.panel)
+
     def _paint(self) -> None:
         session = self.scene.session
         self.desk.take(session.analysis)
         session.watch([placed.pane.view for placed in self.desk.placed])
+        self.track()
         if self._due:
             self._due.cancel()
         self._due = None
@@ -93,7 +101,7 @@ class Board(Widget):
         elif event.y == placed.region.bottom - 1:
             target = clicked(placed.pane.foot, event.x - placed.region.x, look)
         else:
-            inside = event.y > placed.region.y and placed.pane.view in ADOPTABLE
+            inside = event.y > placed.region.y and placed.pane.view in (*ADOPTABLE, LIST)
             target = "" if event.chain != 2 else "adopt" if inside else "maximise"
         if target in VIEWS:
             self.desk.show(target)

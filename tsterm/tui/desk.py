@@ -9,7 +9,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.errors import UsageError
 from tsterm.render.look import Look
 from tsterm.render.panel import Drawing, Viewport
-from tsterm.tui.pages import PAGES, VIEWS
+from tsterm.tui.pages import LIST, PAGES, VIEWS
 from tsterm.tui.pane import Pane, Setting
 from tsterm.tui.tiling import Slot, arrange, views_of
 from tsterm.views.shapes import Panel
@@ -40,13 +40,17 @@ class Desk:
     def placed(self) -> list[Placed]:
         """The panes that are in sight."""
         tiles = self._tiles()
-        if self.maximised and tiles:
+        if self.maximised:
             return [self._focus(tiles)._replace(region=self._area)]
         return tiles
 
     @property
-    def focus(self) -> Placed | None:
-        return self._focus(tiles) if (tiles := self._tiles()) else None
+    def focus(self) -> Placed:
+        return self._focus(self._tiles())
+
+    @property
+    def on_watchlist(self) -> bool:
+        return LIST in PAGES[self.page].views
 
     def offered(self, page: int) -> list[str]:
         """Return a page's views that apply to this series."""
@@ -60,7 +64,7 @@ class Desk:
         self.analysis = analysis
 
     def turn(self, page: int) -> None:
-        self.page, self.maximised = page, False
+        self.page, self.maximised = page if page in PAGES else 1, False
 
     def show(self, view: str) -> None:
         """Bring a view to the front and give it the focus, on whichever page it is."""
@@ -91,7 +95,9 @@ class Desk:
 
     def leaf(self, by: int) -> None:
         drawing = self.drawing(self._focused)
-        self._focused.pane.viewport = drawing.scrolled(by * max(len(drawing.lines) - 2, 1))
+        lines = by * max(len(drawing.lines) - 2, 1)
+        scrolls = drawing.viewport.row is None
+        self.focus.pane.viewport = drawing.scrolled(lines) if scrolls else drawing.moved(0, lines)
 
     def zoom(self, factor: float) -> None:
         placed = self.plotted()
@@ -128,8 +134,6 @@ class Desk:
         return self._focus(self.placed)
 
     def _tiles(self) -> list[Placed]:
-        if self.page not in PAGES:
-            return []
         layout = PAGES[self.page].layout(*self.size, self.analysis)
         return [self._front(slot, region) for slot, region in arrange(layout, self._area)]
 

@@ -91,6 +91,10 @@ TERMS = {
         "Tests whether two forecasts' errors differ by more than chance.",
     "Hit rate":
         "How often the forecast's sign was right. A coin gets 50%.",
+    "Watchlist":
+        "Every series opened, and every series of a panel, each with the model that it was last "
+        "shown with. The forecast and its change are for the end of the horizon. The verdict is "
+        "the backtest's, against the best baseline.",
     "GARCH":
         "Today's variance is ω + α × yesterday's squared shock + β × yesterday's variance. GJR "
         "adds a term for falls. Persistence near 1 means that a storm takes long to pass.",

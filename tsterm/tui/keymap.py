@@ -10,7 +10,7 @@ from tsterm.tui.commands import COMMANDS, Command
 _NAMED = "enter|tab|escape|space|backspace|delete|insert|home|end|(page)?(up|down)|left|right"
 _KEY = re.compile(rf"\S|(ctrl\+|alt\+|shift\+)*({_NAMED}|f\d\d?)|(ctrl\+|alt\+)+[a-z]")
 _NEVER_ARRIVE = {"ctrl+i": "tab", "ctrl+m": "enter", "ctrl+h": "backspace"}
-_SHORT = {"escape": "esc", "pageup": "pgup", "pagedown": "pgdn"}
+_SHORT = {"escape": "esc", "delete": "del", "pageup": "pgup", "pagedown": "pgdn"}
 
 
 class Keymap:

@@ -6,14 +6,16 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NoReturn
 
 from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.edits import with_source
 from tsterm.analysis.opening import open_series
 from tsterm.analysis.spec import Spec
 from tsterm.errors import DataError, UsageError
 from tsterm.series import Series
-from tsterm.sources.load import symbol_of
+from tsterm.sources.load import is_file, symbol_of
 from tsterm.tui import memory
 from tsterm.tui.app import Dashboard
 from tsterm.tui.following import Following
@@ -46,7 +48,7 @@ def run(
     place = last if resume and last else Place(specs[0], tuple(specs))
     preferences = read_preferences(theme, ascii, last.theme if last else None)
     following = Following(place.spec.source) if follow else None
-    series = None if follow else _read_first(place.spec)
+    place, series = (place, None) if follow else read_first(place)
     _take_terminal()
     app = Dashboard(place, series, preferences, following)
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -58,13 +60,24 @@ def run(
     os._exit(app.return_code or 0)
 
 
-def _read_first(spec: Spec) -> Series | None:
-    """Read what is at hand. A ticker is left to load behind the screen."""
-    if symbol_of(spec.source.location) is not None:
-        return None
-    series = open_series(spec.source)
-    validate(Analysis(series, spec))
-    return series
+def read_first(place: Place) -> tuple[Place, Series | None]:
+    """Read what is at hand. A ticker is left to load behind the screen.
+
+    A panel from which no series was picked opens on the watchlist, with its first one current.
+    """
+    source = place.spec.source
+    if symbol_of(source.location) is not None:
+        return place, None
+    try:
+        series = open_series(source)
+    except DataError:
+        from tsterm.sources.files.read import contents
+
+        if source.series or not is_file(source.location) or not (ids := contents(source).series):
+            raise
+        return read_first(replace(place, spec=with_source(place.spec, series=ids[0]), page=6))
+    validate(Analysis(series, place.spec))
+    return place, series
 
 
 def _take_terminal() -> None:

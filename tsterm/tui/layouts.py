@@ -165,3 +165,5 @@ RISK = {
         column(1, slot(1, "volatility.coefficients"), slot(1, "volatility.checks"), least=44),
     ),
 }
+
+WATCHLIST = {LEAST_SIZE: column(1, slot(1, "watchlist.listing"), slot(1, "watchlist.preview"))}

@@ -67,11 +67,11 @@ def palette(keymap: Keymap, desk: Desk) -> Picker:
 
 def help_on(keymap: Keymap, desk: Desk) -> Reader:
     """List the keys, and explain the focused pane's terms before all the others."""
-    view = pages.VIEWS[desk.focus.pane.view] if desk.focus else None
-    own = view.terms.split("; ") if view and view.terms else []
+    view = pages.VIEWS[desk.focus.pane.view]
+    own = view.terms.split("; ") if view.terms else []
     first = [(" ".join(map(keymap.label, names.split())), does) for names, does in FIRST_STEPS]
     sections = {"First steps": first}
-    if view and own:
+    if own:
         sections[f"This pane: {view.name}"] = [(term, TERMS[term]) for term in own]
     for group, commands in GROUPS.items():
         keys = ((" ".join(keymap.keys(command.name)), command.summary) for command in commands)

@@ -66,8 +66,12 @@ VIEWS = {
     "volatility.checks": View("Checks", "Ljung-Box; Jarque-Bera; ARCH-LM", 2),
     "risk.value_at_risk": View("Value at risk", "Value at risk", 2),
     "risk.threshold": View("Threshold", "Bands", 2),
+    "watchlist.listing": View("Watchlist", "Watchlist; Baselines; Diebold-Mariano"),
+    "watchlist.preview": View("Preview", "Watchlist; Bands"),
 }
 
+LISTED = LIST, PREVIEW = "watchlist.listing", "watchlist.preview"
+"""The views that the watchlist supplies. All others are of the current analysis."""
 SKETCHED = ("series.plot", "correlation.acf", "correlation.pacf")
 """The views whose first draft needs no fit."""
 ADOPTABLE = ("orders.table", "ar.coefficients", "ar.criterion", "correlation.reading")
@@ -127,9 +131,10 @@ PAGES = {
         ("garch", "model"), ("errors", "errors"), ("garch_bands", "bands"),
         ("threshold", "threshold"), _HORIZON, _LOG, _UNDO,
     )),
+    6: Page("Watchlist", layouts.WATCHLIST, LIST, (
+        ("adopt", "open the row"), ("sort", "sort"), ("drop", "drop"), ("ticker", "ticker"),
+        ("open", "open"), ("reload", "refresh"), ("export", "export"),
+    )),
 }  # fmt: skip
 
-WATCHLIST = 6
-"""The number of the page that lists many series. It is a widget of its own, and has no panes."""
-WATCHLIST_KEYS = (("adopt", "open the row"), ("ticker", "ticker"), ("open", "open"))
-NAMES = {number: page.name for number, page in PAGES.items()} | {WATCHLIST: "Watchlist"}
+NAMES = {number: page.name for number, page in PAGES.items()}

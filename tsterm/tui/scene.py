@@ -39,7 +39,7 @@ class Scene:
         rows: list[Row] = [[] for _ in range(height)]
         focus = self.desk.focus
         for placed in sorted(self.desk.placed, key=lambda placed: placed.region.x):
-            lines = self._pane(placed, bool(focus and focus.pane is placed.pane), slow)
+            lines = self._pane(placed, focus.pane is placed.pane, slow)
             for y, line in enumerate(lines, placed.region.y):
                 rows[y] += line
         top = header(self.session, self._verdicts(slow), self.desk.page, width, look)
@@ -51,10 +51,11 @@ class Scene:
 
     def _pane(self, placed: Placed, focused: bool, slow: bool) -> list[Row]:
         pane, results = placed.pane, self.session.results
-        latest = results and results.latest(pane.view)
-        if results and latest and (slow or results.job(pane.view).done or pane.content is None):
+        latest, listed = self.session.latest(pane.view), pane.view in pages.LISTED
+        done = listed or (results and results.job(pane.view).done)
+        if latest and (slow or done or pane.content is None):
             pane.take(latest)
-        if results is None and not (self.session.loading or self.session.follows):
+        if results is None and not (listed or self.session.loading or self.session.follows):
             pane.take(self._nothing)
         waiting = slow and not latest
         _, _, width, height = placed.region
@@ -87,13 +88,12 @@ class Scene:
         if session.notice:
             return footer.notice(session.notice, width, look)
         line = footer.activity(session, self.keymap, slow, look)
-        if not line and self.desk.page in pages.PAGES:
+        if not line and not self.desk.on_watchlist:
             line = footer.advice(pieces or (), self.keymap, stale, width, look)
         return [spread(line, [], width, look)]
 
     def _hints(self) -> list[footer.Hint]:
-        if (focus := self.desk.focus) is None:
-            return list(pages.WATCHLIST_KEYS)
+        focus = self.desk.focus
         hints = list(pages.PAGES[self.desk.page].footer)
         if self.session.shown.seasonal_keys:
             renamed = {"AR": "SAR", "diff": "sdiff", "MA": "SMA", "seasonal": "back"}

@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
@@ -22,8 +23,10 @@ from tsterm.sources import recents
 from tsterm.sources.source import Source
 from tsterm.tui.following import Following
 from tsterm.tui.history import History
+from tsterm.tui.pages import LISTED
 from tsterm.tui.results import REMARKS, SKETCH, Headline, Results
 from tsterm.tui.scheduler import Job, Scheduler
+from tsterm.tui.watchlist import Watchlist
 from tsterm.views.shapes import Sentence, Tone
 
 PATIENCE = 0.25
@@ -58,6 +61,7 @@ class Session:
         post: Callable[[Callable[[], None]], None],
         changed: Callable[[bool], None],
         following: Following | None = None,
+        watched: Sequence[Spec] = (),
     ) -> None:
         """`post` runs a function on the UI thread, from any thread.
 
@@ -77,6 +81,8 @@ class Session:
         self._loaded: OrderedDict[Source, Series] = OrderedDict()
         self._views: Sequence[str] = ()
         self._last_order = Spec()
+        covers = following.covers if following else lambda source: False
+        self.watchlist = Watchlist(watched, self.cache, self.aside, self._queue, covers)
 
     @property
     def spec(self) -> Spec:
@@ -92,7 +98,7 @@ class Session:
 
     @property
     def busy(self) -> bool:
-        return bool(self.working or self.loading or self.compiling)
+        return bool(self.working or self.loading or self.compiling or self.watchlist.reading)
 
     @property
     def patience(self) -> float:
@@ -156,6 +162,12 @@ class Session:
         """Put a line in place of the advice, until the next key."""
         self.notice = Sentence(text, tone)
         self._changed(True)
+
+    def latest(self, view: str) -> Any:
+        """Return a view's fullest panel so far, its failure, or None."""
+        if view in LISTED:
+            return self.watchlist.latest(view)
+        return self.results and self.results.latest(view)
 
     def watch(self, views: Sequence[str]) -> None:
         """Work on these views, and on no others."""
@@ -310,10 +322,13 @@ class Session:
         if len(self._loaded) > KEPT_SERIES:
             self._loaded.popitem(last=False)
         self.results, self.cancelled = Results(Analysis(series, spec, self.cache)), False
+        self.watchlist.take(self.results.analysis)
         self._queue()
 
     def _queue(self) -> None:
-        wanted = self.results and not self.cancelled
-        jobs = self.results.queue(self._views, not self.compiling) if self.results else []
-        self._scheduler.want(jobs if wanted else [])
+        own = [view for view in self._views if view not in LISTED]
+        jobs = self.results.queue(own, not self.compiling) if self.results else []
+        if self._views and not (own or self.compiling or self.cancelled):
+            jobs += self.watchlist.queue()
+        self._scheduler.want([] if self.cancelled else jobs)
         self._changed(True)

@@ -56,11 +56,12 @@ def scores(analysis: Analysis) -> Panel:
     names = ["this model", *(name_of(rival) for rival in rivals)]
     shown = [(name, *row[1:]) for name, row in zip(names, rows, strict=True)]
 
-    test, warnings = result.best.test, caveats(analysis, result, left_out)
+    test = result.best.test
+    notes = [*caveats(analysis, result, left_out), *method_notes(analysis, result)]
     parts: tuple[Part, ...] = (
         verdict.in_full(result),
         Table(SCORES, shown, ["model", *_tones(rivals, result)]),
-        *(Sentence(text, "muted") for text in (*verdict.evidence(result), *warnings)),
+        *(Sentence(text, "muted") for text in (*verdict.evidence(result), *notes)),
     )
     data = {
         "origins": len(at),
@@ -70,7 +71,7 @@ def scores(analysis: Analysis) -> Panel:
         "verdict": result.verdict,
         "best_baseline": result.best.key,
         "diebold_mariano": test and {"loss": "absolute error", **asdict(test)},
-        "notes": [*method_notes(analysis, result), *warnings],
+        "notes": notes,
     }
     reach = counted(at.horizon, analysis.series.calendar.unit)
     title = f"Backtest · {counted(len(at), 'origin')} · {reach} ahead"

@@ -42,8 +42,10 @@ def caveats(analysis: Analysis, result: Backtest, left_out: Mapping[str, TstermE
     said = []
     if not spec.automatic:
         said.append(
-            "The order was given. If it was picked on all this data, the scores flatter it."
+            "The order was given: if it was picked on all this data, the scores flatter it."
         )
+    elif any(not options.from_pin(pin).automatic for pin in spec.pins):
+        said.append("A pinned order that was picked on all this data is flattered by its scores.")
     if names := ", ".join(analysis.series.regressors):
         said.append(f"These scores used the real future values of {names}.")
     if spec.origins and count < spec.origins:

@@ -1,5 +1,7 @@
 """How often the forecast's bands held in the backtest."""
 
+from itertools import cycle
+
 import numpy as np
 
 from tsterm.analysis.analysis import Analysis
@@ -9,8 +11,22 @@ from tsterm.engine.accuracy import average, held, overall_and_by_step
 from tsterm.engine.rolling import Trial
 from tsterm.series import Floats
 from tsterm.views.backtest_notes import counted, name_of
-from tsterm.views.shapes import Column, Panel, Sentence, Table, Tone, Value
+from tsterm.views.shapes import (
+    Axis,
+    Chart,
+    Column,
+    Layer,
+    Line,
+    Panel,
+    Part,
+    Rule,
+    Sentence,
+    Table,
+    Tone,
+    Value,
+)
 
+BAND_TONES: tuple[Tone, ...] = ("model", "other", "third")
 NEAR = 0.05
 """A band that held within this share of its level is said to have held."""
 
@@ -38,7 +54,25 @@ def bands(analysis: Analysis) -> Panel:
     table, notes = Table(columns, rows), _garch_notes(result)
     said = [*_reading(result), *(Sentence(note, "warn") for note in notes)]
     data = {"coverage": table, "notes": notes}
-    return Panel("How often the bands held", (Table(columns, shown, tones), *said), table, data)
+    parts: tuple[Part, ...] = (Table(columns, shown, tones), *said, _chart(analysis, result))
+    return Panel("How often the bands held", parts, table, data)
+
+
+def _chart(analysis: Analysis, result: Backtest) -> Chart:
+    """Draw the percentage held at each step ahead or, with only one step, up to each origin."""
+    at, layers = result.origins, list[Layer]()
+    drawn = result.trial.garch_bands or result.trial.bands
+    for (level, band), tone in zip(reversed(drawn.items()), cycle(BAND_TONES)):
+        inside = held(result.actual, *band)
+        if at.horizon > 1:
+            x, share = np.arange(1.0, at.horizon + 1), average(inside, axis=0)
+        else:
+            seen = np.cumsum(~np.isnan(inside))
+            x, share = at.stops.astype(float), np.nancumsum(inside) / np.where(seen, seen, np.nan)
+        layers += [Rule(level), Line(x, 100 * share, tone, f"{level:g}%")]
+    if at.horizon > 1:
+        return Chart(tuple(layers), Axis("lag"), "% held, by step")
+    return Chart(tuple(layers), Axis("time", analysis.series.times), "% held so far")
 
 
 def _shares(inside: Floats, trial: Trial) -> dict[str, float]:
@@ -57,12 +91,9 @@ def _shares(inside: Floats, trial: Trial) -> dict[str, float]:
 
 
 def _reading(result: Backtest) -> list[Sentence]:
-    if result.verdict == "unknown" or np.isnan(result.coverage):
+    if result.verdict == "unknown" or not result.coverage < VERDICT_LEVEL / 100 - NEAR:
         return []
-    if result.coverage < VERDICT_LEVEL / 100 - NEAR:
-        text = f"The 95% band missed {1 - result.coverage:.0%} of outcomes: take it as too narrow."
-        return [Sentence(text, "warn")]
-    return [Sentence(f"The 95% band missed {1 - result.coverage:.0%} of outcomes.", "muted")]
+    return [Sentence(f"The 95% band is too narrow: it missed {1 - result.coverage:.0%}.", "warn")]
 
 
 def _garch_notes(result: Backtest) -> list[str]:

@@ -7,7 +7,7 @@ from tsterm.errors import ModelError
 from tsterm.views.backtest_notes import counted
 from tsterm.views.shapes import Axis, Chart, Column, Line, Panel, Rule, Sentence, Table
 
-TITLE = "Trading on the forecast's sign"
+TITLE = "Long/short signal"
 
 
 def signal(analysis: Analysis) -> Panel:
@@ -22,8 +22,8 @@ def signal(analysis: Analysis) -> Panel:
     gain, holding = float(result.equity[-1] - 1), float(result.holding[-1] - 1)
     layers = (
         Rule(1.0),
-        Line(x, result.holding, "data", f"buy and hold {holding:+.1%}"),
-        Line(x, result.equity, "model", f"long/short {gain:+.1%}"),
+        Line(x, result.holding, "data", f"hold {holding:+.1%}"),
+        Line(x, result.equity, "model", f"signal {gain:+.1%}"),
     )
     lower, upper = result.hit_range() if result.calls else (None, None)
     data = {
@@ -40,7 +40,7 @@ def signal(analysis: Analysis) -> Panel:
     cells = (times, series.values[moments], result.equity, result.holding)
     columns = tuple(map(Column, ("time", "price", "long_short", "buy_and_hold")))
     table = Table(columns, list(zip(*(column.tolist() for column in cells), strict=True)))
-    title = f"{TITLE} · {counted(result.trades, 'trade')} at {cost:g} bp"
+    title = f"{TITLE} · {cost:g} bp a trade"
     chart = Chart(layers, Axis("time", series.times))
     return Panel(title, (_hit_rate(result), chart), table, {"signal": data})
 
@@ -51,7 +51,8 @@ def _hit_rate(result: Trading) -> Sentence:
     lower, upper = result.hit_range()
     rate, rises = result.hits / result.calls, result.rises / result.calls
     text = (
-        f"Right on {rate:.0%} of {counted(result.calls, 'move')} "
-        f"(95% range {lower:.0%} to {upper:.0%}); always long, {rises:.0%}."
+        f"The sign was right on {rate:.0%} of {counted(result.calls, 'move')} "
+        f"(95% range {lower:.0%} to {upper:.0%}); always long, {rises:.0%}. "
+        f"{counted(result.trades, 'trade')}."
     )
     return Sentence(text, "good" if lower > max(rises, 0.5) else "plain")

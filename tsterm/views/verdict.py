@@ -59,9 +59,9 @@ def evidence(result: Backtest) -> list[str]:
     test = result.best.test
     if test is None:
         return []
-    steps = "at step 1" if test.steps == 1 else f"over steps 1 to {test.steps:,}"
+    steps = "step 1" if test.steps == 1 else f"steps 1-{test.steps:,}"
     chance = "p < 0.001" if test.p_value < 0.001 else f"p = {test.p_value:.3f}"
-    return [f"Diebold-Mariano on absolute error {steps}, small-sample corrected: {chance}."]
+    return [f"{chance} by the corrected Diebold-Mariano test (absolute error, {steps})."]
 
 
 def _gap(ours: float, theirs: float) -> str:
