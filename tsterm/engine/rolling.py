@@ -26,7 +26,7 @@ SURPRISE = 8.0
 MOST_SURPRISES = 3
 GARCH_EVERY = 25
 """Origins between estimates of the GARCH parameters. The variance is updated at every one."""
-SLOW_REFIT = 0.002
+SLOW_REFIT = 0.001
 """CPU seconds. A quicker refit spends too much of its time in Python for threads to help."""
 
 
