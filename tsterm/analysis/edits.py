@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from tsterm.analysis.options import OPTIONS
 from tsterm.analysis.spec import Spec, Triple
 from tsterm.errors import UsageError
 
@@ -51,12 +52,17 @@ def with_orders(spec: Spec, shown: Shown, order: Triple, seasonal: Triple) -> Sp
     same_constant = order[1] + seasonal[1] == was[1] + was_seasonal[1]
     return replace(
         spec,
-        order=order,
-        seasonal=seasonal if any(seasonal) else None,
+        order=_allowed("order", order),
+        seasonal=_allowed("seasonal", seasonal) if any(seasonal) else None,
         diff=None,
         seasonal_diff=None,
         constant=spec.constant if same_constant else None,
     )
+
+
+def _allowed(option: str, value: Any) -> Any:
+    """Hold a key to the limits of its flag, so that the command line can reopen any Spec."""
+    return OPTIONS[option].parse(value)
 
 
 def need_season(shown: Shown) -> None:
@@ -147,7 +153,7 @@ def step_horizon(by: int) -> Edit:
             stride = 1
         if shown.horizon + by * stride < 1:
             raise UsageError("The horizon is already one step.")
-        return replace(spec, horizon=shown.horizon + by * stride)
+        return replace(spec, horizon=_allowed("horizon", shown.horizon + by * stride))
 
     return edit
 
@@ -157,7 +163,7 @@ def step_lags(by: int) -> Edit:
         stride = shown.period if shown.period > 1 else 5
         if shown.lags + by * stride < 1:
             raise UsageError("The correlograms cannot show fewer lags.")
-        return replace(spec, lags=shown.lags + by * stride)
+        return replace(spec, lags=_allowed("lags", shown.lags + by * stride))
 
     return edit
 

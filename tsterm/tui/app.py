@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from textual import actions, events
 from textual.app import ComposeResult
@@ -22,16 +23,20 @@ from tsterm.tui.commands import COMMANDS, Ask
 from tsterm.tui.desk import Desk
 from tsterm.tui.dialogs.picker import Choice, Picker
 from tsterm.tui.dialogs.prompt import Prompt
-from tsterm.tui.following import Following
 from tsterm.tui.memory import Place
 from tsterm.tui.preferences import Preferences
-from tsterm.tui.results import Results
+from tsterm.tui.results import REMARKS, Results
 from tsterm.tui.scene import Scene
 from tsterm.tui.session import Session
 from tsterm.tui.styling import AsciiFilter, textual_theme
 from tsterm.tui.typeahead import TypeaheadApp
+from tsterm.views.series import raw
+
+if TYPE_CHECKING:
+    from tsterm.tui.following import Following
 
 REMEMBER_AFTER = 0.3
+"""Seconds from a change until it is saved for `--resume`."""
 
 
 class Dashboard(TypeaheadApp):
@@ -43,7 +48,7 @@ class Dashboard(TypeaheadApp):
         place: Place,
         series: Series | None = None,
         preferences: Preferences | None = None,
-        following: Following | None = None,
+        following: "Following | None" = None,
     ) -> None:
         """Without `series`, the place's source is read in the background."""
         super().__init__()
@@ -64,8 +69,12 @@ class Dashboard(TypeaheadApp):
         self.desk.turn(self._first.page)
         self.session.start(self._series)
         self._series = None
-        if self.preferences.mistakes:
-            self.session.say(" ".join(self.preferences.mistakes), "warn")
+        if analysis := self.session.analysis:
+            # The first frame has the plot, before any thread competes with it for the GIL.
+            self.desk.panes["series.plot"].take(raw(analysis))
+        if mistakes := self.preferences.mistakes:
+            notes = [self.session.notice.text] if self.session.notice else []
+            self.session.say(" ".join([*mistakes, *notes]), "warn")
 
     def on_unmount(self) -> None:
         self.session.close()
@@ -233,8 +242,10 @@ class Dashboard(TypeaheadApp):
         self.wear(replace(self.desk.look, ascii=not self.desk.look.ascii))
 
     def action_cancel(self) -> None:
-        """Stop a load or work that has shown itself slow; else restore the pane, or its cursor."""
-        if (self.session.loading or self.session.slow) and self.session.cancel():
+        """Stop a load, or work that the panes wait for; else restore the pane, or its cursor."""
+        session, job = self.session, self.session.working
+        unasked = job is not None and job.name in REMARKS
+        if (session.loading or (session.slow and not unasked)) and session.cancel():
             return
         if self.desk.maximised:
             self.desk.maximise()

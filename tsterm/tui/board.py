@@ -33,11 +33,12 @@ class Board(Widget):
         self.rows: list[Row] = []
         self._strips: list[Strip] = []
         self._due: TimerHandle | None = None
+        self._opened = False
 
     @property
     def is_current(self) -> bool:
         """Whether it shows all that the session knows."""
-        return self._due is None
+        return self._opened and self._due is None
 
     def repaint(self, delay: float = 0.0) -> None:
         """Paint within `delay` seconds. All the news until then costs one paint."""
@@ -57,6 +58,12 @@ class Board(Widget):
     def on_resize(self) -> None:
         self.desk.size = self.size
         self._paint()
+        self.call_after_refresh(self._open)
+
+    def _open(self) -> None:
+        """Start the work only once the first frame is out, since its imports would hold that up."""
+        self._opened = True
+        self._paint()
 
     def track(self) -> None:
         """Bring the watchlist's selection and its pane into step, if the page is open."""
@@ -68,7 +75,8 @@ class Board(Widget):
     def _paint(self) -> None:
         session = self.scene.session
         self.desk.take(session.analysis)
-        session.watch([placed.pane.view for placed in self.desk.placed])
+        if self._opened:
+            session.watch([placed.pane.view for placed in self.desk.placed])
         self.track()
         if self._due:
             self._due.cancel()

@@ -45,6 +45,8 @@ class Keymap:
 def _mistake(name: str, keys: list[str], taken: Mapping[str, Command]) -> str | None:
     if name not in COMMANDS:
         return f"has no command named {name!r}."
+    if name == "quit" and not keys:
+        return "quit cannot be left with no key."
     for key in keys:
         if not _KEY.fullmatch(key):
             return f"{name}: {key!r} is not a key."

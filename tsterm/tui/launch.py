@@ -7,7 +7,7 @@ import signal
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.edits import with_source
@@ -18,10 +18,12 @@ from tsterm.series import Series
 from tsterm.sources.load import is_file, symbol_of
 from tsterm.tui import memory
 from tsterm.tui.app import Dashboard
-from tsterm.tui.following import Following
 from tsterm.tui.memory import Place
 from tsterm.tui.preferences import read_preferences
 from tsterm.tui.session import validate
+
+if TYPE_CHECKING:
+    from tsterm.tui.following import Following
 
 SWITCH_SECONDS = 0.001
 """How long a search may keep the GIL from the UI thread. Python's default is five times this."""
@@ -47,7 +49,7 @@ def run(
             raise
     place = last if resume and last else Place(specs[0], tuple(specs))
     preferences = read_preferences(theme, ascii, last.theme if last else None)
-    following = Following(place.spec.source) if follow else None
+    following = _follow(place.spec) if follow else None
     place, series = (place, None) if follow else read_first(place)
     _take_terminal()
     app = Dashboard(place, series, preferences, following)
@@ -78,6 +80,12 @@ def read_first(place: Place) -> tuple[Place, Series | None]:
         return read_first(replace(place, spec=with_source(place.spec, series=ids[0]), page=6))
     validate(Analysis(series, place.spec))
     return place, series
+
+
+def _follow(spec: Spec) -> "Following":
+    from tsterm.tui.following import Following
+
+    return Following(spec.source)
 
 
 def _take_terminal() -> None:

@@ -35,6 +35,8 @@ def read_preferences(
     mistakes = [*settings.mistakes, *keymap.mistakes]
     for name, value in settings.defaults.items():
         try:
+            if name == "location":
+                raise UsageError("There is no option location.")
             defaults = from_keywords({name.replace("-", "_"): value}, defaults)
         except UsageError as mistake:
             mistakes.append(f"[defaults] {mistake}")

@@ -85,12 +85,11 @@ class Scene:
     def _message(self, slow: bool) -> list[Spans]:
         session, width, look = self.session, self.desk.size[0], self.desk.look
         pieces, stale = self._remark("advice", slow)
-        if session.notice:
-            return footer.notice(session.notice, width, look)
+        lines = footer.notice(session.notice, width, look) if session.notice else []
         line = footer.activity(session, self.keymap, slow, look)
-        if not line and not self.desk.on_watchlist:
+        if not (line or lines or self.desk.on_watchlist):
             line = footer.advice(pieces or (), self.keymap, stale, width, look)
-        return [spread(line, [], width, look)]
+        return [*lines, spread(line, [], width, look)] if line or not lines else lines
 
     def _hints(self) -> list[footer.Hint]:
         focus = self.desk.focus

@@ -1,12 +1,10 @@
 """The state of the dashboard: one current Spec, its series, and the results on their way."""
 
-import threading
 import time
-from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
@@ -21,20 +19,21 @@ from tsterm.errors import TstermError, UsageError
 from tsterm.series import Series
 from tsterm.sources import recents
 from tsterm.sources.source import Source
-from tsterm.tui.following import Following
 from tsterm.tui.history import History
+from tsterm.tui.loader import Loader, Post, aside
 from tsterm.tui.pages import LISTED
 from tsterm.tui.results import REMARKS, SKETCH, Headline, Results
 from tsterm.tui.scheduler import Job, Scheduler
 from tsterm.tui.watchlist import Watchlist
 from tsterm.views.shapes import Sentence, Tone
 
+if TYPE_CHECKING:
+    from tsterm.tui.following import Following
+
 PATIENCE = 0.25
 """Seconds after a change before the wait counts as slow."""
 REMARK_SECONDS = 1.0
 """How much longer the verdicts may keep newly arrived points waiting."""
-KEPT_SERIES = 4
-"""How many loaded series undo can go back to without reading them again."""
 
 
 def validate(analysis: Analysis) -> None:
@@ -58,31 +57,27 @@ class Session:
     def __init__(
         self,
         spec: Spec,
-        post: Callable[[Callable[[], None]], None],
+        post: Post,
         changed: Callable[[bool], None],
-        following: Following | None = None,
+        following: "Following | None" = None,
         watched: Sequence[Spec] = (),
     ) -> None:
-        """`post` runs a function on the UI thread, from any thread.
-
-        `changed` runs there, and is told whether the news is urgent: progress and drafts are not.
-        """
+        """`changed` is told whether the news is urgent: progress and drafts are not."""
         self.history = History(spec)
         self.cache = Cache()
         self.results: Results | None = None
         """None until a series has been read."""
-        self.loading: Source | None = None
         self.compiling = False
         self.cancelled = False
         self.seasonal_keys = False
         self.notice: Sentence | None = None
         self._post, self._changed, self._following = post, changed, following
         self._scheduler = Scheduler(lambda job: post(partial(self._advanced, job)))
-        self._loaded: OrderedDict[Source, Series] = OrderedDict()
+        self._loader = Loader(post, self._read, lambda failure: self.say(explain(failure), "bad"))
         self._views: Sequence[str] = ()
         self._last_order = Spec()
         covers = following.covers if following else lambda source: False
-        self.watchlist = Watchlist(watched, self.cache, self.aside, self._queue, covers)
+        self.watchlist = Watchlist(watched, self.cache, partial(aside, post), self._queue, covers)
 
     @property
     def spec(self) -> Spec:
@@ -91,6 +86,10 @@ class Session:
     @property
     def analysis(self) -> Analysis | None:
         return self.results.analysis if self.results else None
+
+    @property
+    def loading(self) -> Source | None:
+        return self._loader.request
 
     @property
     def working(self) -> Job | None:
@@ -125,7 +124,8 @@ class Session:
         if self.headline:
             spec = self.headline.settled
         elif spec.automatic:
-            spec = replace(spec, order=self._last_order.order, seasonal=self._last_order.seasonal)
+            order = self._last_order.order or (0, spec.diff or 0, 0)
+            spec = replace(spec, order=order, seasonal=self._last_order.seasonal)
         if analysis is None:
             return Shown(spec, transformed=bool(spec.log))
         period = modelling.period(analysis)
@@ -144,12 +144,12 @@ class Session:
         """Show a series that has been read already, or else read the Spec's source."""
         if not warmup.is_compiled():
             self.compiling = True
-            self.aside(warmup.compile_kernel, self._compiled)
+            aside(self._post, warmup.compile_kernel, self._compiled)
         if self._following:
             self._following.start(lambda: self._post(self._follow))
             self.say(f"Waiting for data from {self.spec.source.location}…", "muted")
         elif series is None:
-            self._load(self.spec.source, self._begin)
+            self._loader.load(self.spec.source, self._begin)
         else:
             self._begin(series)
 
@@ -180,7 +180,8 @@ class Session:
         spec = edit(self.spec, self.shown)
         if spec.source != self.spec.source:
             # Keys pressed while the data is read are kept: the edit is made again on arrival.
-            self._fetch(spec.source, lambda series: self._go(edit(self.spec, self.shown), series))
+            self._loader.fetch(spec.source, lambda new: self._go(edit(self.spec, self.shown), new))
+            self._changed(True)
         elif self.analysis is None:
             self.history.record(spec)
             self._changed(True)
@@ -192,11 +193,12 @@ class Session:
 
         def arrive(series: Series) -> None:
             self._go(spec, series)
-            self.announce(series)
+            self._announce(series)
 
-        self._load(spec.source, arrive)
+        self._loader.load(spec.source, arrive)
+        self._changed(True)
 
-    def announce(self, series: Series) -> None:
+    def _announce(self, series: Series) -> None:
         """Say what was picked, dropped or treated as missing, and note the source as recent."""
         recents.remember(self.spec.source)
         if series.notes and not self.spec.source.location.startswith("sample:"):
@@ -208,7 +210,7 @@ class Session:
             self.cancelled = False
             self._queue()
         else:
-            self._load(self.spec.source, self.renew)
+            self._loader.load(self.spec.source, self.renew)
 
     def renew(self, series: Series) -> None:
         """Take a newer reading of the same source, keeping every choice."""
@@ -225,12 +227,12 @@ class Session:
             if stack and stack[-1] is spec:
                 self._adopt(spec, series, partial(self.history.travel, back))
 
-        self._fetch(spec.source, arrive)
+        self._loader.fetch(spec.source, arrive)
 
     def cancel(self) -> bool:
         """Stop the load, or else the computing, and say whether there was any."""
         if self.loading:
-            self.loading = None
+            self._loader.request = None
         elif self.working:
             self.cancelled = True
             self._queue()
@@ -238,21 +240,9 @@ class Session:
             return False
         return True
 
-    def aside(self, work: Callable[[], object], then: Callable[..., None]) -> None:
-        """Wait for `work` on a thread of its own, and give `then` its result or its failure."""
-
-        def run() -> None:
-            try:
-                outcome = work()
-            except Exception as failure:
-                outcome = failure
-            self._post(partial(then, outcome))
-
-        threading.Thread(target=run, daemon=True).start()
-
     def _begin(self, series: Series) -> None:
         self.renew(series)
-        self.announce(series)
+        self._announce(series)
 
     def _advanced(self, job: Job) -> None:
         self._changed(job.done or job.name.startswith(SKETCH))
@@ -276,36 +266,11 @@ class Session:
         self.compiling = False
         self._queue()
 
-    def _fetch(self, source: Source, then: Callable[[Series], None]) -> None:
-        if source in self._loaded:
-            self.loading = None
-            then(self._loaded[source])
-        else:
-            self._load(source, then)
-
-    def _load(self, source: Source, then: Callable[[Series], None]) -> None:
-        # A copy, so that identity tells this request from an earlier one for the same source.
-        request = self.loading = replace(source)
-
-        def read() -> Series:
-            series = self._following.read(source) if self._following else open_series(source)
-            modelling.period(Analysis(series, cache=self.cache))  # Found off the UI thread.
-            return series
-
-        def arrive(outcome: Series | Exception) -> None:
-            if self.loading is not request:
-                return
-            self.loading = None
-            try:
-                if isinstance(outcome, Exception):
-                    self.say(explain(outcome), "bad")
-                else:
-                    then(outcome)
-            except TstermError as refusal:
-                self.say(str(refusal), "bad")
-
-        self.aside(read, arrive)
-        self._changed(True)
+    def _read(self, source: Source) -> Series:
+        """This runs off the UI thread, so it also detects the period that every key needs."""
+        series = self._following.read(source) if self._following else open_series(source)
+        modelling.period(Analysis(series, cache=self.cache))
+        return series
 
     def _go(self, spec: Spec, series: Series) -> None:
         if self.analysis and (spec, series) == (self.spec, self.analysis.series):
@@ -317,10 +282,7 @@ class Session:
         """Make a Spec current. Every change comes through here; `note` updates the history."""
         self._last_order = self.shown.settled if spec.source == self.spec.source else Spec()
         note()
-        self._loaded[spec.source] = series
-        self._loaded.move_to_end(spec.source)
-        if len(self._loaded) > KEPT_SERIES:
-            self._loaded.popitem(last=False)
+        self._loader.keep(spec.source, series)
         self.results, self.cancelled = Results(Analysis(series, spec, self.cache)), False
         self.watchlist.take(self.results.analysis)
         self._queue()
@@ -330,5 +292,5 @@ class Session:
         jobs = self.results.queue(own, not self.compiling) if self.results else []
         if self._views and not (own or self.compiling or self.cancelled):
             jobs += self.watchlist.queue()
-        self._scheduler.want([] if self.cancelled else jobs)
+        self._scheduler.want(jobs if self._views and not self.cancelled else [])
         self._changed(True)

@@ -1,0 +1,105 @@
+"""The table of commands, and all that is held to it."""
+
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+from textual import actions
+from textual.events import Key
+
+from tsterm.analysis.edits import Shown
+from tsterm.analysis.options import OPTIONS
+from tsterm.analysis.spec import Spec
+from tsterm.sources.source import Source
+from tsterm.tui import footer, menus, pages
+from tsterm.tui.app import Dashboard
+from tsterm.tui.commands import COMMANDS, GROUPS, Ask
+from tsterm.tui.desk import Desk
+from tsterm.tui.dialogs.picker import Choice, matching
+from tsterm.tui.glossary import TERMS
+from tsterm.tui.keymap import Keymap
+
+MANUAL = Path(__file__).parents[2] / "docs" / "keys.md"
+
+
+def table(commands):
+    rows = ["| Keys | Command | Name in settings |", "|---|---|---|"]
+    for command in commands:
+        keys = " ".join(f"`{key}`" for key in command.keys.split())
+        rows.append(f"| {keys} | {command.summary} | `{command.name}` |")
+    return "\n".join(rows)
+
+
+def test_the_manual_lists_exactly_the_commands():
+    sections = [f"### {group}\n\n{table(commands)}\n" for group, commands in GROUPS.items()]
+    assert MANUAL.read_text().partition("## Commands\n\n")[2] == "\n".join(sections)
+
+
+def test_no_name_or_key_is_used_twice():
+    commands = [command for group in GROUPS.values() for command in group]
+    keys = [key for command in commands for key in command.keys.split()]
+    assert len(commands) == len(COMMANDS) and len(keys) == len(set(keys))
+    assert not Keymap({command.name: command.keys for command in commands}).mistakes
+
+
+def test_every_choice_of_a_spec_has_a_command():
+    spec = Spec(order=(1, 1, 1), pins=("--log",))
+    reached = {c.does.option for c in COMMANDS.values() if isinstance(c.does, Ask)}
+    for command in COMMANDS.values():
+        if callable(command.does) and command.name != "redraw":
+            edited = command.does(spec, Shown(spec, period=12))
+            reached |= {name for name, o in OPTIONS.items() if o.of(edited) != o.of(spec)}
+    wanted = {field.name for field in (*fields(Spec), *fields(Source))} - {"source", "location"}
+    assert reached == wanted
+
+
+def test_every_action_exists():
+    for command in COMMANDS.values():
+        if isinstance(command.does, str):
+            owner, name, _ = actions.parse(command.does)
+            assert hasattr(Desk, name) if owner else hasattr(Dashboard, f"action_{name}")
+
+
+def test_hints_and_help_name_only_real_commands_and_terms():
+    hints = [*footer.ALWAYS, *menus.FIRST_STEPS]
+    hints += [hint for page in pages.PAGES.values() for hint in page.footer]
+    assert {name for names, _ in hints for name in names.split()} <= set(COMMANDS)
+    terms = {term for view in pages.VIEWS.values() for term in view.terms.split("; ") if term}
+    assert terms == set(TERMS)
+
+
+@pytest.mark.parametrize(
+    ("typed", "first"),
+    [("log", "log"), ("horizon", "horizon"), ("log axis", "log_axis"), ("thr", "threshold")],
+)
+def test_the_palette_puts_the_likeliest_command_first(typed, first):
+    choices = [Choice(command.name, command.summary) for command in COMMANDS.values()]
+    assert matching(choices, typed)[0].name == first
+
+
+def test_a_new_binding_replaces_the_old_one_and_takes_its_key():
+    keymap = Keymap({"raise_p": "l ctrl+k", "zoom_in": "."})
+    assert keymap.command(Key("l", "l")).name == "raise_p"
+    assert keymap.command(Key("ctrl+k", "\x0b")).name == "raise_p"
+    assert keymap.command(Key("full_stop", ".")).name == "zoom_in"
+    assert keymap.command(Key("p", "p")) is None and keymap.label("log") == ""
+
+
+def test_a_key_with_a_modifier_is_not_the_plain_key():
+    assert Keymap({}).command(Key("alt+p", "p")) is None
+
+
+@pytest.mark.parametrize(
+    ("bindings", "named"),
+    [
+        ({"rase_p": "j"}, "rase_p"),
+        ({"raise_p": "control-j"}, "control-j"),
+        ({"raise_p": "ctrl+i"}, "as tab"),
+        ({"log": "j", "raise_p": "j"}, "already given to log"),
+        ({"quit": ""}, "no key"),
+    ],
+)
+def test_a_bad_binding_is_named_and_the_default_stays(bindings, named):
+    keymap = Keymap(bindings)
+    assert named in " ".join(keymap.mistakes)
+    assert (keymap.label("raise_p"), keymap.label("quit")) == ("p", "^q")

@@ -1,0 +1,66 @@
+"""Thousands of random keys must raise nothing, and leave nothing behind but the Spec."""
+
+import random
+
+import numpy as np
+import pytest
+
+from tests.tui.driving import dashboard, run_async, using
+from tsterm.errors import TstermError
+from tsterm.render.look import Look
+from tsterm.tui.commands import COMMANDS
+
+KEYS = 500
+NOISE = np.random.default_rng(0).normal(size=90)
+AWKWARD = {
+    "constant": np.full(30, 7.0),
+    "three points": np.array([1.0, 2.0, 4.0]),
+    "mostly gaps": np.where(np.arange(90) % 4 == 1, NOISE + 10, np.nan),
+    "mostly zeros": np.where(NOISE > 1.2, NOISE, 0.0),
+    "huge and seasonal": 1e15 * (5 + np.sin(np.arange(48) * np.pi / 6) + NOISE[:48] / 9),
+    "tiny": 1e-9 * NOISE.cumsum(),
+}
+DIALOGS = {"open", "export", "simulate", "help", "theme", "palette"}
+
+
+def burst(chance):
+    """Return one key, or a dialog's key with some typing and a way out."""
+    command = chance.choice([c for c in COMMANDS.values() if c.keys and c.name != "quit"])
+    if command.name in DIALOGS and chance.random() < 0.7:
+        return [chance.choice("pdqPDQ")]
+    keys = [chance.choice(command.keys.split())]
+    if command.name in DIALOGS or not (callable(command.does) or isinstance(command.does, str)):
+        typed = chance.choices([*"0122,-se", "down", "tab", "backspace"], k=chance.randrange(4))
+        keys += [*typed, "enter", "escape"]
+    return [*keys, "escape"] if command.name in ("ticker", "advice") else keys
+
+
+def faults(app):
+    results = app.session.results
+    found = [pane.content for pane in app.desk.panes.values()]
+    found += [results.job(name).result for name in ("model", "residuals", "advice", "verdict")]
+    return [x for x in found if isinstance(x, Exception) and not isinstance(x, TstermError)]
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+@run_async
+async def test_mashing_ends_on_the_screen_of_a_fresh_start(tmp_path, name):
+    chance, path = random.Random(name), tmp_path / "data.csv"
+    months = np.datetime64("2001-01") + np.arange(len(AWKWARD[name]))
+    rows = (f"{month}-01,{value}" for month, value in zip(months, AWKWARD[name], strict=True))
+    path.write_text("\n".join(["date,value", *rows]))
+    async with using(f"{path} --draws 10", (100, 30)) as user:
+        pressed = 0
+        while pressed < KEYS:
+            keys = [key for _ in range(chance.randint(1, 8)) for key in burst(chance)]
+            await (user.press if chance.random() < 0.15 else user.tap)(*keys)
+            pressed += len(keys)
+            assert not faults(user.app), keys
+        await user.press("escape", "escape", "escape")
+        user.app.wear(Look())
+        await user.press("2", *"s" * user.app.session.seasonal_keys, "1", "0")
+        spec, mashed = user.spec, user.lines
+        assert not faults(user.app)
+    async with using(dashboard(spec), (100, 30)) as fresh:
+        await fresh.press("0")
+        assert fresh.lines == mashed
