@@ -10,8 +10,9 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.spec import Spec
 from tsterm.engine.arima.lattice import Lattice
 from tsterm.engine.arima.order import Order, difference
+from tsterm.engine.choice import make_lattice
 from tsterm.engine.forecast import Forecast
-from tsterm.engine.model import Model, finish, make_lattice
+from tsterm.engine.model import Model, finish
 from tsterm.engine.periods import detect_period
 from tsterm.engine.recipe import Groundwork, Recipe, lay_groundwork, less_regression
 from tsterm.engine.transform import Transform
@@ -97,9 +98,9 @@ def lattice(analysis: Analysis) -> tuple[Lattice, Order]:
     """Return the fits of all orders that can be ranked beside the model, and its own order."""
     if order := recipe(analysis).order:
         return analysis.step(_lattice, groundwork(analysis)), order
-    chosen = model(analysis)
-    assert chosen.lattice is not None
-    return chosen.lattice, chosen.fit.order
+    choice = model(analysis).choice
+    assert choice is not None
+    return choice.lattice, choice.order
 
 
 def forecast(analysis: Analysis) -> Forecast:

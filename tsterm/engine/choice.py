@@ -7,13 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from tsterm.engine.arima.criteria import LABELS
+from tsterm.engine.arima.fit import Fit
 from tsterm.engine.arima.lattice import Lattice
 from tsterm.engine.arima.order import Order
 from tsterm.engine.arima.problem import MANY_TERMS, prepare
 from tsterm.engine.arima.search import Candidate, Search
+from tsterm.engine.arima.table import fill_table
 from tsterm.engine.recipe import Groundwork, Recipe, less_regression, recent_start
 from tsterm.engine.regression import Regression
 from tsterm.engine.watch import Watch
+from tsterm.series import Floats
 
 
 class Rival(NamedTuple):
@@ -28,8 +31,8 @@ class Choice:
     search: Search
     winner: Candidate
     regression: Regression
-    lattice: Lattice | None
-    """The search's own fits, unless it ran on a stand-in for the series."""
+    lattice: Lattice
+    """The fits to the whole series. The search's own may be to a stand-in."""
     earlier_reasons: tuple[str, ...]
 
     @property
@@ -49,7 +52,7 @@ class Choice:
     def reasons(self) -> tuple[str, ...]:
         scores, label = self.search.scores, LABELS[self.search.kind]
         tried = sum(score < math.inf for score in scores.values())
-        reasons = [f"Of {tried} models tried stepwise, this sound one has the lowest {label}."]
+        reasons = [f"Of {tried} models tried stepwise, the sound one with the lowest {label} wins."]
         other = scores.get(Candidate(self.order, not self.winner.constant), math.inf)
         if other < math.inf and self.winner in scores:
             name = "drift" if self.order.lost else "mean"
@@ -90,8 +93,27 @@ def choose(ground: Groundwork, recipe: Recipe, watch: Watch) -> Choice:
     )
     winner = search.run()
     regression = regression if winner.constant else replace(regression, constant=None)
-    lattice = None if stand_in else lattices[winner.constant]
-    return Choice(search, winner, regression, lattice, reasons)
+    if not stand_in:
+        return Choice(search, winner, regression, lattices[winner.constant], reasons)
+    lattice = make_lattice(ground.target, ground.order, regression)
+    if (order := _sound_order(lattice, winner.order, recipe, watch)) != winner.order:
+        reasons += (f"It found {winner.order}, which is flawed on the whole series.",)
+    return Choice(search, Candidate(order, winner.constant), regression, lattice, reasons)
+
+
+def make_lattice(target: Floats, order: Order, regression: Regression) -> Lattice:
+    return Lattice(prepare(target, order, regression.columns(0, len(target))))
+
+
+def _sound_order(lattice: Lattice, order: Order, recipe: Recipe, watch: Watch) -> Order:
+    """Return the order or, if its fit is flawed, the best sound one inside it."""
+    if not Fit(lattice.problem, lattice.optimum(order, watch)).flaw:
+        return order
+    cells = fill_table(lattice, order, order.p, order.q, watch)
+    sound = [cell.fit for cell in cells if cell.fit and not cell.trouble]
+    if not sound:
+        return _sound_order(lattice, order._replace(P=0, Q=0), recipe, watch)
+    return min(sound, key=lambda fit: fit.score(recipe.criterion)).order
 
 
 def _constants(ground: Groundwork, recipe: Recipe) -> tuple[bool, ...]:

@@ -38,7 +38,9 @@ def choose_harmonics(values: Floats, cycles: tuple[float, ...], period: int) -> 
     room = min(MOST_CELLS // len(values), int(np.count_nonzero(~np.isnan(values))) // 4) // 2
     filled, chosen = bridge(values), []
     for index, cycle in enumerate(cycles):
-        most = min(MOST_HARMONICS, room // (len(cycles) - index), int(cycle / 2))
+        most = min(
+            MOST_HARMONICS, max(room - 2 * (len(cycles) - 1 - index), min(room, 1)), int(cycle / 2)
+        )
         # Without a cycle each piece of evidence is exponential with mean 1.
         gains = _evidence(filled, cycle, most) - 2.5
         for shorter in (period, *cycles[:index]):

@@ -7,9 +7,7 @@ import numpy as np
 
 from tsterm.engine.arima.fit import Fit, fit_arima
 from tsterm.engine.arima.lattice import Lattice
-from tsterm.engine.arima.order import Order
-from tsterm.engine.arima.problem import prepare
-from tsterm.engine.choice import Choice, choose
+from tsterm.engine.choice import Choice, choose, make_lattice
 from tsterm.engine.forecast import Forecast, normal_forecast
 from tsterm.engine.recipe import Groundwork, Recipe, lay_groundwork, to_target
 from tsterm.engine.regression import Regression
@@ -26,8 +24,6 @@ class Model:
     transform: Transform
     regression: Regression
     fit: Fit
-    lattice: Lattice | None = None
-    """The fits of other orders to the same data; a refit has none."""
     blend: bool = False
     choice: Choice | None = None
     """How the orders were found, if they were not given."""
@@ -88,10 +84,6 @@ def _is_inside(shock: Shock, start: int) -> bool:
     return shock.position >= start + (shock.kind != "outlier")
 
 
-def make_lattice(target: Floats, order: Order, regression: Regression) -> Lattice:
-    return Lattice(prepare(target, order, regression.columns(0, len(target))))
-
-
 def build(
     values: Floats,
     recipe: Recipe,
@@ -115,7 +107,7 @@ def finish(
     order.require(lattice.problem.n + order.lost, len(lattice.problem.terms))
     fit = Fit(lattice.problem, lattice.optimum(order, watch))
     notes = ground.notes + _simplifications(fit)
-    return Model(values, ground.transform, regression, fit, lattice, recipe.blend, choice, notes)
+    return Model(values, ground.transform, regression, fit, recipe.blend, choice, notes)
 
 
 def _simplifications(fit: Fit) -> tuple[str, ...]:

@@ -111,16 +111,17 @@ def less_regression(target: Floats, regression: Regression, start: int = 0) -> F
     columns = regression.columns(start, start + len(target))
     if not columns:
         return target
-    design = np.column_stack(list(columns.values()))
-    known = ~np.isnan(target)
-    rows = np.column_stack([design[known], np.ones(np.count_nonzero(known))])
-    sizes = np.abs(rows).max(axis=0, initial=1e-300)
-    # Shocks are measured against their neighbours, so that a trend does not distort them.
-    if regression.shocks:
-        slopes = np.linalg.lstsq(difference(rows / sizes, 1), difference(target[known], 1))[0]
-    else:
-        slopes = np.linalg.lstsq(rows / sizes, target[known])[0]
-    return np.asarray(target - design @ (slopes / sizes)[:-1])
+    terms, known = list(columns.values()), np.flatnonzero(~np.isnan(target))
+    # The normal equations are summed in blocks, so a long series is not copied whole.
+    gram = np.zeros((len(terms) + 2, len(terms) + 2))
+    sizes = np.array([np.nanmax(np.abs(x)) or 1.0 for x in (*terms, np.ones(1), target)])
+    for at in np.array_split(known, len(known) // 50_000 + 1):
+        rows = np.column_stack([*(x[at] for x in terms), np.ones(len(at)), target[at]]) / sizes
+        # Shocks are measured against their neighbours, so that a trend does not distort them.
+        rows = difference(rows, 1 if regression.shocks else 0)
+        gram += rows.T @ rows
+    slopes = np.linalg.lstsq(gram[:-1, :-1], gram[:-1, -1])[0] * sizes[-1] / sizes[:-1]
+    return target - sum(slope * term for slope, term in zip(slopes, terms, strict=False))
 
 
 def recent_start(target: Floats) -> int:

@@ -29,7 +29,7 @@ class Regression:
         if self.trend:
             columns["trend"] = time
         for name, frequency, wave in waves(self.fourier):
-            columns[name] = wave(2 * np.pi * (frequency * time % 1))
+            columns[name] = wave(2 * np.pi * frequency * time)
         for shock in self.shocks:
             if shock.kind != "unit":
                 compare = np.equal if shock.kind == "outlier" else np.greater_equal

@@ -139,7 +139,7 @@ def prepare(values: Floats, order: Order, terms: Mapping[str, Floats]) -> Proble
     gaps, echoes = trace_gaps(missing, order)
     if present < len(values):
         values = bridge(values)
-        terms = {name: bridge(np.where(missing, np.nan, term)) for name, term in terms.items()}
+        terms = {name: bridge(term) for name, term in terms.items()}
     size = float(np.abs(values).max()) or 1.0
     rest = difference(values, order.d, order.D, order.period) / size
     columns, units = _standard_columns(terms, order, len(rest))
