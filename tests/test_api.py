@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import tsterm
-from tsterm.errors import UsageError
+from tsterm.errors import DataError, UsageError
 from tsterm.views.catalog import REPORTS
 
 AIRLINE = {"order": (0, 1, 1), "seasonal": (0, 1, 1), "period": 12, "log": True}
@@ -65,3 +65,32 @@ def test_the_manual_runs_without_textual_or_a_warning():
     code += "\nimport sys; assert 'textual' not in sys.modules"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_panels_index_is_never_run_together_as_one_series():
+    index = pd.MultiIndex.from_product([["a", "b"], pd.date_range("2020", periods=6, freq="MS")])
+    panel = pd.Series(np.arange(12.0), index)
+    with pytest.raises(DataError, match="2 series"):
+        tsterm.analyze(panel)
+    second = tsterm.analyze(panel, series="b").series
+    assert second.tolist() == [6, 7, 8, 9, 10, 11] and second.index[0] == pd.Timestamp("2020")
+
+
+def test_an_index_tells_the_time_only_if_it_has_a_name():
+    values = [3.5, 1.5, 4.5, 1.0, 5.5, 9.0]
+    years = pd.DataFrame(
+        {"gdp": values}, pd.Index([2000, 2001, 2003, 2004, 2005, 2006], name="year")
+    )
+    found = tsterm.analyze(years).describe()
+    assert (found.frequency, found.missing) == ("yearly", 1)
+    assert tsterm.analyze(pd.Series(values, [9, 2, 7, 4, 0, 1])).series.tolist() == values
+    assert tsterm.analyze(years.gdp > 4).series.dropna().tolist() == [0, 0, 1, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [({"seasonal_order": (0, 1, 1)}, "Try seasonal\\."), ({"log": np.ones(2)}, "True or False")],
+)
+def test_a_wrong_keyword_gets_its_remedy(options, words):
+    with pytest.raises(UsageError, match=words):
+        tsterm.analyze("sample:air", **options)

@@ -185,7 +185,7 @@ class Study:
         return frame.set_index("time") if "time" in frame else frame
 
     def _open(self, source: Source) -> Series:
-        return open_series(source) if self._named else from_data(self._data, source)
+        return open_series(source) if self._named else from_data(*_labelled(self._data, source))
 
     def _varied(self, options: Mapping[str, Any]) -> Analysis:
         if not options:
@@ -194,6 +194,26 @@ class Study:
         same = spec.source == self._analysis.spec.source
         series = self._analysis.series if same else self._open(spec.source)
         return replace(self._analysis, series=series, spec=spec)
+
+
+def _labelled(data: Any, source: Source) -> tuple[Any, Source]:
+    """Make columns of an index that may hold years or series' ids, to be read as a file's are.
+
+    Numbers in an index with no name are only row labels, as left by a filter or a sort.
+    """
+    if not isinstance(data, pd.Series | pd.DataFrame):
+        return data, source
+    index = data.index
+    dated = index.inferred_type in ("datetime64", "datetime", "date", "period")
+    if dated or not (index.nlevels > 1 or index.name is not None or index.dtype == "category"):
+        return data, source
+    if isinstance(data, pd.Series):
+        name = "series" if data.name in (None, *index.names) else str(data.name)
+        data = (data.astype(float) if data.dtype.kind == "b" else data).to_frame(name)
+        source = replace(source, column=name)
+    # A level that is also a column is there already.
+    spare = [at for at, name in enumerate(index.names) if name not in data.columns]
+    return data.reset_index(spare).reset_index(drop=True), source
 
 
 def _given(**options: Any) -> dict[str, Any]:

@@ -73,6 +73,10 @@ def test_without_a_terminal_a_source_prints_a_report(tsterm):
         ("fit sample:air --json --csv", 2, "not allowed"),
         ("fit sample:air --theme plaid", 2, "Choose from"),
         ("forcast sample:air", 2, "tsterm forecast"),
+        ("forcast", 2, "tsterm forecast"),
+        ("forecast sample:air --horizn 3", 2, "Try --horizon."),
+        ("forecast sample:air --level=90", 2, "Try --levels."),
+        ("fit sample:air --order 1 1 1", 2, "takes commas"),
         ("sample:air fit", 2, "comes first"),
         ("sample:air --follow", 2, "dashboard"),
     ],
@@ -91,6 +95,32 @@ def test_a_file_is_replaced_only_with_leave_and_the_data_never(tsterm):
     assert kept.startswith("time,forecast,")
     assert "the data itself" in tsterm("describe out.csv -o ./out.csv --overwrite")[2]
     assert Path("out.csv").read_text() == kept
+
+
+def test_an_output_files_ending_names_its_form(tsterm):
+    for name in ("a.json", "a.CSV", "a.txt"):
+        assert tsterm(f"describe sample:air -o {name}")[0] == 0
+    assert json.loads(Path("a.json").read_text())["n"] == pd.read_csv("a.CSV").n[0] == 144
+    assert Path("a.txt").read_text("utf-8").startswith("Data ")
+
+
+def test_a_commands_help_keeps_to_its_own_options(tsterm, capsys):
+    with pytest.raises(SystemExit):
+        tsterm("help acf")
+    text = capsys.readouterr().out
+    assert "--lags" in text and "--origins" not in text and "Backtest" not in text
+
+
+def test_a_printout_names_its_model_and_options_rather_than_keys(tsterm):
+    assert "ARIMA(0,1,1)(0,1,1)[12]" in tsterm(f"forecast {AIRLINE}")[1]
+    text = tsterm("volatility sample:sp500 --log --order 0,1,0")[1]
+    assert "(--errors t)" in text and "(--threshold)" in text and not re.search(r"\([EG!]\)", text)
+
+
+def test_a_forecast_warns_of_a_band_below_zero(tsterm):
+    Path("sales.csv").write_text("0\n0\n5\n0\n1\n0\n0\n0\n7\n0\n")
+    notes = json.loads(tsterm("forecast sales.csv --order 0,0,0 --json")[1])["notes"]
+    assert any("never negative" in note for note in notes)
 
 
 def test_the_exported_command_line_survives_a_shell(tsterm):

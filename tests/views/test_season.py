@@ -71,3 +71,16 @@ def test_the_dashboard_takes_the_latest_values_and_the_command_all(monkeypatch):
     assert recent.table.rows[0][:2] == (pd.Timestamp("1956-01-01"), 284)
     assert "latest 60" in recent.data["notes"][0]
     assert len(panel("season.decomposition", analysis).table.rows) == 144
+
+
+def test_gaps_do_not_count_towards_two_seasons():
+    values = np.random.default_rng(0).normal(size=61)
+    values[np.arange(61) % 5 > 0] = np.nan
+    values[1:4] = 0.5
+    shown = panel("season.decomposition", analysed(values).varied(period=12))
+    assert shown.data["periods"] == [] and "left out" in shown.data["notes"][0]
+
+
+def test_rounding_is_not_taken_for_a_highest_month():
+    flat = analysed(np.full(40, 0.1), pd.date_range("2020", periods=40, freq="MS"))
+    assert panel("season.subseries", flat).parts[-1].text.startswith("No part")

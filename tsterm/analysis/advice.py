@@ -79,7 +79,7 @@ def negative_forecast(analysis: Analysis) -> Advice | None:
     return Advice("negative", finding, remedies.TAKE_LOGS if lowest else remedies.TAKE_ROOTS)
 
 
-def _negative_band(analysis: Analysis) -> Advice | None:
+def negative_band(analysis: Analysis) -> Advice | None:
     lowest = np.nanmin(analysis.series.values)
     if lowest < 0:
         return None
@@ -224,7 +224,7 @@ RULES: tuple[tuple[Callable[[Analysis], Advice | None], ...], ...] = (
     (negative_forecast, _take_logs),
     (_difference, _undo_difference, _add_season, _add_terms),
     (_follow_volatility,),
-    (_negative_band,),
+    (negative_band,),
     (_why_flat,),
 )
 """In order of rank. Within a row, the first rule that speaks explains what the others would see."""

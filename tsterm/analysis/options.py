@@ -4,7 +4,7 @@ import argparse
 import difflib
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any, NoReturn
 
@@ -42,7 +42,7 @@ class Option:
         if self.name == "pins":
             return _read_pins([given] if isinstance(given, str) else given)
         if self.notation is None:
-            if given not in (True, False):
+            if not isinstance(given, Hashable) or given not in (True, False):
                 raise UsageError(f"{self.name} takes True or False, not {given!r}.")
             return bool(given)
         try:
@@ -148,24 +148,41 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message[0].upper()}{message[1:]}.", "See --help.")
 
-    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        valued = {option.flag for option in OPTIONS.values() if option.notation}
-        words: list[str] = []
+    def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
+        words = [""]
         for word in args:
-            flag = words[-1] if words else ""
-            if flag == "--pin" or (flag in valued and re.match(r"-[\d.]", word)):
+            negative = re.fullmatch(r"--[a-z-]+", words[-1]) and re.match(r"-[\d.]", word)
+            if negative or words[-1] == "--pin":
                 words[-1] += f"={word}"
             else:
                 words.append(word)
-        return super().parse_known_args(words, namespace)
+        # Intermixed parsing loses the `--` that marks a source whose name starts with a dash.
+        parse = self.parse_known_args if "--" in words else self.parse_known_intermixed_args
+        given, extra = parse(words[1:], namespace)
+        if flag := next((word.split("=")[0] for word in extra if word.startswith("--")), None):
+            flags = re.findall(r"--[a-z-]+", self.format_help())
+            raise UsageError(f"There is no option {flag}.", _nearest(flag, flags) or "See --help.")
+        if extra:
+            hint = "A list takes commas, as in --order 1,1,0; a name with spaces takes quotes."
+            raise UsageError(f"Cannot place {' '.join(extra)!r}.", hint)
+        return given
 
 
-def add_options(parser: argparse.ArgumentParser, groups: Sequence[str] = tuple(GROUPS)) -> None:
+def _nearest(name: str, known: Iterable[str]) -> str:
+    """Suggest a name that starts with this one, or that it starts with, or else looks like it."""
+    names = [*known]
+    kin = [other for other in names if other.startswith(name) or name.startswith(other)]
+    near = kin or difflib.get_close_matches(name, names, 1, 0.7)
+    return f"Try {near[0]}." if near else ""
+
+
+def add_options(parser: Parser, groups: Iterable[str] = GROUPS, listed: bool = True) -> None:
     """Add the flags. Only those given reach the namespace, as text for `from_keywords`."""
     for title in groups:
         group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
         for option in GROUPS[title]:
-            shared: dict[str, Any] = {"dest": option.name, "help": option.help}
+            words = option.help if listed else argparse.SUPPRESS
+            shared: dict[str, Any] = {"dest": option.name, "help": words}
             if option.notation:
                 action = "append" if option.name == "pins" else "store"
                 metavar = option.notation.metavar
@@ -191,8 +208,7 @@ def from_keywords(keywords: Mapping[str, Any], base: Spec | None = None) -> Spec
     values = {other: None for name in keywords for other in _DISPLACES.get(name, ())}
     for name, given in keywords.items():
         if name != "location" and name not in OPTIONS:
-            near = difflib.get_close_matches(name, OPTIONS, n=1)
-            raise UsageError(f"There is no option {name}.", f"Try {near[0]}." if near else "")
+            raise UsageError(f"There is no option {name}.", _nearest(name, OPTIONS))
         values[name] = given if name == "location" else OPTIONS[name].parse(given)
     spec = _assign(base or Spec(), values)
     check(spec)

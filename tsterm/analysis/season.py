@@ -1,5 +1,7 @@
 """The cycles and components of an Analysis, on its transformed scale."""
 
+import numpy as np
+
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.decomposition import Components, decompose
@@ -35,7 +37,8 @@ def components(analysis: Analysis, whole: bool = False) -> Components:
     """Decompose the latest values, or the whole series, by the periods that fit in twice."""
     values = _transformed(analysis)
     count = len(values) if whole else min(len(values), RECENT)
-    fitting = tuple(period for period in periods(analysis) if 2 * period < count)
+    present = np.count_nonzero(~np.isnan(values[-count:]))
+    fitting = tuple(period for period in periods(analysis) if 2 * period < present)
     return analysis.step(_latest, values, count, fitting, analysis.watch)
 
 

@@ -4,7 +4,7 @@ import argparse
 from functools import partial
 
 from tsterm import __version__
-from tsterm.analysis.options import OPTIONS, Parser, add_options, from_keywords
+from tsterm.analysis.options import GROUPS, OPTIONS, Parser, add_options, from_keywords
 from tsterm.analysis.spec import Spec
 from tsterm.views.catalog import REPORTS
 
@@ -58,7 +58,9 @@ def report_parser(command: str) -> Parser:
     parser = new_parser(f"tsterm {command} SOURCE [options]", report.summary)
     parser.add_argument("source", metavar="SOURCE", help=_SOURCE)
     add_output(parser, report.views)
-    add_options(parser)
+    add_options(parser, report.options)
+    # The rest are taken too, so that one set of options can be given to every command.
+    add_options(parser, [title for title in GROUPS if title not in report.options], listed=False)
     return parser
 
 
@@ -78,10 +80,19 @@ def add_output(parser: Parser, views: tuple[str, ...] = ()) -> None:
     parser.set_defaults(pane=None)
     if len(views) > 1:
         group.add_argument("--pane", choices=views, metavar="NAME", help="only one of %(choices)s")
-    group.add_argument("-o", "--output", metavar="FILE", help="write to a file")
+    group.add_argument(
+        "-o", "--output", metavar="FILE", help="write to a file, as CSV or JSON if so named"
+    )
     group.add_argument("--overwrite", action="store_true", help="replace it without asking")
     group.add_argument("--theme", metavar="NAME", help="dark, light, colour-blind, terminal, ...")
     group.add_argument("--ascii", action="store_true", help="draw with ASCII characters only")
+
+
+def name_the_form(given: argparse.Namespace) -> None:
+    """Let the ending of the output file stand for --json or --csv."""
+    ending = (given.output or "").lower()
+    if not (given.json or given.csv or given.export):
+        given.json, given.csv = ending.endswith(".json"), ending.endswith(".csv")
 
 
 def options_in(given: argparse.Namespace) -> dict[str, object]:

@@ -30,8 +30,7 @@ _ENDINGS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".pq": "parqu
 
 
 def run(words: Sequence[str]) -> int:
-    parser = _parser()
-    given = (parser.parse_args if "--" in words else parser.parse_intermixed_args)(words)
+    given = _parser().parse_args(words)
     spec, form = spec_of(given, None), _form(given)
     if given.workers is not None and not 1 <= given.workers <= 1024:
         raise UsageError(f"--workers takes a number from 1 to 1024, not {given.workers}.")

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from tsterm.cli.arguments import OWN_COMMANDS, opening_parser, report_parser, spec_of
+from tsterm.cli.arguments import OWN_COMMANDS, name_the_form, opening_parser, report_parser, spec_of
 from tsterm.errors import TstermError, UsageError
 from tsterm.render.lettering import printable
 from tsterm.views.catalog import REPORTS
@@ -43,19 +43,21 @@ def _fail(message: str, code: int) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
+    if words[:1] == ["help"] and not os.path.lexists("help"):
+        words = [*words[1:], "--help"]
     command, rest = words[0] if words else "", words[1:]
     if command in OWN_COMMANDS:
         return int(import_module(f"tsterm.cli.{command}").run(rest))
     if command in REPORTS:
         given = report_parser(command).parse_args(rest)
+        name_the_form(given)
         spec = spec_of(given, given.source)
         from tsterm.cli.printing import print_report
 
         print_report(REPORTS[command].views, spec, given)
         return 0
-    parser = opening_parser()
-    # Intermixed parsing loses the `--` that marks a source whose name starts with a dash.
-    given = (parser.parse_args if "--" in words else parser.parse_intermixed_args)(words)
+    given = opening_parser().parse_args(words)
+    name_the_form(given)
     from tsterm.cli.opening import open_sources
 
     return open_sources(given)

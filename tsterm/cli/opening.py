@@ -52,7 +52,7 @@ def _check(given: argparse.Namespace) -> None:
             continue
         if word in commands:
             raise UsageError("A command's name comes first.", f"Try tsterm {word} SOURCE ...")
-        if len(given.sources) > 1 and (near := difflib.get_close_matches(word, commands, 1, 0.7)):
+        if near := difflib.get_close_matches(word, commands, 1, 0.7):
             raise UsageError(f"There is no command or file {word!r}.", f"Try tsterm {near[0]}.")
     if given.resume and (given.sources or options_in(given)):
         raise UsageError("--resume reopens the last source with its options.", "Give it alone.")

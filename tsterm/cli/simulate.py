@@ -1,12 +1,11 @@
 """`tsterm simulate`: draw from a known process, and hold the estimates against it."""
 
-import re
 from collections.abc import Sequence
 
 from tsterm.analysis import processes
 from tsterm.analysis.options import OPTIONS, Parser, from_keywords
 from tsterm.analysis.processes import KINDS, PREFIX, SETTINGS
-from tsterm.cli.arguments import OWN_COMMANDS, add_output, new_parser
+from tsterm.cli.arguments import OWN_COMMANDS, add_output, name_the_form, new_parser
 from tsterm.views.catalog import EXPERIMENT, SIMULATION
 
 _EXAMPLES = """\
@@ -18,7 +17,8 @@ examples:
 
 
 def run(words: Sequence[str]) -> int:
-    given = _parser().parse_args(_joined(words))
+    given = _parser().parse_args(words)
+    name_the_form(given)
     settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
     named = processes.from_location(given.process)
     base = processes.to_settings(named) if named else {}
@@ -45,14 +45,3 @@ def _parser() -> Parser:
     repeats.add_argument("--draws", metavar="N", help=OPTIONS["draws"].help)
     add_output(parser)
     return parser
-
-
-def _joined(words: Sequence[str]) -> list[str]:
-    """Tie a negative value to its flag: argparse takes the end of `--ar -0.5,0.2` for an option."""
-    flags, joined = {option.flag for option in SETTINGS.values()}, [""]
-    for word in words:
-        if joined[-1] in flags and re.match(r"-[\d.]", word):
-            joined[-1] += f"={word}"
-        else:
-            joined.append(word)
-    return joined[1:]

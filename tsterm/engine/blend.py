@@ -1,10 +1,10 @@
 """The mean of the ARIMA, exponential smoothing and Theta forecasts, with honest intervals."""
 
 from collections.abc import Sequence
-from statistics import NormalDist
 
 import numpy as np
 
+from tsterm.engine.correlation import Z95
 from tsterm.engine.forecast import Forecast
 from tsterm.engine.smoothing import smoothing_forecasts
 from tsterm.series import Floats
@@ -49,6 +49,6 @@ def blend(
         reach = scale * stdtrit(dof, 0.5 + level / 200)
         bands[level] = transform.invert(center - reach), transform.invert(center + reach)
     # The standard error of a normal forecast with the same 95% band, for simulated paths.
-    se = scale * stdtrit(dof, 0.975) / NormalDist().inv_cdf(0.975)
+    se = scale * stdtrit(dof, 0.975) / Z95
     shown = {name: transform.invert(path) for name, path in members.items()}
     return Forecast(center, se, transform, transform.invert(center), bands, shown)

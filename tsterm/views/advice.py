@@ -1,14 +1,15 @@
 """The advice on a model, and the verdict on its residuals."""
 
 from tsterm.analysis import diagnosis, modelling
-from tsterm.analysis.advice import Advice, negative_forecast, ranked
+from tsterm.analysis.advice import Advice, negative_band, negative_forecast, ranked
 from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.holdout import holdout
 from tsterm.engine.residuals import DOUBTFUL
 from tsterm.errors import ModelError
 from tsterm.views.shapes import Column, Panel, Sentence, Table
 
 NOTHING = Sentence("No advice: nothing stands out against this model.", "good")
-MORE = Sentence("`tsterm check` tests this model, and `tsterm backtest` scores it.", "muted")
+MORE = "The model is {}. `tsterm check` tests it, and `tsterm backtest` scores it."
 
 
 def advice(analysis: Analysis) -> list[Advice]:
@@ -29,9 +30,11 @@ def for_command_line(analysis: Analysis) -> Panel:
 
 def on_forecast(analysis: Analysis) -> Panel:
     """What the forecast alone shows to be wrong. It runs no test, and so costs nothing."""
-    piece = None if analysis.spec.holdout else negative_forecast(analysis)
+    known = holdout(analysis).known if analysis.spec.holdout else analysis
+    piece = negative_forecast(known) or negative_band(known)
     pieces = [piece] if piece else []
-    return Panel("Advice", (*_sentences(pieces), MORE), data={"notes": [p.text for p in pieces]})
+    more = Sentence(MORE.format(modelling.model(known).label), "muted")
+    return Panel("Advice", (*_sentences(pieces), more), data={"notes": [p.text for p in pieces]})
 
 
 def residual_verdict(analysis: Analysis) -> Sentence:

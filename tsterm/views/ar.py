@@ -7,7 +7,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.autoregression import autoregression
 from tsterm.engine.correlation import Z95
 from tsterm.series import Floats
-from tsterm.views.fit import COLUMNS
+from tsterm.views.estimates import by_name, estimates_table
 from tsterm.views.shapes import (
     Axis,
     Chart,
@@ -19,7 +19,6 @@ from tsterm.views.shapes import (
     Rule,
     Sentence,
     Table,
-    Tone,
 )
 
 METHODS = {"yule-walker": "Yule-Walker", "mle": "maximum likelihood"}
@@ -28,20 +27,16 @@ METHODS = {"yule-walker": "Yule-Walker", "mle": "maximum likelihood"}
 def coefficients(analysis: Analysis) -> Panel:
     found, method = autoregression(analysis), analysis.spec.method
     estimates, reach = found.coefficients, Z95 * found.se
-    numbers = np.column_stack([estimates, found.se, estimates - reach, estimates + reach])
-    rows = [(f"ar{lag}", *row) for lag, row in enumerate(numbers.tolist(), 1)]
-    clear = np.abs(estimates) > reach
-    tones: list[Tone] = ["plain" if is_clear else "muted" for is_clear in clear]
-    table = Table(COLUMNS, rows, tones)
+    names = (f"ar{lag}" for lag in range(1, found.order + 1))
+    table = estimates_table(zip(names, estimates.tolist(), found.se.tolist(), strict=True))
     verdict = "AIC prefers no AR terms at all."
     if found.order:
-        verdict = f"{np.count_nonzero(~clear)} of {found.order} intervals include 0."
+        verdict = f"Intervals that include 0: {table.tones.count('muted')} of {found.order}."
     summary = Sentence(verdict), Sentence(f"mean {found.mean:.4g}  σ² {found.sigma2:.4g}", "muted")
-    keys = [column.key for column in COLUMNS[1:]]
     data = {
         "order": found.order,
         "method": method,
-        "coefficients": {row[0]: dict(zip(keys, row[1:], strict=True)) for row in rows},
+        "coefficients": by_name(table),
         "mean": found.mean,
         "sigma2": found.sigma2,
         "n": found.n,

@@ -7,10 +7,7 @@ from tsterm.analysis import options, trials
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.backtest import Backtest, Rival
 from tsterm.errors import TstermError
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+from tsterm.sources.rows import counted
 
 
 def name_of(rival: Rival) -> str:

@@ -18,17 +18,24 @@ class Report:
     summary: str
     views: tuple[str, ...]
     """The first gives the CSV. Each adds its data to the JSON."""
+    options: tuple[str, ...] = ("Data", "Model")
+    """The groups of options that its help lists."""
 
+
+_IDENTIFY = ("Data", "Model", "Identify")
+_AHEAD = ("Data", "Model", "Forecast", "Risk")
 
 REPORTS = {
-    "describe": Report("Show what was read.", ("series.describe", "series.raw")),
+    "describe": Report("Show what was read.", ("series.describe", "series.raw"), ("Data",)),
     "acf": Report(
         "Show the autocorrelations, and the order that they suggest.",
         ("correlation.acf_as_told", "correlation.pacf_as_told", "correlation.reading_as_told"),
+        _IDENTIFY,
     ),
     "ar": Report(
         "Choose a pure AR model, as R's ar() does.",
         ("ar.coefficients_as_told", "ar.criterion_as_told"),
+        _IDENTIFY,
     ),
     "decompose": Report(
         "Split the series into trend, seasons and remainder.",
@@ -43,9 +50,12 @@ REPORTS = {
             *("residuals.acf", "residuals.squares_acf", "residuals.histogram"),
             *("residuals.quantiles", "residuals.tails", "roots.circle", "advice.for_command_line"),
         ),
+        _IDENTIFY,
     ),
     "forecast": Report(
-        "Forecast, with intervals.", ("forecast.plot", "forecast.numbers", "advice.on_forecast")
+        "Forecast, with intervals.",
+        ("forecast.plot", "forecast.numbers", "advice.on_forecast"),
+        _AHEAD,
     ),
     "backtest": Report(
         "Score forecasts from past origins against simple baselines.",
@@ -53,6 +63,7 @@ REPORTS = {
             *("backtest.scores", "backtest.plot", "backtest.horizons"),
             *("coverage.bands", "trading.signal"),
         ),
+        (*_AHEAD, "Backtest"),
     ),
     "volatility": Report(
         "Model the volatility, and measure the risk.",
@@ -63,6 +74,7 @@ REPORTS = {
             "risk.value_at_risk",
             "risk.threshold",
         ),
+        _AHEAD,
     ),
 }
 

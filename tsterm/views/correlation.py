@@ -8,7 +8,7 @@ import numpy as np
 
 from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine.correlation import Correlogram, theoretical
+from tsterm.engine.correlation import Z95, Correlogram, theoretical
 from tsterm.errors import ModelError
 from tsterm.series import Floats
 from tsterm.views.shapes import Axis, Bars, Chart, Column, Layer, Panel, Points, Sentence, Table
@@ -91,7 +91,7 @@ def _panel(analysis: Analysis, sample: Correlogram, kind: Kind, model: dict[str,
 
 def _notes(analysis: Analysis, sample: Correlogram) -> list[str]:
     ground = modelling.groundwork(analysis)
-    notes = [WIDENED.format(1.96 / sample.n**0.5)] if sample.clustered else []
+    notes = [WIDENED.format(Z95 / sample.n**0.5)] if sample.clustered else []
     if sample.n < len(ground.target) - ground.order.lost:
         notes.append("Each lag uses the pairs of values that are present; no gap is filled.")
     if np.isnan(sample.pacf[-1]):

@@ -10,7 +10,8 @@ from tsterm.analysis.trials import VERDICT_LEVEL
 from tsterm.engine.accuracy import average, held, overall_and_by_step
 from tsterm.engine.rolling import Trial
 from tsterm.series import Floats
-from tsterm.views.backtest_notes import counted, name_of
+from tsterm.sources.rows import counted
+from tsterm.views.backtest_notes import name_of
 from tsterm.views.shapes import (
     Axis,
     Chart,

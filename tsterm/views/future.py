@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tsterm.series import Floats, Series
+from tsterm.sources.rows import counted
 from tsterm.views.shapes import Axis, Value
 
 
@@ -42,7 +43,7 @@ def label(series: Series, step: int) -> str:
 
 
 def span(series: Series, steps: int) -> str:
-    return f"{steps:,} {series.calendar.unit}{'s' * (steps != 1)}"
+    return counted(steps, series.calendar.unit)
 
 
 def figure(value: float, digits: int = 4) -> str:

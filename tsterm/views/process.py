@@ -2,8 +2,7 @@
 
 import cmath
 import math
-
-import numpy as np
+from dataclasses import replace
 
 from tsterm.analysis import simulation
 from tsterm.analysis.analysis import Analysis
@@ -14,7 +13,8 @@ from tsterm.engine.simulation import ON_CIRCLE, factors_of, name_of, order_of
 from tsterm.engine.truth import listed
 from tsterm.views import series
 from tsterm.views.columns import table_of
-from tsterm.views.shapes import Chart, Column, Line, Panel, Points, Sentence, Table, Value
+from tsterm.views.roots import unit_circle
+from tsterm.views.shapes import Column, Panel, Sentence, Table, Value
 
 COLUMNS = tuple(map(Column, ("factor", "real", "imaginary", "modulus")))
 MOST_NAMED = 4
@@ -44,7 +44,7 @@ def roots(analysis: Analysis) -> Panel:
         "stationary": said[0].tone == "good",
         "invertible": all(factor.largest < 1 - ON_CIRCLE for factor in factors[1::2]),
     }
-    charts = (_circle(factors),) if rows else ()
+    charts = (replace(unit_circle(factors), caption="1 / root"),) if rows else ()
     return Panel(f"Process · {name_of(process)}", (*said, *charts), table, data)
 
 
@@ -107,13 +107,3 @@ def _placed(*factors: Factor) -> str:
 def _written(root: complex) -> str:
     real = listed((round(root.real, 4),))
     return f"{real} ± {root.imag:.4g}i" if root.imag > ON_CIRCLE else real
-
-
-def _circle(factors: list[Factor]) -> Chart:
-    rim = np.exp(1j * np.linspace(0, math.tau, 121))
-    layers: list[Line | Points] = [Line(rim.real, rim.imag, "muted")]
-    if len(ar := np.append(factors[0].in_steps(), factors[2].in_steps())):
-        layers.append(Points(ar.real, ar.imag, "data", "AR", "cross"))
-    if len(ma := np.append(factors[1].in_steps(), factors[3].in_steps())):
-        layers.append(Points(ma.real, ma.imag, "model", "MA", "ring"))
-    return Chart(tuple(layers), caption="1 / root", square=True)

@@ -70,7 +70,7 @@ def _record(analysis: Analysis, tails: list[Tail]) -> Sentence:
     tail = min(tails, key=lambda tail: tail.coverage_p)
     if tail.coverage_p < limit and len(tail.breaches) > tail.expected:
         remedy = ": try t errors (E)" if analysis.spec.errors == "normal" else ""
-        return Sentence(f"{tail.level:g}% broke too often{remedy}.", "bad")
+        return Sentence(f"{tail.level:g}% broke too often{remedy}.", "bad", "--errors t")
     if tail.coverage_p < limit:
         return Sentence(f"The {tail.level:g}% limit was more cautious than it need be.", "warn")
     if min(tail.independence_p for tail in tails) < limit:
@@ -108,7 +108,7 @@ def _reach(analysis: Analysis, title: str) -> Panel:
         (Column("chance", style="percent"), Column("low", "dips to"), Column("high", "peaks at")),
         [(p, float(np.quantile(dips, p)), float(np.quantile(peaks, 1 - p))) for p in CHANCES],
     )
-    hint = Sentence("Set a threshold (!) for a date.", "muted")
+    hint = Sentence("Set a threshold (!) for a date.", "muted", "--threshold")
     return Panel(title, (hint, Chart(curves, caption="% chance"), table), table, {"reach": table})
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from tsterm.analysis import modelling, season
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.decomposition import Components
-from tsterm.engine.differencing import STRONG_SEASON
+from tsterm.engine.differencing import STRONG_SEASON, is_constant
 from tsterm.engine.spectrum import Peak
 from tsterm.series import Floats, Series
 from tsterm.views.columns import Array, table_of
@@ -103,6 +103,8 @@ def subseries(analysis: Analysis) -> Panel:
     summary = Sentence(
         f"Highest: {names[np.nanargmax(means)]}. Lowest: {names[np.nanargmin(means)]}."
     )
+    if is_constant(means, float(np.nanmax(np.abs(parts.values)))):
+        summary = Sentence("No part of the season differs from another.", "muted")
     rows = [
         (name, len(g), mean) for name, g, mean in zip(names, groups, means.tolist(), strict=True)
     ]

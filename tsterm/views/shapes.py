@@ -20,6 +20,8 @@ class Sentence:
 
     text: str
     tone: Tone = "plain"
+    option: str = ""
+    """What a printout names in place of a key that the text gives in brackets, such as (E)."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,8 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.engine.mean import mean_intervals, newey_west_lags
 from tsterm.engine.significance import Outcome
 from tsterm.engine.stationarity import Stationarity, moving_moments, rolling_window
+from tsterm.sources.rows import counted
+from tsterm.views.estimates import by_name
 from tsterm.views.shapes import Axis, Band, Chart, Column, Line, Panel, Sentence, Table, Tone
 
 METHODS = {"naive": "naive", "newey_west": "Newey-West", "model": "model"}
@@ -69,14 +71,12 @@ def mean(analysis: Analysis) -> Panel:
         Column("se", "s.e.", optional=True),
     )
     rows = {name: (x.estimate, x.lower, x.upper, x.se) for name, x in intervals.items()}
-    keys = [column.key for column in columns[1:]]
-    remark = Sentence(
-        f"Naive ignores correlation; Newey-West allows for {newey_west_lags(fit.n)} lags of it.",
-        "muted",
-    )
+    table = Table(columns, [(name, *row) for name, row in rows.items()])
+    lags = counted(newey_west_lags(fit.n), "lag")
+    remark = Sentence(f"Naive ignores correlation; Newey-West allows for {lags} of it.", "muted")
     return Panel(
         "Mean change" if fit.order.lost else "Mean",
         (Table(columns, [(METHODS[name], *row) for name, row in rows.items()]), remark),
-        Table(columns, [(name, *row) for name, row in rows.items()]),
-        {"mean": {name: dict(zip(keys, row, strict=True)) for name, row in rows.items()}},
+        table,
+        {"mean": by_name(table)},
     )

@@ -4,7 +4,7 @@ from tsterm.analysis import backtest
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.trading import Trading
 from tsterm.errors import ModelError
-from tsterm.views.backtest_notes import counted
+from tsterm.sources.rows import counted
 from tsterm.views.shapes import Axis, Chart, Column, Line, Panel, Rule, Sentence, Table
 
 TITLE = "Long/short signal"

@@ -1,8 +1,7 @@
 """The volatility model: its coefficients, its path, and what it leaves unexplained."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
-from statistics import NormalDist
+from dataclasses import asdict, replace
 
 import numpy as np
 
@@ -11,8 +10,9 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.engine.garch import MOST, Garch
 from tsterm.series import Series
 from tsterm.views import future
-from tsterm.views.fit import COLUMNS, model_data, model_notes
-from tsterm.views.shapes import Chart, Column, Layer, Line, Panel, Part, Rule, Sentence, Table, Tone
+from tsterm.views.estimates import by_name, estimates_table
+from tsterm.views.fit import model_data, model_notes
+from tsterm.views.shapes import Chart, Column, Layer, Line, Panel, Part, Rule, Sentence, Table
 
 TERMS = {"omega": "ω", "alpha1": "α ε²", "gamma1": "γ ε² (if ε < 0)", "beta1": "β σ²"}
 TESTS = {"ljung_box": "Ljung-Box", "arch_lm": "ARCH-LM", "jarque_bera": "Jarque-Bera"}
@@ -24,19 +24,19 @@ def display_unit(analysis: Analysis) -> tuple[float, str]:
 
 
 def coefficients(analysis: Analysis) -> Panel:
-    garch, se, z = risk.garch(analysis), risk.garch_errors(analysis), NormalDist().inv_cdf(0.975)
-    rows = [(k, v, se[k], v - z * se[k], v + z * se[k]) for k, v in garch.estimates.items()]
-    tones: list[Tone] = ["muted" if row[3] < 0 < row[4] else "plain" for row in rows]
+    garch, se = risk.garch(analysis), risk.garch_errors(analysis)
+    table = estimates_table((name, value, se[name]) for name, value in garch.estimates.items())
     # ω is in squared units of the data, so no one format suits a whole column.
-    shown = [(name, *(future.figure(x, 3) for x in numbers)) for name, *numbers in rows]
-    keys = [column.key for column in COLUMNS[1:]]
+    shown = [
+        tuple(future.figure(x, 3) if isinstance(x, float) else x for x in row) for row in table.rows
+    ]
     notes = model_notes(analysis)
     if np.count_nonzero(~np.isnan(garch.residuals)) > MOST:
         notes.append(f"The volatility model is estimated on the last {MOST:,} residuals.")
     data = {
         "garch": garch.kind,
         "errors": analysis.spec.errors,
-        "coefficients": {row[0]: dict(zip(keys, row[1:], strict=True)) for row in rows},
+        "coefficients": by_name(table),
         "persistence": garch.persistence,
         "half_life": garch.half_life,
         "long_run_volatility": garch.long_run,
@@ -44,8 +44,8 @@ def coefficients(analysis: Analysis) -> Panel:
         "notes": notes,
     }
     said = [_persistence(garch, analysis.series), *_shape(garch, se)]
-    parts: tuple[Part, ...] = (Table(COLUMNS, shown, tones), *said)
-    return Panel(f"{garch.name} · {analysis.spec.errors} errors", parts, Table(COLUMNS, rows), data)
+    parts: tuple[Part, ...] = (replace(table, rows=shown), *said)
+    return Panel(f"{garch.name} · {analysis.spec.errors} errors", parts, table, data)
 
 
 def _persistence(garch: Garch, series: Series) -> Sentence:
@@ -124,7 +124,7 @@ def checks(analysis: Analysis) -> Panel:
 
 def _findings(analysis: Analysis, clustered: bool, failed: set[str]) -> Iterator[Sentence]:
     if "arch_lm" in failed:
-        yield Sentence("Volatility still clusters: try another model (G).", "warn")
+        yield Sentence("Volatility still clusters: try another model (G).", "warn", "--garch")
     elif clustered:
         yield Sentence("The model accounts for the clustering.", "good")
     else:
@@ -132,7 +132,7 @@ def _findings(analysis: Analysis, clustered: bool, failed: set[str]) -> Iterator
     if "jarque_bera" not in failed:
         yield Sentence("The errors have the assumed shape.", "good")
     elif analysis.spec.errors == "normal":
-        yield Sentence("The errors are not normal: try Student-t (E).", "warn")
+        yield Sentence("The errors are not normal: try Student-t (E).", "warn", "--errors t")
     else:
         yield Sentence("The errors are not quite Student-t, even so.", "warn")
     if "ljung_box" in failed:

@@ -1,6 +1,8 @@
 """Panels as printed text."""
 
+import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rich.cells import cell_len
 from rich.color import ColorSystem
@@ -8,7 +10,7 @@ from rich.segment import Segment
 
 from tsterm.render.look import Look, Row
 from tsterm.render.panel import draw
-from tsterm.views.shapes import Panel
+from tsterm.views.shapes import Panel, Part, Sentence
 
 WIDTH = 100
 PLAIN = Look(colours="none")
@@ -28,8 +30,16 @@ def to_text(panels: Iterable[Panel], width: int = WIDTH, look: Look = PLAIN) -> 
         heading = [title, look.write("─" * (width - cell_len(title.text)), "border")]
         lines += [[]] if panel.title == previous else [[], heading]
         previous = panel.title
-        lines += draw(panel, width, None, look).lines
+        lines += draw(
+            replace(panel, parts=tuple(map(_keyless, panel.parts))), width, None, look
+        ).lines
     return "".join(f"{_encoded(line, width, look)}\n" for line in lines[1:])
+
+
+def _keyless(part: Part) -> Part:
+    if isinstance(part, Sentence) and part.option:
+        return replace(part, text=re.sub(r"\(.\)", f"({part.option})", part.text))
+    return part
 
 
 def _encoded(line: Row, width: int, look: Look) -> str:
