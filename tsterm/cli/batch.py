@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from tsterm.analysis.options import OPTIONS, Parser, add_options
 from tsterm.cli.arguments import OWN_COMMANDS, new_parser, spec_of
 from tsterm.errors import DataError, TstermError, UsageError
-from tsterm.render.lettering import printable
+from tsterm.wording import printable
 
 if TYPE_CHECKING:
     from tsterm.analysis.batch import Batch, Outcome

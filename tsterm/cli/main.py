@@ -9,8 +9,8 @@ from importlib import import_module
 
 from tsterm.cli.arguments import OWN_COMMANDS, name_the_form, opening_parser, report_parser, spec_of
 from tsterm.errors import TstermError, UsageError
-from tsterm.render.lettering import printable
 from tsterm.views.catalog import REPORTS
+from tsterm.wording import printable
 
 
 def run(words: Sequence[str]) -> int:

@@ -1,9 +1,8 @@
-"""Text as it may reach a terminal: without control codes, and in ASCII on request."""
+"""Text in ASCII, for a terminal that has nothing else."""
 
 import re
 import unicodedata
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _LOOKALIKES = str.maketrans(
     "·•●○◆×−–—─━╌│┊┤└┬┼╭╮╰╯▸▶◂◀★’‘“”█░▒",
     "-**o*x------|:++++++++>><<*''\"\"#.:",
@@ -15,11 +14,6 @@ _SPELLINGS = {
     "ß": "ss",
 }  # fmt: skip
 _POWERS = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
-
-
-def printable(text: str) -> str:
-    """Blank out what would move the cursor, restyle the terminal or reorder the line."""
-    return _CONTROLS.sub(" ", text)
 
 
 def to_ascii(text: str) -> str:

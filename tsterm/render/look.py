@@ -9,8 +9,9 @@ from rich.color_triplet import ColorTriplet
 from rich.segment import Segment
 from rich.style import Style
 
-from tsterm.render.lettering import printable, to_ascii
+from tsterm.render.lettering import to_ascii
 from tsterm.render.theme import DEFAULT, SIXTEEN, Theme, built_in
+from tsterm.wording import printable
 
 Colours = Literal["truecolor", "256", "16", "none"]
 Row = list[Segment]

@@ -13,10 +13,11 @@ from tsterm.series import MAX_POINTS, Calendar, Floats, Series
 from tsterm.sources.grid import Clues, Laid, lay_out
 from tsterm.sources.ranges import dated_range, undated_range
 from tsterm.sources.resampling import regularised, resampled
-from tsterm.sources.rows import COMBINED, Rows, counted
+from tsterm.sources.rows import COMBINED, Rows
 from tsterm.sources.source import Source
 from tsterm.sources.steps import DAY, HOUR, WEEK, Step, spell, to_stamps, to_times
 from tsterm.sources.trading import Timetable
+from tsterm.wording import counted
 
 _NO_TIME = np.iinfo(np.int64).min
 _CLOCK_RULES = (

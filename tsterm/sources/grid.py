@@ -8,7 +8,7 @@ import pandas as pd
 
 from tsterm.series import MAX_POINTS, Calendar
 from tsterm.sources import trading
-from tsterm.sources.rows import COMBINED, Rows, counted
+from tsterm.sources.rows import COMBINED, Rows
 from tsterm.sources.steps import (
     DAY,
     HOUR,
@@ -25,6 +25,7 @@ from tsterm.sources.steps import (
     rolled,
     to_stamps,
 )
+from tsterm.wording import counted
 
 Laid = tuple[Rows, Calendar]
 

@@ -7,8 +7,9 @@ import numpy as np
 from tsterm.errors import DataError
 from tsterm.series import Calendar
 from tsterm.sources.grid import Clues, Laid, lay_out, middle, on_grid
-from tsterm.sources.rows import Rows, counted
+from tsterm.sources.rows import Rows
 from tsterm.sources.steps import DAY, HOUR, MINUTE, SECOND, WEEK, Step, to_stamps, to_times
+from tsterm.wording import counted
 
 _LADDER = (
     *map(Step, (1000, 10_000, 100_000, SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE)),

@@ -8,13 +8,9 @@ from numpy.typing import NDArray
 from tsterm.errors import DataError
 from tsterm.series import Floats
 from tsterm.sources.steps import Stamps, Zone, clock, spell
+from tsterm.wording import counted
 
 COMBINED = {"mean": "their mean", "sum": "their sum", "last": "the last of them"}
-
-
-def counted(count: int, noun: str) -> str:
-    """Write `1 row` or `1,200 rows`."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,12 +10,12 @@ from tsterm.errors import DataError, UsageError
 from tsterm.series import Series
 from tsterm.sources.calendars import assemble
 from tsterm.sources.ranges import bounds
-from tsterm.sources.rows import counted
 from tsterm.sources.samples import column_named, regressors_in
 from tsterm.sources.source import Source
 from tsterm.sources.ticker_cache import store, stored
 from tsterm.sources.trading import on_exchange
 from tsterm.sources.yahoo import Bars, BarSize, download
+from tsterm.wording import counted
 
 BAR_SIZES = {
     size.name: size

@@ -9,8 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tsterm.series import Calendar, Series
-from tsterm.sources.rows import Rows, counted
+from tsterm.sources.rows import Rows
 from tsterm.sources.steps import DAY, HOUR, WEEK, YEAR, Stamps, Step, to_stamps, to_times
+from tsterm.wording import counted
 
 _WEEKDAYS = (True,) * 5 + (False,) * 2
 _FEASTS = ((1, 1), (12, 25))

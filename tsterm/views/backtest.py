@@ -11,7 +11,6 @@ from tsterm.analysis.backtest import Backtest, Rival, backtest, pinned
 from tsterm.engine.accuracy import Accuracy, held
 from tsterm.engine.origins import Positions
 from tsterm.series import Series
-from tsterm.sources.rows import counted
 from tsterm.views import verdict
 from tsterm.views.backtest_notes import caveats, method_notes, name_of
 from tsterm.views.shapes import (
@@ -28,6 +27,7 @@ from tsterm.views.shapes import (
     Table,
     Tone,
 )
+from tsterm.wording import counted
 
 MEASURES = (
     Column("mae", "MAE"),

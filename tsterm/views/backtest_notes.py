@@ -7,7 +7,7 @@ from tsterm.analysis import options, trials
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.backtest import Backtest, Rival
 from tsterm.errors import TstermError
-from tsterm.sources.rows import counted
+from tsterm.wording import counted
 
 
 def name_of(rival: Rival) -> str:

@@ -10,7 +10,6 @@ from tsterm.analysis.trials import VERDICT_LEVEL
 from tsterm.engine.accuracy import average, held, overall_and_by_step
 from tsterm.engine.rolling import Trial
 from tsterm.series import Floats
-from tsterm.sources.rows import counted
 from tsterm.views.backtest_notes import name_of
 from tsterm.views.shapes import (
     Axis,
@@ -26,6 +25,7 @@ from tsterm.views.shapes import (
     Tone,
     Value,
 )
+from tsterm.wording import counted
 
 BAND_TONES: tuple[Tone, ...] = ("model", "other", "third")
 NEAR = 0.05

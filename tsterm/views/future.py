@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from tsterm.series import Floats, Series
-from tsterm.sources.rows import counted
 from tsterm.views.shapes import Axis, Value
+from tsterm.wording import counted
 
 
 def positions(series: Series, steps: int) -> Floats:

@@ -7,9 +7,9 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.engine.mean import mean_intervals, newey_west_lags
 from tsterm.engine.significance import Outcome
 from tsterm.engine.stationarity import Stationarity, moving_moments, rolling_window
-from tsterm.sources.rows import counted
 from tsterm.views.estimates import by_name
 from tsterm.views.shapes import Axis, Band, Chart, Column, Line, Panel, Sentence, Table, Tone
+from tsterm.wording import counted
 
 METHODS = {"naive": "naive", "newey_west": "Newey-West", "model": "model"}
 

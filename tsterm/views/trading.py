@@ -4,8 +4,8 @@ from tsterm.analysis import backtest
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.trading import Trading
 from tsterm.errors import ModelError
-from tsterm.sources.rows import counted
 from tsterm.views.shapes import Axis, Chart, Column, Line, Panel, Rule, Sentence, Table
+from tsterm.wording import counted
 
 TITLE = "Long/short signal"
 

@@ -80,5 +80,5 @@ def test_regressors_run_on_into_the_future():
 
 def test_escape_codes_and_markup_in_names_stay_text():
     series = read(table("\x1b]0;title\x07\ndate,[red]a\x1b[2Jb", "{v}"))
-    assert series.name == "[red]a\\x1b[2Jb"
+    assert series.name == "[red]a [2Jb"
     assert all(note.isprintable() for note in series.notes)

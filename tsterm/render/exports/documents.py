@@ -12,9 +12,9 @@ from tsterm.analysis.spec import Spec
 from tsterm.render.exports.answer import answer
 from tsterm.render.exports.scripts import python_script, r_script
 from tsterm.render.exports.text import PLAIN, to_text
-from tsterm.render.lettering import printable
 from tsterm.render.look import Look
 from tsterm.views.shapes import Panel, Sentence
+from tsterm.wording import printable
 
 OVERVIEW = (
     "series.describe",

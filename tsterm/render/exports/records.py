@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from tsterm.render.figures import is_missing
-from tsterm.render.lettering import printable
 from tsterm.views.shapes import Table
+from tsterm.wording import printable
 
 _MIDNIGHT = time()
 

@@ -13,8 +13,8 @@ from tsterm.engine.fourier import waves
 from tsterm.engine.model import Model
 from tsterm.engine.shocks import in_last_unit
 from tsterm.errors import ModelError
-from tsterm.render.lettering import printable
 from tsterm.series import Floats
+from tsterm.wording import printable
 
 _R = """\
 # {label}, as fitted by tsterm: log likelihood {loglik:.2f}.{caveat}

@@ -11,13 +11,12 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from tsterm.sources.files.limits import check_shape
+from tsterm.wording import printable
 
 Texts: TypeAlias = Any
 """A pyarrow.StringArray without nulls. (pyarrow has no type stubs.)"""
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
-
-_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(0x20), *range(0x7F, 0xA0))}
 
 
 @dataclass(frozen=True)
@@ -74,14 +73,14 @@ def distinct(column: Texts) -> tuple[list[str], Ints]:
     return coded.dictionary.to_pylist(), coded.indices.to_numpy().astype(np.int64)
 
 
-def printable(text: str) -> str:
-    """Put text on one line and spell out control characters, which a terminal would obey."""
-    return " ".join(text.split()).translate(_CONTROLS)
+def one_line(text: str) -> str:
+    """Put text on one line and blank out the codes that a terminal would obey."""
+    return " ".join(printable(text).split())
 
 
 def quoted(text: str) -> str:
     """Quote a cell or a name for a message, cut short if it is long."""
-    shown = printable(text[:200])
+    shown = one_line(text[:200])
     return f"'{shown}'" if len(shown) <= 60 else f"'{shown[:57]}...'"
 
 

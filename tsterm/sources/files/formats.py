@@ -22,7 +22,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 
 from tsterm.errors import DataError
 from tsterm.sources.files import limits
-from tsterm.sources.files.cells import Grid, Texts, columns_of, printable, texts
+from tsterm.sources.files.cells import Grid, Texts, columns_of, one_line, texts
 from tsterm.sources.files.delimited import read_text
 from tsterm.sources.files.documents import JSON_START, read_json
 
@@ -62,7 +62,7 @@ def _readable(thing: str) -> Iterator[None]:
         yield
     except (*_DAMAGE, zipfile.BadZipFile, CalamineError, pa.ArrowException) as error:
         raise DataError(
-            f"The {thing} cannot be read: {printable(str(error))[:120].rstrip('.')}.",
+            f"The {thing} cannot be read: {one_line(str(error))[:120].rstrip('.')}.",
             "It may be cut short or protected by a password; download or save it again.",
         ) from error
 
@@ -127,7 +127,7 @@ def _archive(data: bytes, decimal: str | None) -> Sheets:
         return _single(content, decimal)
 
     return {
-        printable(member.filename): partial(read, member)
+        one_line(member.filename): partial(read, member)
         for member in members
         if member.file_size and not member.filename.startswith("__MACOSX")
     }
@@ -154,7 +154,7 @@ def _workbook(data: bytes) -> Sheets:
 
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
-    return {printable(sheet.name): partial(read, sheet.name) for sheet in sheets}
+    return {one_line(sheet.name): partial(read, sheet.name) for sheet in sheets}
 
 
 def _cell(value: Any) -> str:

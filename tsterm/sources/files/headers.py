@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from tsterm.sources.files.cells import printable
+from tsterm.sources.files.cells import one_line
 from tsterm.sources.files.dates import is_date
 from tsterm.sources.files.kinds import Kind, kind_of
 from tsterm.sources.files.words import CLOSES, MONTHS, TIME, plain
@@ -35,7 +35,7 @@ def name_columns(
 
     `needed` are the columns with numbers, most of which a header must name.
     """
-    rows = [list(map(printable, (row[0].lstrip("#"), *row[1:]))) for row in above]
+    rows = [list(map(one_line, (row[0].lstrip("#"), *row[1:]))) for row in above]
     filled = [sum(bool(row[place]) for place in needed) / len(needed) for row in rows]
     full = [
         place

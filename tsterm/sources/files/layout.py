@@ -14,7 +14,7 @@ from tsterm.sources.files.headers import Row, name_columns, periods
 from tsterm.sources.files.kinds import Kind, kind_of
 from tsterm.sources.files.table import Column, Table, usual_kind
 from tsterm.sources.files.words import TIME, TOTAL, plain
-from tsterm.sources.rows import counted
+from tsterm.wording import counted
 
 _REACH = 5000
 """Rows that may stand above the data."""

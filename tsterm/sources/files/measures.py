@@ -15,7 +15,7 @@ from tsterm.sources.files.kinds import Kind, kind_of
 from tsterm.sources.files.numbers import blank_codes, decimal_mark, read_numbers
 from tsterm.sources.files.table import Column, Table
 from tsterm.sources.files.timeline import is_serial
-from tsterm.sources.rows import counted
+from tsterm.wording import counted
 
 _MARKS = {"point": ".", "comma": ","}
 _ALSO_MEASURES = ("min", "mm", "t", "q", "data")

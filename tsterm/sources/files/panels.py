@@ -8,7 +8,7 @@ import pandas as pd
 
 from tsterm.errors import DataError
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, listed, printable, quoted
+from tsterm.sources.files.cells import Ints, listed, one_line, quoted
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.reshape import ROW
 from tsterm.sources.files.table import Column, Table, choices
@@ -167,6 +167,6 @@ def _rows(keys: Sequence[Column]) -> dict[str, Ints]:
     labels = zip(*(key.cells.take(order[starts]).to_pylist() for key in keys), strict=True)
     rows: dict[str, Ints] = {}
     for cells, some in zip(labels, np.split(order, starts[1:]), strict=True):
-        name = printable(_JOIN.join(filter(None, cells))) or "(blank)"
+        name = one_line(_JOIN.join(filter(None, cells))) or "(blank)"
         rows[f"{name} ({len(rows) + 1})" if name in rows else name] = some
     return rows

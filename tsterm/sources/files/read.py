@@ -9,7 +9,7 @@ from pathlib import Path
 from tsterm.errors import DataError, TstermError
 from tsterm.series import Series
 from tsterm.sources.files import limits
-from tsterm.sources.files.cells import printable, quoted
+from tsterm.sources.files.cells import one_line, quoted
 from tsterm.sources.files.formats import Sheets, open_sheets, read_all
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.layout import find_table
@@ -87,7 +87,7 @@ def contents(source: Source) -> Contents:
     try:
         sheet, reading = _open(sheets, name, source)
         shown = reading.table.columns[:_PREVIEW_COLUMNS]
-        cells = [map(printable, column.cells[:_PREVIEW_ROWS].to_pylist()) for column in shown]
+        cells = [map(one_line, column.cells[:_PREVIEW_ROWS].to_pylist()) for column in shown]
         found = replace(
             found,
             sheet=sheet or None,
@@ -135,7 +135,7 @@ def _fetch(location: str) -> tuple[bytes, str]:
         return path.read_bytes(), path.name
     except OSError as error:
         raise DataError(
-            f"Cannot read {printable(location)}: {error.strerror}.", "Check the path."
+            f"Cannot read {one_line(location)}: {error.strerror}.", "Check the path."
         ) from error
 
 
@@ -148,7 +148,7 @@ def _open(sheets: Sheets, name: str, source: Source) -> tuple[str, Reading]:
 
 
 def _title(name: str) -> str:
-    return printable(Path(name.removesuffix(".gz")).stem)
+    return one_line(Path(name.removesuffix(".gz")).stem)
 
 
 def _column_as_series(table: Table, source: Source) -> Source:

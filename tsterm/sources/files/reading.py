@@ -18,8 +18,8 @@ from tsterm.sources.files.measures import Measure, is_measure, is_price, likelie
 from tsterm.sources.files.panels import Panel, find_panel, labelled
 from tsterm.sources.files.table import Column, Table, choices, read_plainly
 from tsterm.sources.files.timeline import Timeline, find_timeline
-from tsterm.sources.rows import counted
 from tsterm.sources.source import Source
+from tsterm.wording import counted
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from tsterm.sources.files.days import MONTH, QUARTER, readings
 from tsterm.sources.files.headers import periods
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.table import Column, Table
-from tsterm.sources.rows import counted
+from tsterm.wording import counted
 
 VALUE, ROW = "value", "series"
 """Names of the columns that hold the values and, for want of labels, their former row."""
