@@ -63,6 +63,7 @@ def test_the_search_can_be_abandoned():
         ([7.0] * 9, 1, [7, 7, 7]),
         ([0.0] * 30, 12, [0, 0, 0]),
         ([1.0, 2, 3, 4], 1, [5, 6, 7]),
+        (np.arange(1, 101) * 0.1, 7, [10.1, 10.2, 10.3]),
         (np.arange(40) * 1e15, 4, [40e15, 41e15, 42e15]),
         ([3.0, 1, 4, 9] * 3, 4, [3, 1, 4]),
         ([3.0, 1, 4, 9] * 60, 4, [3, 1, 4]),
@@ -73,6 +74,12 @@ def test_an_exact_pattern_is_continued(values, period, expected):
     model = build(np.array(values), Recipe(period=period))
     assert model.forecast(3, [95]).median == pytest.approx(expected, rel=1e-9)
     assert "exactly" in model.notes[-1]
+    assert model.regression.shocks == ()
+
+
+def test_small_moves_on_a_huge_level_are_not_taken_for_rounding():
+    walk = 100 * noise(200).cumsum()
+    assert build(1e15 + walk, Recipe()).fit.order.d == 1
 
 
 def test_three_values_are_enough_and_two_are_not():

@@ -27,7 +27,7 @@ class Decision(NamedTuple):
 def is_constant(changes: Floats, size: float) -> bool:
     """Say whether values made from numbers of this size differ only by rounding."""
     present = changes[~np.isnan(changes)]
-    return len(present) > 1 and bool(present.max() - present.min() <= 1e-12 * size)
+    return len(present) > 1 and bool(present.max() - present.min() <= 4e-15 * size)
 
 
 def choose_seasonal(values: Floats, period: int) -> Decision:

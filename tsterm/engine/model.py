@@ -112,7 +112,10 @@ def finish(
 
 def _simplifications(fit: Fit) -> tuple[str, ...]:
     if fit.problem.exact:
-        return ("The series follows its pattern exactly, so the intervals have no width.",)
+        return (
+            "The series follows its pattern exactly, so the intervals have no width "
+            "and the likelihood reflects only rounding.",
+        )
     if fit.n < 10:
         return (f"The fit rests on {fit.n} values, so the intervals are only a rough guide.",)
     if 2 * fit.n < len(fit.problem.data.values):

@@ -75,6 +75,8 @@ def lay_groundwork(values: Floats, recipe: Recipe, regressors: Mapping[str, Floa
     target, notes = to_target(values, transform, regressors), []
     if unknown := present - np.count_nonzero(~np.isnan(target)):
         notes.append(f"{unknown:,} values are left out because a regressor is missing there.")
+    if transform.lam and transform.lam < 0:
+        notes.append(f"A negative λ has no upper limit, so values stop at {transform.ceiling:g}.")
     if recipe.lam == "auto" and transform.lam is None:
         notes.append("No Box-Cox transform helps here, so none is used.")
 

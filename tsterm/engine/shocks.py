@@ -101,7 +101,7 @@ def _extent(changes: Floats, i: int) -> tuple[int, int]:
 
 
 def _is_gross(scales: list[Floats], begin: int, end: int, limit: float) -> bool:
-    """Judge by differences or, for positive data, by ratios as well."""
+    """Ask for a gross change by difference or by ratio, and a large one by the other."""
     scores = []
     for changes in scales:
         before = changes[max(begin - NEIGHBOURS, 0) : begin]
@@ -112,8 +112,7 @@ def _is_gross(scales: list[Floats], begin: int, end: int, limit: float) -> bool:
         size = min(abs(changes[begin]), abs(changes[end]))
         scores.append(size / spread if spread > 1e-12 else 0.0)
     limit *= 1 + 6 / len(others)
-    by_ratio = scores[-1] > limit and (scores[0] > 3.5 or begin == end)
-    return bool(by_ratio or (scores[0] > limit and scores[-1] > 3.5))
+    return max(scores) > limit and min(scores) > 3.5
 
 
 def _recurs(changes: Floats, positions: np.typing.NDArray[np.intp], i: int, period: int) -> bool:

@@ -17,14 +17,14 @@ def reasons(analysis: Analysis) -> Panel:
     columns = (
         Column("model"),
         Column("score", LABELS[analysis.spec.criterion], "criterion"),
-        Column("status", "passed over", optional=True),
+        Column("status", "status", optional=True),
     )
     constant = " with drift" if choice.order.lost else " with mean"
     rivals = choice.rivals(RIVALS)
-    rows = [(f"{r.order}{constant * r.constant}", r.score, r.flaw) for r in rivals]
+    rows = [(f"{r.order}{constant * r.constant}", r.score, r.flaw or "ok") for r in rivals]
     tones: list[Tone] = [
         "model" if r[:2] == choice.winner else "muted" if r.flaw else "plain" for r in rivals
     ]
     ranking = Table(columns, rows, tones)
     data = {"reasons": list(choice.reasons), "runners_up": ranking}
-    return Panel("Choice", (*map(Sentence, choice.reasons), ranking), ranking, data)
+    return Panel("Choice", (*map(Sentence, choice.reasons), *[ranking] * bool(rows)), ranking, data)

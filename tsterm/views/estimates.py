@@ -3,8 +3,15 @@
 from collections.abc import Iterable
 
 from tsterm.engine.correlation import Z95
-from tsterm.views.fit import COLUMNS
-from tsterm.views.shapes import Table, Tone
+from tsterm.views.shapes import Column, Table, Tone
+
+COLUMNS = (
+    Column("term"),
+    Column("estimate"),
+    Column("se", "s.e."),
+    Column("lower", "95% from", optional=True),
+    Column("upper", "to", optional=True),
+)
 
 
 def estimates_table(terms: Iterable[tuple[str, float, float]]) -> Table:

@@ -1,6 +1,6 @@
 """The coefficients and the fitted equation."""
 
-from statistics import NormalDist
+from dataclasses import replace
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
@@ -8,46 +8,38 @@ from tsterm.engine.arima.criteria import LABELS
 from tsterm.engine.arima.polynomials import factors
 from tsterm.engine.model import Model
 from tsterm.series import Series
-from tsterm.views.shapes import Column, Panel, Sentence, Table, Tone
+from tsterm.views.estimates import by_name, estimates_table
+from tsterm.views.shapes import Panel, Sentence, Table
 from tsterm.views.shocks import shock_notes
 
-COLUMNS = (
-    Column("term"),
-    Column("estimate"),
-    Column("se", "s.e."),
-    Column("lower", "95% from", optional=True),
-    Column("upper", "to", optional=True),
-)
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def coefficients(analysis: Analysis) -> Panel:
     model = modelling.model(analysis)
-    fit, rows = model.fit, _rows(model)
-    labels = _labels(model, analysis.series)
-    tones: list[Tone] = ["muted" if row[3] < 0 < row[4] else "plain" for row in rows]
-    shown = Table(COLUMNS, [(labels.get(row[0], row[0]), *row[1:]) for row in rows], tones)
+    fit, table, labels = model.fit, _estimates(model), _labels(model, analysis.series)
+    shown = replace(table, rows=[(labels.get(str(name), name), *row) for name, *row in table.rows])
     scores = "  ".join(f"{label} {fit.score(kind):.1f}" for kind, label in LABELS.items())
     parts = (
-        shown if rows else Sentence("There is nothing to estimate but the variance.", "muted"),
+        shown if fit.names else Sentence("There is nothing to estimate but the variance.", "muted"),
         Sentence(equation(model), "model"),
         *([Sentence(fit.flaw, "warn")] if fit.flaw else []),
         Sentence(f"σ² {fit.sigma2:.4g}  log likelihood {fit.loglik:.2f}", "muted"),
         Sentence(scores.replace("inf", "undefined"), "muted"),
     )
     data = {**model_data(model), "notes": model_notes(analysis)}
-    return Panel(f"Coefficients · {model.label}", parts, Table(COLUMNS, rows), data)
+    return Panel(f"Coefficients · {model.label}", parts, table, data)
 
 
 def model_data(model: Model) -> dict[str, object]:
     """Return the model as it stands in JSON."""
-    fit, keys = model.fit, [column.key for column in COLUMNS[1:]]
+    fit = model.fit
     return {
         "order": list(fit.order[:3]),
         "seasonal_order": list(fit.order[3:6]),
         "period": fit.order.period,
         "lambda": model.transform.lam,
-        "coefficients": {row[0]: dict(zip(keys, row[1:], strict=True)) for row in _rows(model)},
+        "coefficients": by_name(_estimates(model)),
         "sigma2": fit.sigma2,
         "loglik": fit.loglik,
         **{kind: fit.score(kind) for kind in LABELS},
@@ -89,10 +81,9 @@ def equation(model: Model) -> str:
     ).strip()
 
 
-def _rows(model: Model) -> list[tuple[str, float, float, float, float]]:
-    fit, z = model.fit, NormalDist().inv_cdf(0.975)
-    columns = zip(fit.names, fit.estimates.tolist(), fit.se.tolist(), strict=True)
-    return [(name, value, se, value - z * se, value + z * se) for name, value, se in columns]
+def _estimates(model: Model) -> Table:
+    fit = model.fit
+    return estimates_table(zip(fit.names, fit.estimates.tolist(), fit.se.tolist(), strict=True))
 
 
 def _labels(model: Model, series: Series) -> dict[str, str]:

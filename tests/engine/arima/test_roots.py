@@ -13,8 +13,10 @@ def test_the_roots_multiply_back_to_the_polynomials(percents, period):
     order, arma = Order(2, 0, 1, 2, 0, 1, period), np.array(percents) / 100
     found = factorise(order, arma)
     for side, polynomial in enumerate(expand(order, arma)):
-        roots = np.concatenate([factor.in_steps() for factor in found[side::2]])
-        assert np.poly(roots) == pytest.approx(polynomial, abs=1e-7)
+        plain, seasonal = (np.poly(factor.inverse_roots) for factor in found[side::2])
+        spaced = np.zeros(period * (len(seasonal) - 1) + 1, complex)
+        spaced[::period] = seasonal
+        assert np.convolve(plain, spaced) == pytest.approx(polynomial, abs=1e-7)
 
 
 def test_opposite_signs_cancel():

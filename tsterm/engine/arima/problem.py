@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 MOST_STEPS = 200
 PILOT = 5000
 MANY_TERMS = 6
-ROUNDING = 1e-13
+ROUNDING = 2e-15
 """Relative to the largest value, the size of errors that are only the rounding of floats."""
 _NO_TRACE = np.empty(0)
 

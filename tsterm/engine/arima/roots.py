@@ -25,11 +25,6 @@ class Factor:
     def largest(self) -> float:
         return float(np.abs(self.inverse_roots).max(initial=0.0))
 
-    def in_steps(self) -> NDArray[np.complex128]:
-        """Return the inverse roots in B itself: a seasonal one becomes a ring of `lag`."""
-        turns = np.exp(2j * np.pi * np.arange(self.lag) / self.lag)
-        return np.outer(self.inverse_roots ** (1 / self.lag), turns).ravel()
-
 
 def factorise(order: Order, arma: Floats) -> list[Factor]:
     """Return the AR, MA, seasonal AR and seasonal MA factors, each largest root first."""
