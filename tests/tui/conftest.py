@@ -7,8 +7,9 @@ from tsterm.engine.arima import warmup
 from tsterm.errors import DataError
 from tsterm.sources import tickers
 
+SNAPSHOTS = Path(__file__).parents[2] / "snapshots"
 SVGImageExtension.dirname = classmethod(
-    lambda cls, *, test_location: str(Path(__file__).parents[2] / "snapshots")
+    lambda cls, *, test_location: str(SNAPSHOTS / test_location.basename)
 )
 
 

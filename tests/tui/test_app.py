@@ -196,7 +196,7 @@ async def test_tab_and_space_reach_every_view(size):
                     await user.tap("space")
                     seen.add(user.app.desk.focus.pane.view)
                 await user.tap("tab")
-        assert set(pages.VIEWS) - seen == {"trading.signal"}
+        assert set(pages.VIEWS) - seen == {"trading.signal", "choice.reasons"}
 
 
 @run_async

@@ -87,5 +87,7 @@ def test_settings_apply_and_their_mistakes_are_named():
         terminal.expect(r"(?s)ARIMA\(2,1,0\).*no\s+setting\s+'colour'.*j/P AR")
         terminal.send("pj")
         terminal.expect(r"ARIMA\(3,1,0\)")
+        terminal.send("\x10")
+        terminal.expect("Raise the AR order")
         assert terminal.received.isascii()
         assert not re.search(rb"\x1b\[(\d+;)*([34][0-8]|9[0-7])(;\d+)*m", terminal.received)

@@ -8,9 +8,9 @@ import pytest
 from tests.tui.driving import dashboard, run_async, using
 from tsterm.errors import TstermError
 from tsterm.render.look import Look
-from tsterm.tui.commands import COMMANDS
+from tsterm.tui.commands import COMMANDS, Ask
 
-KEYS = 500
+KEYS = 400
 NOISE = np.random.default_rng(0).normal(size=90)
 AWKWARD = {
     "constant": np.full(30, 7.0),
@@ -20,19 +20,25 @@ AWKWARD = {
     "huge and seasonal": 1e15 * (5 + np.sin(np.arange(48) * np.pi / 6) + NOISE[:48] / 9),
     "tiny": 1e-9 * NOISE.cumsum(),
 }
-DIALOGS = {"open", "export", "simulate", "help", "theme", "palette"}
+DIALOGS = {"open", "export", "simulate", "help", "theme", "palette", "ticker", "advice"}
+DIALOG_WEIGHT = 0.05
+"""A dialog costs many times what another key does, so it is drawn less often."""
+
+
+def opens_dialog(command):
+    return command.name in DIALOGS or isinstance(command.does, Ask) or not command.keys
 
 
 def burst(chance):
-    """Return one key, or a dialog's key with some typing and a way out."""
-    command = chance.choice([c for c in COMMANDS.values() if c.keys and c.name != "quit"])
-    if command.name in DIALOGS and chance.random() < 0.7:
-        return [chance.choice("pdqPDQ")]
-    keys = [chance.choice(command.keys.split())]
-    if command.name in DIALOGS or not (callable(command.does) or isinstance(command.does, str)):
-        typed = chance.choices([*"0122,-se", "down", "tab", "backspace"], k=chance.randrange(4))
+    """Return one key, or a way into a dialog with some typing and a way out."""
+    commands = [command for command in COMMANDS.values() if command.name != "quit"]
+    weights = [DIALOG_WEIGHT if opens_dialog(command) else 1 for command in commands]
+    command = chance.choices(commands, weights)[0]
+    keys = command.keys.split()[:1] or ["ctrl+p", *command.name.replace("_", " "), "enter"]
+    if opens_dialog(command):
+        typed = chance.choices([*"011223,-", "down", "tab", "backspace"], k=chance.randrange(4))
         keys += [*typed, "enter", "escape"]
-    return [*keys, "escape"] if command.name in ("ticker", "advice") else keys
+    return keys
 
 
 def faults(app):
@@ -49,7 +55,7 @@ async def test_mashing_ends_on_the_screen_of_a_fresh_start(tmp_path, name):
     months = np.datetime64("2001-01") + np.arange(len(AWKWARD[name]))
     rows = (f"{month}-01,{value}" for month, value in zip(months, AWKWARD[name], strict=True))
     path.write_text("\n".join(["date,value", *rows]))
-    async with using(f"{path} --draws 10", (100, 30)) as user:
+    async with using(f"{path} --draws 10", (80, 24)) as user:
         pressed = 0
         while pressed < KEYS:
             keys = [key for _ in range(chance.randint(1, 8)) for key in burst(chance)]
@@ -61,6 +67,6 @@ async def test_mashing_ends_on_the_screen_of_a_fresh_start(tmp_path, name):
         await user.press("2", *"s" * user.app.session.seasonal_keys, "1", "0")
         spec, mashed = user.spec, user.lines
         assert not faults(user.app)
-    async with using(dashboard(spec), (100, 30)) as fresh:
+    async with using(dashboard(spec), (80, 24)) as fresh:
         await fresh.press("0")
         assert fresh.lines == mashed

@@ -41,7 +41,7 @@ def test_seasonal_keys_and_a_cursor(looks_right):
 
 
 def test_ten_years_on_a_log_axis(looks_right):
-    assert looks_right(dashboard(AIRLINE), MEDIUM, "h " * 8 + "L shift+tab z")
+    assert looks_right(dashboard(AIRLINE), MEDIUM, "h " * 8 + "L tab tab tab z")
 
 
 def test_help(looks_right):

@@ -51,8 +51,9 @@ class Dashboard(TypeaheadApp):
         following: "Following | None" = None,
     ) -> None:
         """Without `series`, the place's source is read in the background."""
-        super().__init__()
         self.preferences = preferences or Preferences()
+        # Otherwise NO_COLOR makes Textual paint in greys, and the default colours both turn black.
+        super().__init__(ansi_color=self.preferences.look.colours == "none" or None)
         self.keymap, self.desk = self.preferences.keymap, Desk(self.preferences.look)
         self.session = Session(place.spec, self._post, self._changed, following, place.watched)
         self.board = Board(Scene(self.session, self.desk, self.keymap), self.run_command)

@@ -60,7 +60,9 @@ def keys_for(piece: Advice, keymap: Keymap) -> str:
 def advice(pieces: Sequence[Advice], keymap: Keymap, stale: bool, width: int, look: Look) -> Spans:
     """Give the best piece. When cramped, its evidence goes before its remedy does."""
     if not pieces:
-        return []
+        return (
+            [] if stale else [Span(" No advice: nothing stands out against this model.", "muted")]
+        )
     best = pieces[0]
     ink = "muted" if stale else "warn" if best.alarm else "plain"
     remedy = [Span(".", ink)]

@@ -65,7 +65,7 @@ def _facts(session: Session) -> list[tuple[int, Span]]:
         (2, Span(f"{len(series):,} obs", "muted")),
     ]
     if source.start or source.end:
-        facts.append((4, Span(f"{source.start or ''}…{source.end or ''}", "muted", click="uncrop")))
+        facts.append((4, Span(_range(source.start, source.end), "muted", click="uncrop")))
     if session.shown.transformed:
         unknown = "log" if spec.box_cox is None else "Box-Cox"
         label = session.headline.transform if session.headline else unknown
@@ -75,6 +75,10 @@ def _facts(session: Session) -> list[tuple[int, Span]]:
     if count := len(series.notes):
         facts.append((5, Span(f"{count} note{'s' * (count > 1)}", "muted", click="notes")))
     return facts
+
+
+def _range(start: str | None, end: str | None) -> str:
+    return f"{start} to {end}" if start and end else f"from {start}" if start else f"to {end}"
 
 
 def _listed(facts: Sequence[tuple[int, Span]]) -> Spans:

@@ -11,6 +11,7 @@ _STATIONARY = ("stationarity.rolling", "stationarity.mean")
 _ABOUT = ("series.notes", "series.describe")
 _AR = ("ar.coefficients", "ar.criterion")
 _TRUTH = ("truth.estimates", "process.roots", "truth.experiment")
+_AFTERMATH = ("choice.reasons", "forecast.numbers")
 _SERIES = slot(1, "series.plot", *_STATIONARY, *_ABOUT)
 _FORECAST = slot(1, "forecast.plot", "forecast.numbers")
 _ACF = slot(1, "correlation.acf", "correlation.reading")
@@ -52,14 +53,14 @@ MODEL = {
     ),
     (116, 38): column(
         1,
-        row(4, _SERIES, _FORECAST),
+        row(4, _SERIES, slot(1, "forecast.plot")),
         row(
             5,
             column(1, slot(1, "correlation.acf"), _PACF),
             column(
                 1, slot(1, "orders.table", least=12), slot(0.8, "correlation.reading"), least=45
             ),
-            column(1, slot(1, "fit.coefficients"), slot(1, *_TRUTH, "choice.reasons")),
+            column(1, slot(1, "fit.coefficients"), slot(1, *_TRUTH, *_AFTERMATH)),
         ),
     ),
     (170, 48): column(
@@ -69,7 +70,7 @@ MODEL = {
             3,
             column(
                 1,
-                row(1, slot(1, "correlation.acf"), _PACF),
+                row(1.1, slot(1, "correlation.acf"), slot(1, "correlation.pacf")),
                 row(
                     1,
                     column(1, slot(1, "correlation.reading"), slot(1, *_ABOUT)),
@@ -78,9 +79,13 @@ MODEL = {
             ),
             column(
                 1,
-                row(2, slot(1, "orders.table"), slot(1, "fit.coefficients"), least=12),
-                row(3, slot(1, "choice.reasons"), slot(1, *_TRUTH, "forecast.numbers")),
-                least=104,
+                row(1, slot(1, "orders.table", least=56), slot(1, "fit.coefficients"), least=13),
+                row(
+                    2,
+                    slot(1, "choice.reasons", *_AR, least=56),
+                    slot(1, *_TRUTH, "forecast.numbers"),
+                ),
+                least=106,
             ),
         ),
     ),
@@ -108,14 +113,20 @@ DIAGNOSE = {
         ),
         row(1.5, slot(4, "checks.tests"), slot(3, *_SHAPE), slot(3, "roots.circle")),
     ),
-    (160, 44): column(
+    (140, 40): row(
         1,
-        row(1, slot(2, "residuals.over_time"), slot(1, "checks.tests", least=70)),
-        row(
+        column(
             2,
-            column(1, slot(1, "residuals.acf"), slot(1, "residuals.squares_acf")),
-            column(1, slot(1, "residuals.histogram"), slot(1, "residuals.quantiles")),
-            column(1, slot(3, "roots.circle"), slot(1, "residuals.tails"), least=70),
+            slot(1, "residuals.over_time"),
+            row(1, slot(1, "residuals.acf"), slot(1, "residuals.squares_acf")),
+            row(1, slot(1, "residuals.histogram"), slot(1, "residuals.quantiles")),
+        ),
+        column(
+            1,
+            slot(0, "checks.tests", least=13),
+            slot(1, "roots.circle"),
+            slot(0, "residuals.tails", least=7),
+            least=60,
         ),
     ),
 }
@@ -143,6 +154,15 @@ BACKTEST = {
         row(1, slot(1, "backtest.scores", least=66), slot(1.4, "backtest.plot")),
         row(1, slot(1, "backtest.horizons"), slot(1, "coverage.bands"), slot(1, "trading.signal")),
     ),
+    (130, 40): row(
+        1,
+        column(1, slot(0, "backtest.scores", least=16), slot(1, "backtest.horizons"), least=68),
+        column(
+            1.5,
+            slot(1, "backtest.plot"),
+            row(1, slot(1, "coverage.bands"), slot(1, "trading.signal")),
+        ),
+    ),
 }
 
 RISK = {
@@ -163,6 +183,17 @@ RISK = {
             row(1, slot(1, "risk.value_at_risk"), slot(1, "risk.threshold")),
         ),
         column(1, slot(1, "volatility.coefficients"), slot(1, "volatility.checks"), least=44),
+    ),
+    (130, 42): row(
+        1,
+        column(2, slot(1, "volatility.plot"), slot(1, "risk.value_at_risk")),
+        column(
+            1,
+            slot(0, "volatility.coefficients", least=12),
+            slot(0, "volatility.checks", least=9),
+            slot(1, "risk.threshold"),
+            least=56,
+        ),
     ),
 }
 

@@ -19,7 +19,7 @@ class View:
     """The entries of the glossary that explain it, separated by semicolons."""
     cost: int = 1
     """Its place in the queue: 0 takes no time, 1 needs a fit, 2 is slower, 3 needs many fits."""
-    only: Literal["prices", "seasons", "simulations"] | None = None
+    only: Literal["prices", "searches", "seasons", "simulations"] | None = None
 
 
 _CORRELATION = "ACF; PACF; Significance band; AR(p); MA(q)"
@@ -40,7 +40,7 @@ VIEWS = {
     "ar.coefficients": View("AR", "AR(p); Standard error", 2),
     "ar.criterion": View("AR order", "AR(p); AIC, AICc, BIC", 2),
     "orders.table": View("Orders", f"AR(p); MA(q); {_CRITERIA}; Roots", 3),
-    "choice.reasons": View("Choice", f"{_CRITERIA}; Differencing"),
+    "choice.reasons": View("Choice", f"{_CRITERIA}; Differencing", only="searches"),
     "fit.coefficients": View("Coefficients", "Standard error; B; Mean, drift; AIC, AICc, BIC", 0),
     "truth.estimates": View("Truth", "Standard error", only="simulations"),
     "process.roots": View("Process", f"Roots; {_STATIONARY}", only="simulations"),
@@ -103,6 +103,8 @@ def applies(view: str, analysis: Analysis | None) -> bool:
         return only is None
     if only == "prices":
         return analysis.series.is_price
+    if only == "searches":
+        return analysis.spec.automatic
     if only == "seasons":
         return modelling.period(analysis) > 1
     return from_location(analysis.spec.source.location) is not None

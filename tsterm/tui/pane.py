@@ -89,7 +89,8 @@ class Pane:
     def _frame(self, setting: Setting) -> list[Row]:
         width, look, ink = setting.width, setting.look, "accent" if setting.focused else "border"
         rule = Span("─", ink)
-        title = Span(f" {self.panel.title} ", "muted" if setting.waiting else "plain", True)
+        name = _title(self.panel.title, width - 4, look)
+        title = Span(f" {name} ", "muted" if setting.waiting else "plain", bold=True)
         if setting.focused:
             title = title._replace(ink="accent", reverse=True)
         head = spread([Span("╭", ink), title], [Span("╮", ink)], width, look, rule)
@@ -114,6 +115,13 @@ class Pane:
 @lru_cache(maxsize=4096)
 def _on(ground: Style, style: Style | None) -> Style:
     return ground + style
+
+
+def _title(title: str, room: int, look: Look) -> str:
+    """Drop whole parts from the end, since half of a model's name would mislead."""
+    while " · " in title and length([Span(title)], look) > room:
+        title = title.rpartition(" · ")[0]
+    return title
 
 
 def _tabs(others: Sequence[str], key: str, room: int, look: Look) -> Spans:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 from itertools import islice
 from typing import Any
@@ -11,6 +12,7 @@ from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.spec import Spec
 from tsterm.engine.arima.criteria import LABELS
+from tsterm.engine.watch import Watch
 from tsterm.errors import ModelError
 from tsterm.tui import pages
 from tsterm.tui.scheduler import Job
@@ -49,11 +51,9 @@ class Results:
     def job(self, name: str) -> Job:
         """Return the job for `model`, a remark, a view or a view's sketch."""
         if name not in self._jobs:
-            self._jobs[name] = Job(
-                name,
-                lambda watch: _drafts(name, replace(self.analysis, watch=watch)),
-                REST if name == next(iter(REMARKS)) else 0.0,
-            )
+            # The job must not refer back to this object: a cycle would keep old panels in memory.
+            rest = REST if name == next(iter(REMARKS)) else 0.0
+            self._jobs[name] = Job(name, partial(_drafts, name, self.analysis), rest)
         return self._jobs[name]
 
     def latest(self, view: str) -> Any:
@@ -70,7 +70,8 @@ class Results:
         return [self.job(name) for name in names]
 
 
-def _drafts(name: str, analysis: Analysis) -> Iterable[Any]:
+def _drafts(name: str, analysis: Analysis, watch: Watch) -> Iterable[Any]:
+    analysis = replace(analysis, watch=watch)
     if name == "model":
         return [_headline(analysis)]
     if name in REMARKS:

@@ -87,8 +87,8 @@ class Scene:
         pieces, stale = self._remark("advice", slow)
         lines = footer.notice(session.notice, width, look) if session.notice else []
         line = footer.activity(session, self.keymap, slow, look)
-        if not (line or lines or self.desk.on_watchlist):
-            line = footer.advice(pieces or (), self.keymap, stale, width, look)
+        if not (line or lines or pieces is None or self.desk.on_watchlist):
+            line = footer.advice(pieces, self.keymap, stale, width, look)
         return [*lines, spread(line, [], width, look)] if line or not lines else lines
 
     def _hints(self) -> list[footer.Hint]:

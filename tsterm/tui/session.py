@@ -30,6 +30,8 @@ from tsterm.views.shapes import Sentence, Tone
 if TYPE_CHECKING:
     from tsterm.tui.following import Following
 
+CACHE_BYTES = 320 * 1024**2
+"""With the libraries and the work in hand, this keeps a million points under a gigabyte."""
 PATIENCE = 0.25
 """Seconds after a change before the wait counts as slow."""
 REMARK_SECONDS = 1.0
@@ -64,7 +66,7 @@ class Session:
     ) -> None:
         """`changed` is told whether the news is urgent: progress and drafts are not."""
         self.history = History(spec)
-        self.cache = Cache()
+        self.cache = Cache(CACHE_BYTES)
         self.results: Results | None = None
         """None until a series has been read."""
         self.compiling = False

@@ -15,8 +15,8 @@ TURNS = 24
 
 
 class TypeaheadApp(App[None], inherit_bindings=False):
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, ansi_color: bool | None) -> None:
+        super().__init__(ansi_color=ansi_color)
         self._typed: deque[Key] = deque()
         self.taking_keys = False
 

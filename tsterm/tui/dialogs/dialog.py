@@ -24,10 +24,13 @@ class Dialog(ModalScreen[Answer]):
         background: $background; color: $foreground; border: round $accent;
         border-title-style: bold; border-subtitle-color: $muted;
     }
-    Dialog:nocolor OptionList > .option-list--option-highlighted { text-style: bold underline; }
     Dialog .muted { color: $muted; }
     Dialog .refusal { color: $error; }
     Dialog Input, Dialog Input:focus { background: $surface; background-tint: transparent; }
+    Dialog Input > .input--cursor, Dialog Input:ansi > .input--cursor {
+        color: $foreground; background: $background; text-style: reverse;
+    }
+    Dialog Input:nocolor > .input--selection { text-style: underline; }
     Dialog OptionList, Dialog OptionList:focus {
         border: none; padding: 0; background: $background; background-tint: transparent;
         text-wrap: nowrap; text-overflow: ellipsis;
@@ -35,6 +38,10 @@ class Dialog(ModalScreen[Answer]):
     Dialog OptionList > .option-list--option-highlighted,
     Dialog OptionList:focus > .option-list--option-highlighted {
         color: $block-cursor-foreground; background: $accent; text-style: bold;
+    }
+    Dialog:nocolor OptionList > .option-list--option-highlighted,
+    Dialog:nocolor OptionList:focus > .option-list--option-highlighted {
+        text-style: bold underline;
     }
     """
 

@@ -42,7 +42,8 @@ class Picker(Dialog[str]):
         ("pagedown", "list('page_down')"),
     ]
     DEFAULT_CSS = """
-    Picker { align: center top; padding-top: 2; }
+    Picker { align: center top; }
+    Picker .box { width: 80; margin-top: 2; }
     Picker OptionList { height: auto; max-height: 16; margin-top: 1; }
     Picker OptionList { scrollbar-size-vertical: 1; }
     """
@@ -86,7 +87,7 @@ class Picker(Dialog[str]):
     def _narrow(self, typed: str) -> None:
         self._found = matching(self._choices, typed)
         self._list.set_options(
-            Content.assemble(f" {c.label:<50}{c.group:<9}", (f"{c.key:>9}", "b"))
+            Content.assemble(f" {c.label:<54}{c.group:<9}", (f"{c.key:>9}", "b"))
             for c in self._found
         )
         self._list.highlighted = 0 if self._found else None

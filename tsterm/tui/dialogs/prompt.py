@@ -1,5 +1,6 @@
 """One question, answered in a line of text."""
 
+import re
 from collections.abc import Callable
 
 from textual.app import ComposeResult
@@ -25,7 +26,7 @@ class Prompt(Dialog[None]):
         try:
             self._accept(event.value.strip())
         except TstermError as refusal:
-            self._note.update(str(refusal))
+            self._note.update(re.sub(r"^--\S+ takes", "This takes", str(refusal)))
             self._note.set_classes("refusal")
             self._entry.select_all()
         else:
