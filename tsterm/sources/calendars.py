@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from types import MappingProxyType
 
 import numpy as np
@@ -160,10 +161,10 @@ def _through_clock_changes(rows: Rows) -> Rows:
         or np.isin(repeats % DAY // HOUR, (1, 2, 3), invert=True).any()
     ):
         return rows
-    for zone in _CLOCK_RULES:
-        times = to_times(rows.stamps).tz_localize(zone, np.append(True, ~again), "NaT")
+    for lead, zone in product((0, HOUR), _CLOCK_RULES):  # An hour may be named by its end.
+        times = to_times(rows.stamps - lead).tz_localize(zone, np.append(True, ~again), "NaT")
         if times.is_unique and not times.hasnans:
-            stamps = to_stamps(times)
+            stamps = to_stamps(times) + lead
             note = f"The clocks went back at {spell(repeats[0])}; every row of that hour is kept."
             return replace(rows, stamps=stamps, zone=zone).take(np.argsort(stamps)).noted(note)
     return rows

@@ -115,7 +115,7 @@ def test_tables_of_the_same_times_are_series():
     text = (
         "Means\n,Food\n202001,1\n202002,2\n202003,4\n\nMedians\n,Food\n202001,5\n202002,7\n202003,6"
     )
-    assert "'table 1', 'table 2'" in refusal(text)
+    check(read(text), [1, 2, 4], "2020-01", "2020-03")
     check(read(text, series="table 2"), [5, 7, 6], "2020-01", "2020-03")
 
 

@@ -13,17 +13,20 @@ from tsterm.sources.files.cells import Texts
 
 START = (
     r"[ T_,]\d{1,2}(:\d\d|[- ]?[AaPp][Mm]\b)|:\d\d:\d\d:\d\d"
-    r"|[ T]\d\d(\.\d\d\.\d\d|\d{4}Z?$)|T\d\d(\d\d)?Z?$"
+    r"|[ T_]\d\d(\.\d\d\.\d\d\b|(-\d\d-\d\d|\d{4}Z?|H)$)|T\d\d(\d\d)?Z?$"
 )
 """Where the clock begins in a cell that starts with a date. Both `re` and Arrow read it."""
 
 _CLOCK = re.compile(
-    r"[ T_,:]?(?P<hour>\d{1,2})(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d(?:[.,:]\d+)?))?)?"
+    r"[ T_,:]?(?P<hour>\d{1,2})"
+    r"(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d(?:[.,:]\d+)?))?)?"
     r"[-\s]?(?:(?P<half>[AaPp])\.?[Mm]\.?)?"
     r" ?(?P<zone>(?:GMT|UTC)? ?[-+]\d\d?(?::?\d\d)?|[A-Z]{1,5}\b)?"
-    r"(?: [A-Z]{2,5}| \(.*\)|\[.*\]| (?:-|–|to) .*)?",  # Of a span, the start counts.
+    r"(?: [A-Z]{2,5}| ?\w+/\w+| ?Uhr| \(.*\)|\[.*\]"
+    r"| (?:-|–|to) .*)?",  # Of a span, the start counts.
     re.ASCII,
 )
+_DASHED = re.compile(r"^(.\d\d)-(\d\d)-")
 _HOURS_EAST = {
     **{"Z": 0, "UTC": 0, "GMT": 0, "WET": 0, "WEST": 1, "BST": 1, "CET": 1, "CEST": 2},
     **{"MEZ": 1, "MESZ": 2, "EET": 2, "EEST": 3, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13},
@@ -53,7 +56,7 @@ def read_clock(text: str) -> tuple[float, float]:
     """Return seconds since midnight (NaN if unreadable) and seconds east of UTC (NaN if none)."""
     if not text:
         return 0.0, np.nan
-    found = _CLOCK.fullmatch(text.replace("\u202f", " "))
+    found = _CLOCK.fullmatch(_DASHED.sub(r"\1:\2:", text.replace("\u202f", " ")))
     if not found:
         return np.nan, np.nan
     hour, minute = int(found["hour"]), int(found["minute"] or 0)

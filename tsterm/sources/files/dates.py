@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
 
@@ -15,6 +15,8 @@ from tsterm.errors import DataError
 from tsterm.sources.files import clocks
 from tsterm.sources.files.cells import Ints, Mask, Texts, distinct, flags, quoted
 from tsterm.sources.files.days import DAY, MONTH, ORDERS, YEAR, Day, Order, readings, season_year
+from tsterm.sources.files.serials import compose
+from tsterm.wording import counted
 
 _CLOCK_START = re.compile(clocks.START)
 _LATE_YEAR = r"^(.+?) +(\d\d:\d\d:\d\d(?: [A-Z]+| [-+]\d{4})?) (\d{4})$"
@@ -54,6 +56,31 @@ def is_date(cell: str) -> bool:
 
 def read_dates(column: Texts, day_first: bool | None) -> Dates | None:
     """Read dates with or without clocks. Return None for labels that lack a year."""
+    dates = _as_written(column, day_first)
+    return dates and _unswapped(dates)
+
+
+def _unswapped(dates: Dates) -> Dates:
+    """Undo the work of a program that read 1 February as 2 January, up to each month's 12th.
+
+    That leaves leaps of most of a year from row to row, which swapping back removes.
+    """
+    times = dates.times
+    if len(times) < 24 or times.tz or not times[:24].is_normalized or times.hasnans:
+        return dates
+    longest = np.abs(np.diff(times)).max()
+    if longest < np.timedelta64(200, "D"):
+        return dates
+    fields = (np.asarray(field, float) for field in (times.year, times.day, times.month))
+    swapped = np.where(times.day <= 12, compose(*fields), times)
+    if 5 * np.abs(np.diff(swapped)).max() > longest or not times.is_normalized:
+        return dates
+    count = counted(np.count_nonzero(swapped != times), "date")
+    note = f"Swapped the day and month of {count}: only then do the rows run in sequence."
+    return replace(dates, times=pd.DatetimeIndex(swapped), notes=(*dates.notes, note))
+
+
+def _as_written(column: Texts, day_first: bool | None) -> Dates | None:
     if (times := _iso(column)) is not None:
         return Dates(times)
     for pattern, rewritten in ((_LATE_YEAR, r"\1 \3 \2"), (_SPAN, r"\1")):
@@ -71,7 +98,8 @@ def read_dates(column: Texts, day_first: bool | None) -> Dates | None:
     walls = {order: _midnights(days, codes) + since_midnight for order, days in options.items()}
     order = _likeliest(walls, cells)
     days = options[order]
-    if _lacks_year(days):
+    # `1-Jan` is January 2001 as a spreadsheet saves it, but only beside years such as `10-Jan`.
+    if _lacks_year(days) or not any(len(re.sub(r"\D", "", cell)) > 1 for cell in cells):
         return None
     times = pd.DatetimeIndex(walls[order])
     notes = [f"Dates are read {order}."] if any(map(_depends_on_order, meanings)) else []

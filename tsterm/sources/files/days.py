@@ -25,7 +25,8 @@ class Day(NamedTuple):
 
 _NOISE = re.compile(
     r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b|(?<=\d)(st|nd|rd|th|er)\b"
-    r"|\b(de|of|fy|cy)(?![a-z])|^x(?=\d{4})|\[yr\d{4}\]|\(?\b[pr]\)?$|\*+$|[年月日년월일]"
+    r"|\b(de|of|fy|cy)(?![a-z])|^x(?=\d{4})|\[yr\d{4}\]|\(?\b[pr]\)?$|\*+$|\(.\)$|[年月日년월일]"
+    r"|^(mo|di|mi|do|fr|sa|so|\w+(tag|woch|dag|di)|dimanche|w/[ec]|week (ending|of))\b|@|\bat\b"
 )
 _TOKEN = re.compile(r"[0-9]+|[^-\d\s/.,_':–]+")
 _SPANS = {
@@ -41,7 +42,7 @@ def readings(text: str) -> dict[Order, Day]:
     if len(text) > 48:
         return {}
     found = {}
-    for orders, day in _candidates(_NOISE.sub(" ", fold(text)).strip(" ,")):
+    for orders, day in _candidates(_NOISE.sub(" ", fold(text)).strip(" ,'")):
         if _exists(day):
             found.update(dict.fromkeys(orders, day))
     return found
@@ -65,6 +66,10 @@ def _candidates(text: str) -> Iterator[tuple[tuple[Order, ...], Day]]:
         yield from _numeric(numbers)
     elif len(words) == 1 and words[0] in MONTHS:
         yield from _named(numbers, MONTHS[words[0]], leading=tokens[0] == words[0])
+    elif len(words) == 2 and tokens[:2] == words and set(words) <= MONTHS.keys():
+        first, last = map(MONTHS.__getitem__, words)  # In `Nov-Jan 2020` the year is January's.
+        if len(numbers) == 1 and len(numbers[0]) == 4:
+            yield ORDERS, Day(int(numbers[0]) - (first > last), first, 1, MONTH)
     elif len(words) == 1 and (day := _period(numbers, words[0], tokens)):
         yield ORDERS, day
 
@@ -81,6 +86,8 @@ def _numeric(numbers: list[str]) -> Iterator[tuple[tuple[Order, ...], Day]]:
                 yield ("year first",), Day(first, second, third, DAY)
         case [8], [digits]:
             yield ORDERS, Day(digits // 10000, digits // 100 % 100, digits % 100, DAY)
+        case [6], [digits] if digits % 100 == 13:  # The year's own row among its months.
+            yield ORDERS, Day(digits // 100, 1, 1, YEAR)
         case [6], [digits]:
             yield ORDERS, Day(digits // 100, digits % 100, 1, MONTH)
         case ([4, 1 | 2], [year, month]) | ([1 | 2, 4], [month, year]):
@@ -93,7 +100,7 @@ def _named(
     numbers: list[str], month: int, leading: bool
 ) -> Iterator[tuple[tuple[Order, ...], Day]]:
     match [len(number) for number in numbers], [int(number) for number in numbers]:
-        case [2 | 4], [year]:
+        case [1 | 2 | 4 as length], [year] if length > 1 or not leading:
             yield ORDERS, Day(year, month, 1, MONTH)
         case ([4, 1 | 2], [year, day]) | ([1 | 2, 4], [day, year]):
             yield ORDERS, Day(year, month, day, DAY)

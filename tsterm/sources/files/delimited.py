@@ -21,6 +21,8 @@ _PHRASE = re.compile(
     re.MULTILINE,
 )
 """A date or clock with blanks in it, such as `31 Jan 2020` or `9:30 PM`."""
+_ONE_CELL = re.compile(rb'^(?:"((?:[^"\n]|"")*+)";*|([^;\n]+);+)(?=\r?$)', re.MULTILINE)
+"""A whole row that a spreadsheet with another separator took for one cell, and saved so."""
 _BLOCK = 2**24
 _SAMPLE = 60
 
@@ -30,7 +32,12 @@ def read_text(data: bytes, decimal: str | None) -> Grid:
     data = _with_line_feeds(data)
     if declared := re.match(rb'"?sep=([^\w\r\n])"?[,;]*\r?\n', data):
         data = data[declared.end() - 1 :]
+    if re.match(rb"%\s", data):
+        data = re.sub(rb"(?m)^%", b"#", data)
     lines = sample_lines(data)
+    if lines and all(map(_is_one_cell, lines)):
+        data = _ONE_CELL.sub(lambda line: line[2] or line[1].replace(b'""', b'"'), data)
+        lines = sample_lines(data)
     separator = declared[1].decode() if declared else find_separator(data, lines, decimal)
     if separator == "\t" and _is_padded([data[: data.index(b"\n")].decode(), *lines]):
         data = re.sub(rb"\t\t+", b"\t", data)
@@ -38,6 +45,11 @@ def read_text(data: bytes, decimal: str | None) -> Grid:
         data = _PHRASE.sub(rb'"\g<0>"', data)
     width = Counter(len(cut(line, separator)) for line in sample_lines(data)).most_common(1)
     return _grid(data, separator, width[0][0] if width else 1)
+
+
+def _is_one_cell(line: str) -> bool:
+    found = _ONE_CELL.fullmatch(line.encode())
+    return bool(found) and kind_of(line.strip('";')) is Kind.TEXT
 
 
 def _with_line_feeds(data: bytes) -> bytes:
@@ -160,12 +172,17 @@ def _placed(line: str, left: Ints, right: Ints) -> list[str] | None:
 def _merged(usual: list[Texts], odd: list[Texts], odd_rows: list[int]) -> list[Texts]:
     count, width = len(usual[0]), max(len(usual), len(odd))
     check_shape(count + len(odd_rows), width)
-    is_odd = np.zeros(count + len(odd_rows), dtype=bool)
+    # Only the rows down to the last odd one need reordering, and under a title those are few.
+    is_odd = np.zeros(odd_rows[-1] + 1, dtype=bool)
     is_odd[odd_rows] = True
-    order = np.where(is_odd, count + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
+    above = len(is_odd) - len(odd_rows)
+    order = np.where(is_odd, above + np.cumsum(is_odd), np.cumsum(~is_odd)) - 1
     usual = usual + [pa.repeat("", count)] * (width - len(usual))
     odd = odd + [texts([""] * len(odd_rows))] * (width - len(odd))
-    return [pa.concat_arrays(pair).take(order) for pair in zip(usual, odd, strict=True)]
+    return [
+        pa.concat_arrays([pa.concat_arrays([cells[:above], others]).take(order), cells[above:]])
+        for cells, others in zip(usual, odd, strict=True)
+    ]
 
 
 def _check_quotes(data: bytes, columns: list[Texts], separator: str) -> None:

@@ -9,7 +9,7 @@ from tsterm.sources.files.numbers import take_apart
 from tsterm.sources.files.words import is_missing
 
 _PLAIN = re.compile(r"[-+]?[0-9]+([.,][0-9]+)?")
-_CLOCK = re.compile(r"\d{1,2}(:\d\d){1,2}([.,]\d+)?( ?[AaPp][Mm])?( ?[-+]\d\d:?\d\d| [A-Z]+|Z)?")
+_CLOCK = re.compile(r"\d{1,2}(:\d\d){1,2}([.,]\d+)?( ?[AaPp][Mm])?( ?[-+] ?\d\d:?\d\d| [A-Z]+|Z)?")
 _DOTTED_CLOCK = re.compile(r"[012]\d\.[0-5]\d\.[0-5]\d")
 
 
@@ -29,7 +29,7 @@ def kind_of(cell: str) -> Kind:
         return Kind.BLANK
     if _PLAIN.fullmatch(cell):
         return Kind.NUMBER
-    if is_missing(cell):
+    if is_missing(cell) or (cell[0] in "<>" and _PLAIN.fullmatch(cell[1:].strip())):
         return Kind.MISSING
     number = take_apart(cell)
     if number and not number.suffix:

@@ -16,6 +16,8 @@ from tsterm.sources.files.table import Column, Table, usual_kind
 from tsterm.sources.files.words import TIME, TOTAL, plain
 from tsterm.wording import counted
 
+STACK = "table"
+"""The name of the column that numbers tables which stand one under another."""
 _REACH = 5000
 """Rows that may stand above the data."""
 _HEADER_ROWS = 40
@@ -74,7 +76,7 @@ def find_table(grid: Grid) -> Table:
     if again.any():  # Tables of the same times, one under another, are series of a panel.
         number = np.cumsum(again & ~np.roll(again, 1))[~skipped]
         labels = texts(f"table {count + 1}" for count in range(number.max() + 1))
-        columns.append(Column(labels.take(number), len(columns) + 1, "table"))
+        columns.append(Column(labels.take(number), len(columns) + 1, STACK))
     left_out = {
         "above the data": np.setdiff1d(np.arange(start), [] if chosen is None else top + chosen),
         "among the data": start + np.flatnonzero(skipped),
@@ -168,14 +170,15 @@ def _headers(grid: Grid, pattern: _Pattern, top: int, start: int) -> list[Row]:
         return rows
     width, first = grid.widths[start], grid.rows([start])[0]
     numbered = Column(grid.columns[0][start:], 1).is_counter
+    clock = next((n for n, cell in enumerate(first) if n and kind_of(cell) is Kind.CLOCK), None)
     for place, row in enumerate(rows):
         count = grid.widths[top + place]
         remark = count < width and row[0].startswith("#")
         if grid.separator == " " and (count > width or remark):  # A sentence, cut into words.
             rows[place] = [""] * len(row)
         elif count == width - 1 and len(first) >= width and first[width - 1]:
-            if kind_of(first[1]) is Kind.CLOCK and grid.separator == " ":
-                rows[place] = [row[0], "", *row[1:-1]]
+            if clock and grid.separator == " ":  # One name stands over a date and its clock.
+                rows[place] = [*row[:clock], "", *row[clock:-1]]
             elif _omits_row_names(row, first, numbered, grid.separator) and count > (place > 0):
                 rows[place] = ["", *row[:-1]]
     return rows

@@ -1,5 +1,6 @@
 """Which column holds the series, its numbers, and an account of the cells that had none."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -44,9 +45,16 @@ def likeliest(columns: Sequence[Column]) -> Column:
     measures = [column for column in columns if is_measure(column)]
     if not measures:
         return columns[-1]
-    return _unnamed_close(measures) or min(
-        measures, key=lambda column: (_rank(column.words), len(set(column.sample)) < 2)
-    )
+    initials = {column.words: column for column in measures}
+    if initials.keys() >= set("ohlc"):
+        return initials["c"]
+    best = min(measures, key=lambda c: (_rank(c.words), _is_flat(c), not c.title))
+    return best if _rank(best.words) < len(words.CLOSES) else _unnamed_close(measures) or best
+
+
+def _is_flat(column: Column) -> bool:
+    """Tell a constant, a flag or a code of a few levels."""
+    return len(set(column.sample)) < (5 if column.is_whole and len(column.sample) >= 20 else 2)
 
 
 def _rank(name: str) -> int:
@@ -55,12 +63,12 @@ def _rank(name: str) -> int:
 
 
 def _unnamed_close(columns: Sequence[Column]) -> Column | None:
-    """Recognise open, high, low and close without a header: the high and low bound the others."""
-    bars = columns[:4]
-    if len(bars) < 4 or any(c.title or len(c.numbers) != len(bars[0].numbers) for c in bars):
+    """Recognise a bar with no names, or in another script: its high and low bound the others."""
+    bars = [c for c in columns[:4] if not (c.title and c.title.isascii())]
+    if len(bars) < 4 or len({len(column.numbers) for column in bars}) > 1:
         return None
     prices = np.array([column.numbers for column in bars])
-    bounded = (prices[1] == prices.max(axis=0)) & (prices[2] == prices.min(axis=0))
+    bounded = (prices[1] == prices.max(axis=0)) & (prices[[0, 2]] == prices.min(axis=0)).any(axis=0)
     return bars[3] if len(bounded) and bounded.mean() > 0.9 else None
 
 
@@ -105,7 +113,7 @@ class Measure:
 
 
 def _is_code(cell: str) -> bool:
-    return "99" in cell and not cell.strip("-9.,0") and kind_of(cell) is Kind.NUMBER
+    return bool(re.fullmatch(r"(-\d|999)[\d.,]*", cell)) and kind_of(cell) is Kind.NUMBER
 
 
 def read_measure(column: Column, table: Table, decimal: str | None) -> Measure:

@@ -193,10 +193,16 @@ def blank_codes(values: Floats) -> None:
     """Set to NaN the runs of nines, such as -999, that instruments write for no reading.
 
     A code is believed when it lies further from the other values than they spread, or when it
-    is -99.9 or less and they are never negative.
+    is -99.9 or less and they are never negative. Another round number, such as -200, is a code
+    if it is the one negative value, and is repeated, among many different readings.
     """
+    least = np.fmin.reduce(values)
+    codes = _CODES & {least, np.fmax.reduce(values)}
+    if least <= -100 and least % 100 == 0:
+        repeated = np.count_nonzero(values == least) == np.count_nonzero(values < 0) >= 10
+        codes |= {least} if repeated and len(np.unique(values)) > 50 else set()
     coded = np.zeros(len(values), dtype=bool)
-    for code in _CODES & {np.fmin.reduce(values), np.fmax.reduce(values)}:
+    for code in codes:
         coded |= values == code
     if not coded.any():
         return

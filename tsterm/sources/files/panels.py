@@ -31,7 +31,7 @@ class Panel:
             keys = listed([key.name for key in self.keys])
             raise DataError(
                 f"The file holds {len(ids):,} series, by {keys}.",
-                f"Pick one with --series: {listed(ids)}.",
+                f"Pick one with --series: {listed(ids)}. Or add them up with --aggregate sum.",
             )
         if wanted in self.rows:
             return wanted

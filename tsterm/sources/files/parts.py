@@ -27,13 +27,15 @@ _RANGES = {
     **{"month": (1, 12), "quarter": (1, 4), "day of year": (1, 366), "week": (1, 53)},
     **{"day": (1, 31), "hour": (0, 24), "minute": (0, 59), "second": (0, 60)},
 }
+_ALWAYS = ("month", "day", "minute")
+"""Names of the parts that are taken from an adjacent column even if no time repeats."""
 _SECONDS = {"day of year": 86400, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
 
 
 def refined(dates: Dates, lead: Column, spare: Sequence[Column]) -> tuple[Dates, list[Column]]:
     """Add ever finer parts to the dates of `lead`, and return the spare columns that gave them.
 
-    A part is taken if times repeat without it, or if it is named as a month or day and adjacent.
+    A part is taken if times repeat without it, or if it is adjacent and plainly named.
     """
     used: list[Column] = []
     level = _level(dates, lead)
@@ -41,7 +43,7 @@ def refined(dates: Dates, lead: Column, spare: Sequence[Column]) -> tuple[Dates,
         free = [column for column in spare if column not in used]
         if dates.times.is_unique and not dates.times.hasnans:
             beside = [lead, *used][-1].position + 1
-            free = [c for c in free if c.position == beside and c.words in ("month", "day")]
+            free = [c for c in free if c.position == beside and c.words in _ALWAYS]
         found = next(
             (
                 (part, column, finer)
@@ -86,6 +88,8 @@ def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
     if numbers.min() < low or numbers.max() > high or not _is_named(column, part):
         return None
     numbers = read_plainly(column.cells)
+    if part == "day":
+        numbers[numbers > dates.times.days_in_month] = np.nan
     if part in _SECONDS:
         ending = part == "hour" and np.nanmin(numbers) == 1 and np.nanmax(numbers) == 24
         dates = _shifted(dates, (numbers - (low or ending)) * _SECONDS[part])

@@ -5,15 +5,17 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pyarrow.compute as pc
 
 from tsterm.errors import DataError, UsageError
 from tsterm.series import Series
 from tsterm.sources.calendars import assemble
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, listed, quoted
+from tsterm.sources.files.cells import Ints, flags, listed, quoted
 from tsterm.sources.files.dates import Dates
 from tsterm.sources.files.days import GRAINS
 from tsterm.sources.files.kinds import Kind
+from tsterm.sources.files.layout import STACK
 from tsterm.sources.files.measures import Measure, is_measure, is_price, likeliest, read_measure
 from tsterm.sources.files.panels import Panel, find_panel, labelled
 from tsterm.sources.files.table import Column, Table, choices, read_plainly
@@ -76,8 +78,8 @@ class Reading:
     def chosen(self) -> Series:
         """Return the series that the source asks for."""
         wanted = self.source.series
-        if self.panel.keys:
-            return self.series(self.column, self.panel.pick(wanted, self.table))
+        if self.panel.keys and (wanted or not self.source.aggregate):
+            return self.series(self.column, self.panel.pick(wanted or self._foremost, self.table))
         if (
             not wanted
             or wanted in self.blocks
@@ -87,6 +89,15 @@ class Reading:
             return self.series(self.column)
         names = self.blocks or [column.name for column in self.candidates]
         raise DataError(f"There is no series {quoted(wanted)}.", choices(wanted, names, "series"))
+
+    @property
+    def _foremost(self) -> str | None:
+        """The first of several tables of the same times: the others are its variants."""
+        dates = self.timeline.dates
+        if not dates or [key.title for key in self.panel.keys] != [STACK]:
+            return None
+        (name, first), (_, second), *_ = self.panel.rows.items()
+        return name if dates.times[first].dropna().equals(dates.times[second].dropna()) else None
 
     @cached_property
     def blocks(self) -> list[str]:
@@ -159,6 +170,8 @@ class Reading:
     def _choices(self, column: Column, member: str | None) -> Iterator[str]:
         if member is not None:
             yield f"Took {quoted(member)}, one of {len(self.panel.rows):,} series."
+        elif self.panel.keys:
+            yield f"Took all {len(self.panel.rows):,} series together; --series picks one."
         if not self.source.column and len(self.candidates) > 1:
             yield (
                 f"Took {quoted(column.name)}, one of {len(self.candidates):,} columns of numbers; "
@@ -172,6 +185,9 @@ class Reading:
         if not self.timeline.columns:
             return rows
         label = self.timeline.columns[0]
+        if label.cells.take(rows).index("").as_py() == len(rows) - 1:
+            notes.append(f"Left out the last row, which has no {quoted(label.name)}, as a total.")
+            rows = rows[:-1]
         if label.kind is Kind.NUMBER:
             steps = read_plainly(label.cells.take(rows))
             order = np.argsort(steps)
@@ -193,6 +209,9 @@ class Reading:
         if not dates.times.hasnans or not (undated := dates.absent[rows]).any():
             return rows
         lost = rows[undated & ~np.isnan(measure.values[rows])]
+        for column in self.timeline.columns:
+            totals = pc.match_substring_regex(column.cells.take(lost), "(?i)total|summe|gesamt")
+            lost = lost[~flags(totals)]
         first = int((lost if len(lost) else rows[undated])[0])
         cell = " ".join(column.cells[first].as_py() for column in self.timeline.columns)
         where = f"from row {self.table.rows[first]:,}: {quoted(cell)}"

@@ -11,22 +11,44 @@ from tsterm.sources.files.days import MONTH, QUARTER, readings
 from tsterm.sources.files.headers import periods
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.table import Column, Table
+from tsterm.sources.files.timeline import time_column
 from tsterm.wording import counted
 
 VALUE, ROW = "value", "series"
 """Names of the columns that hold the values and, for want of labels, their former row."""
+_ACROSS = {
+    "day": (r"(?i)(?:d|day)?[ _]?(\d\d?)", (31,)),
+    "hour": (r"(?i)h(?:e|r|our)?[ _]?(\d\d?)", (24,)),
+    "time": (r"(\d\d?:\d\d)(?::00)?", (24, 48, 96)),
+}
+"""The titles of the steps within a row, and how many of them fill it."""
 
 
 def lengthened(table: Table, wanted: str | None) -> Table:
     """Return the table in long form, unless it is long or the user `wanted` one of its columns."""
     asked = table.matching(wanted) if wanted else []
-    if any(column.kind is Kind.DATE and len(set(column.sample)) > 2 for column in table.columns):
-        return table
-    for find in (_grid, _wide, _numbered, _one_line):
+    dated = any(c.kind is Kind.DATE and len(set(c.sample)) > 2 for c in table.columns)
+    for find in (_finer,) if dated else (_finer, _grid, _wide, _numbered, _one_line):
         if found := find(table):
             measures = [c for c in asked if c.kind is Kind.NUMBER and c.position > 1]
             return table if measures and len(table) > 1 else found
     return table
+
+
+def _finer(table: Table) -> Table | None:
+    """Read a row for each month with its days across, or for each day with its hours across."""
+    for name, (pattern, counts) in _ACROSS.items():
+        parts = {c: found[1] for c in table.columns if (found := re.fullmatch(pattern, c.title))}
+        steps = [int(stamp.replace(":", "")) for stamp in parts.values()]
+        if len(steps) not in counts or (np.diff(steps) <= 0).any():
+            continue
+        spent = list(parts)
+        labels = [column for column in table.columns if column.position < spent[0].position]
+        if time_column(labels) and (name != "day" or any(c.words == "month" for c in labels)):
+            long = _melted(table, labels, spent, name, list(parts.values()))
+            note = f"Read a grid with {len(spent)} steps across each row."
+            return replace(long, notes=(*table.notes, note))
+    return None
 
 
 def _grid(table: Table) -> Table | None:

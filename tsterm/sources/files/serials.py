@@ -48,7 +48,7 @@ def _years(numbers: Floats) -> tuple[np.ndarray, str] | None:
     """Read whole years, `1871.01` to `1871.12`, or fractions of a year as R writes them."""
     year = np.floor(numbers)
     fraction = numbers - year
-    if not fraction.any():
+    if not fraction.any() or (fraction == 0.5).all():
         return compose(year), "years"
     month = np.rint(100 * fraction)
     if np.allclose(month, 100 * fraction, atol=1e-6) and month.min() >= 1 and month.max() <= 12:
@@ -62,6 +62,14 @@ def _years(numbers: Floats) -> tuple[np.ndarray, str] | None:
     if step < 0.9 / 366:
         return None
     return start + np.floor(days + 0.25).astype("timedelta64[D]"), "decimal years"
+
+
+def is_nominal(years: Floats, times: pd.DatetimeIndex) -> bool:
+    """Tell decimal years in even steps that no calendar has, such as 260 or 52 to the year."""
+    steps = np.diff(years)
+    if not (len(steps) and 1.1 / 365 < steps[0] < 0.9 / 12 and np.ptp(steps) < steps[0] / 20):
+        return False
+    return bool(np.ptp(np.diff(times)))
 
 
 def _packed(numbers: Floats) -> np.ndarray | None:

@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
+from tsterm.sources.files.cells import Texts
 from tsterm.sources.files.dates import is_date
 from tsterm.sources.files.days import season_year
+from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.table import Column, Table
 from tsterm.sources.files.words import TIME
 
 _YEAR = r"(1[5-9]\d\d|2[01]\d\d)"
-_QUARTER = rf"^{_YEAR}[-./: ]?([1-4])$"
+_QUARTER = rf"^{_YEAR}(?:[-./ ]|:0?)?([1-4])$"
 _WEEK = rf"^{_YEAR}[-/ ]?([0-4]?\d|5[0-3])$"
 _MONTH_FIRST = rf"^(0?[1-9]|1[0-2])\.{_YEAR}$"
 _SHORT_MONTH = r"^(0[1-9]|1[0-2])/(\d\d)$"
@@ -25,9 +27,27 @@ def respelled(table: Table) -> Table:
     columns = list(table.columns)
     for place, column in enumerate(columns):
         leads = place == 0 and not column.title and len(columns) > 1
-        if (leads or TIME.fullmatch(column.words)) and (rule := _rule(column)):
+        timed = leads or TIME.fullmatch(column.words)
+        if timed and (rule := _rule(column)):
             columns[place] = replace(column, cells=pc.replace_substring_regex(column.cells, *rule))
+        elif (timed or place == 0) and (cells := _carried_down(column)):
+            columns[place] = replace(column, cells=cells)
     return replace(table, columns=columns)
+
+
+def _carried_down(column: Column) -> Texts | None:
+    """Repeat what a report prints once: a day above its hours, or a year above its months."""
+    cells, sample = column.cells, column.sample
+    if len(sample) < 4 or not is_date(sample[0]):
+        return None
+    if column.kind is Kind.DATE and not any(sample[1:4]):
+        return pc.fill_null_forward(pc.if_else(pc.equal(cells, ""), None, cells))
+    parts = [c for c in sample if c[:1].isalpha() and not is_date(c) and is_date(f"2000 {c}")]
+    if len(parts) < len(sample) / 2 or not re.search(_YEAR, sample[0]):
+        return None
+    years = pc.struct_field(pc.extract_regex(cells, f"(?P<year>{_YEAR[1:]}"), 0)
+    joined = pc.binary_join_element_wise(pc.fill_null_forward(years), cells, " ")
+    return pc.if_else(pc.or_(years.is_valid(), pc.equal(cells, "")), cells, joined)
 
 
 def _rule(column: Column) -> tuple[str, str] | None:

@@ -11,10 +11,10 @@ from tsterm.errors import DataError
 from tsterm.sources.files.cells import quoted
 from tsterm.sources.files.clocks import split_clocks
 from tsterm.sources.files.dates import Dates, is_date, read_dates, with_century
-from tsterm.sources.files.days import LAST_YEAR
+from tsterm.sources.files.days import FIRST_YEAR, LAST_YEAR
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.parts import refined
-from tsterm.sources.files.serials import compose, read_serials
+from tsterm.sources.files.serials import compose, is_nominal, read_serials
 from tsterm.sources.files.table import Column, Table, read_plainly
 from tsterm.sources.files.words import CLOSES, IDENTIFIER, PARTS, TIME, VALUES
 from tsterm.sources.source import Source
@@ -38,6 +38,9 @@ def find_timeline(table: Table, source: Source) -> Timeline:
     lead = table.named(source.time_column)[0] if source.time_column else time_column(spare)
     if lead is None:
         return Timeline(tuple(_labels(spare)))
+    if taken and not source.time_column:  # Tables side by side each have their own dates.
+        twins = [c for c in spare if c.kind is Kind.DATE and _stem(c) == _stem(lead)]
+        lead = next((c for c in reversed(twins) if c.position < taken[0].position), lead)
     spare = [column for column in spare if column is not lead]
     used = [lead]
     clock = next((column for column in spare if column.kind is Kind.CLOCK), None)
@@ -51,6 +54,10 @@ def find_timeline(table: Table, source: Source) -> Timeline:
         return Timeline((lead,))
     dates, parts = refined(dates, lead, spare)
     return Timeline((*used, *parts), dates)
+
+
+def _stem(column: Column) -> str:
+    return column.words.rstrip("0123456789 ") or column.name
 
 
 def time_column(columns: list[Column]) -> Column | None:
@@ -131,7 +138,8 @@ def _is_year(column: Column) -> bool:
 def _has_blocks(column: Column) -> bool:
     """Tell a column such as 202301, 202302, ... followed by 2022, 2023."""
     cells = [cell for cell in column.sample if cell.isdigit()]
-    return len({len(cell) for cell in cells}) > 1 and all(map(is_date, cells))
+    years = [len(cell) == 4 or cell[4:] == "13" for cell in cells]
+    return any(years) and not all(years) and all(map(is_date, cells))
 
 
 def _is_dated(column: Column) -> bool:
@@ -153,13 +161,15 @@ def _read(column: Column, day_first: bool | None) -> Dates | None:
     if found is None:
         _refuse_strays(column, numbers)
         return None
+    if found[1] == "decimal years" and is_nominal(numbers, found[0]):
+        return None
     notes = () if found[1] == "years" else (f"{quoted(column.name)} is read as {found[1]}.",)
     return Dates(found[0], notes=notes)
 
 
 def _refuse_strays(column: Column, numbers: np.ndarray) -> None:
     """Refuse a column whose sample was of times, but which has numbers that are not."""
-    if is_serial(column):
+    if is_serial(column) and not FIRST_YEAR <= np.nanmin(numbers) <= np.nanmax(numbers) < LAST_YEAR:
         stray = column.cells[int(np.nanargmax(np.abs(numbers - np.nanmedian(numbers))))].as_py()
         raise DataError(
             f"{quoted(column.name)} holds times, but {quoted(stray)} is not one.",
@@ -180,5 +190,8 @@ def _labels(columns: list[Column]) -> list[Column]:
 
 
 def _counts_steps(column: Column) -> bool:
-    named = column.kind is Kind.NUMBER and TIME.fullmatch(column.words)
-    return bool(named) and (_is_orderly(column) or (column.is_whole and column.words != "data"))
+    if column.kind is not Kind.NUMBER:
+        return False
+    if TIME.fullmatch(column.words):
+        return _is_orderly(column) or (column.is_whole and column.words != "data")
+    return bool(TIME.search(column.words)) and bool((np.diff(column.numbers) > 0).all())

@@ -51,7 +51,7 @@ TIME = re.compile(
     r"|^(ds|dt|ts|t|data|years?|yr|yy|yyyy|jahr|annee|ann?o|monat|mois|mes|months?|quarter|week|day)$"
     r"|^(fiscal|calendar|decimal) year$|^(time period|ref date|date time)$"
 )
-ROW_NUMBER = re.compile(r"|index|idx|row|rows|rownames|no|nr|obs|instant|step|unnamed 0|s no")
+ROW_NUMBER = re.compile(r"|index|idx|row|rows|rownames|no|nr|obs|instant|step|unnamed.*|.* n[or]")
 IDENTIFIER = re.compile(
     r"\b(id|code|key|sku|zip|fips|rank|ticker|symbol)$"
     r"|^(series|store|item|dept|station|stn|site|sensor|product|staid|souid)( nbr| no| number)?$"
@@ -59,7 +59,7 @@ IDENTIFIER = re.compile(
 SERIES_ID = re.compile(r"(unique|series|item) (id|name)|series")
 BOOKKEEPING = re.compile(
     r"\b(lat|latitude|lon|long|lng|longitude|elevation|flag|status|quality|qn|decimals"
-    r"|coordinate|unit mult|attributes|weekday|holiday|season)\b"
+    r"|coordinate|unit mult|attributes|weekday|day ?of ?week|holiday|season)\b"
 )
 """Numeric columns that describe a row and do not measure anything."""
 TOTAL = re.compile(r"(grand |sub)?(totals?|totale|sum|summe|gesamt|insgesamt|average|mean)\b.{,12}")
@@ -68,7 +68,7 @@ CLOSES = (
     re.compile(
         r"close|close last|close price|closing price|schluss(kurs)?|cloture|cierre|закрытие"
     ),
-    re.compile(r"(\d |price )?(close|closing)\b(?! (time|date)).*|fechamento|zamkniecie"),
+    re.compile(r"(\d |price )?(close|closing)\b(?! (time|date)).*|fechamento|zamkniecie|chiusura"),
     re.compile(r"(adj|adjusted) close\b.*|adjclose|.*(收盘|終値|종가).*"),
     re.compile(r"(?!prev).* (close|closing)( price)?"),
     re.compile(r"last|last price|px last|settle|dernier|ultimo|zuletzt|letzter|nav"),
