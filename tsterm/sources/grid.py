@@ -55,6 +55,8 @@ class Clues:
 def middle(numbers: Stamps) -> int:
     """Return the lower median, which is one of the numbers."""
     half = (len(numbers) - 1) // 2
+    if np.count_nonzero(numbers == numbers[half]) > len(numbers) / 2:  # Ties slow a partition.
+        return int(numbers[half])
     return int(np.partition(numbers, half)[half])
 
 

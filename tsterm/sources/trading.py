@@ -105,6 +105,8 @@ def days(rows: Rows, blanks: Stamps, is_price: bool) -> tuple[Rows, Calendar] | 
 
 def sessions(rows: Rows, step: Step, is_price: bool) -> tuple[Rows, Calendar] | None:
     """Keep intraday rows as they are if nights or weekends are closed; else return None."""
+    if len(rows) * step.length > 0.97 * (rows.stamps[-1] - rows.stamps[0]) > 14 * DAY:
+        return None  # Too full for even an hour's closure a night.
     dates, hours = np.divmod(rows.wall, DAY)
     seen, counts = np.unique(hours, return_counts=True)
     usual = counts >= max(2, counts.max() / 2)

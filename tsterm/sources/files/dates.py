@@ -73,9 +73,9 @@ def _unswapped(dates: Dates) -> Dates:
         return dates
     fields = (np.asarray(field, float) for field in (times.year, times.day, times.month))
     swapped = np.where(times.day <= 12, compose(*fields), times)
-    if 5 * np.abs(np.diff(swapped)).max() > longest or not times.is_normalized:
+    if not (5 * np.abs(np.diff(swapped)).max() <= longest and times.is_normalized):
         return dates
-    count = counted(np.count_nonzero(swapped != times), "date")
+    count = counted(int((swapped != times).sum()), "date")
     note = f"Swapped the day and month of {count}: only then do the rows run in sequence."
     return replace(dates, times=pd.DatetimeIndex(swapped), notes=(*dates.notes, note))
 

@@ -26,7 +26,8 @@ class Day(NamedTuple):
 _NOISE = re.compile(
     r"\b(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?\b|(?<=\d)(st|nd|rd|th|er)\b"
     r"|\b(de|of|fy|cy)(?![a-z])|^x(?=\d{4})|\[yr\d{4}\]|\(?\b[pr]\)?$|\*+$|\(.\)$|[年月日년월일]"
-    r"|^(mo|di|mi|do|fr|sa|so|\w+(tag|woch|dag|di)|dimanche|w/[ec]|week (ending|of))\b|@|\bat\b"
+    r"|^(mo|di|mi|do|fr|sa|so|\w+(tag|woch|dag)|(lun|mar|mercre|jeu|vendre|same)di|dimanche)\b"
+    r"|^(w/[ec]|week (ending|of))\b|@|\bat\b"
 )
 _TOKEN = re.compile(r"[0-9]+|[^-\d\s/.,_':–]+")
 _SPANS = {
