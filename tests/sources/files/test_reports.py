@@ -145,3 +145,8 @@ def test_orders_add_up_on_request():
     text, *expected = written("date,shop,v", lambda t, v: f"{t:%F},a,{v - 1}\n{t:%F},b,1", "D")
     assert "--aggregate sum" in refusal(text)
     check(read(text, aggregate="sum"), *expected)
+
+
+def test_naming_the_only_value_column_keeps_the_years():
+    content = "year,sales\n1970,5.5\n1971,7.5\n1972,6.5\n"
+    check(read(content, column="sales"), [5.5, 7.5, 6.5], "1970-01-01", "1972-01-01")

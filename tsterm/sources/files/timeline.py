@@ -35,10 +35,11 @@ def find_timeline(table: Table, source: Source) -> Timeline:
     """Read the user's time column, or the likeliest one, with whatever columns complete it."""
     taken = table.matching(source.column)[:1] if source.column else []
     spare = [column for column in table.columns if column not in taken]
-    lead = table.named(source.time_column)[0] if source.time_column else time_column(spare)
+    named = source.time_column
+    lead = table.named(named)[0] if named else time_column(spare, len(taken))
     if lead is None:
-        return Timeline(tuple(_labels(spare)))
-    if taken and not source.time_column:  # Tables side by side each have their own dates.
+        return Timeline(tuple(_labels(spare, len(taken))))
+    if taken and not named:  # Tables side by side each have their own dates.
         twins = [c for c in spare if c.kind is Kind.DATE and _stem(c) == _stem(lead)]
         lead = next((c for c in reversed(twins) if c.position < taken[0].position), lead)
     spare = [column for column in spare if column is not lead]
@@ -60,9 +61,12 @@ def _stem(column: Column) -> str:
     return column.words.rstrip("0123456789 ") or column.name
 
 
-def time_column(columns: list[Column]) -> Column | None:
-    """Return the column of dates that varies most, and of those the plainest and first."""
-    numeric = sum(column.kind is Kind.NUMBER for column in columns)
+def time_column(columns: list[Column], taken: int = 0) -> Column | None:
+    """Return the column of dates that varies most, and of those the plainest and first.
+
+    Numbers can be dates only beside other numbers, counting those `taken` out as the values.
+    """
+    numeric = taken + sum(column.kind is Kind.NUMBER for column in columns)
     found = [c for c in columns if c.kind is Kind.DATE or (numeric > 1 and is_serial(c))]
     variety = {column: len(set(column.sample) - {""}) for column in found}
     written = any(column.kind is Kind.DATE and variety[column] > 1 for column in found)
@@ -177,9 +181,9 @@ def _refuse_strays(column: Column, numbers: np.ndarray) -> None:
         )
 
 
-def _labels(columns: list[Column]) -> list[Column]:
+def _labels(columns: list[Column], taken: int) -> list[Column]:
     """Return the column that labels undated rows: one named as a time, or with clocks."""
-    numeric = sum(column.kind is Kind.NUMBER for column in columns)
+    numeric = taken + sum(column.kind is Kind.NUMBER for column in columns)
     return [
         column
         for column in columns
