@@ -110,22 +110,23 @@ def keys():
 
 
 def search():
-    """Move the focus while a search and then a backtest run on a long seasonal series."""
-    source = "sim:arima:ar=0.5:ma=0.3:sar=0.6:period=24:n=100000"
-    with Terminal(source, "--period", "24", "--order", "0,0,0", size=SIZE) as terminal:
-        settle(terminal)
-        terminal.send("a")
-        terminal.expect("choosing…")
+    """Move the focus while searches run on a long seasonal series. Each `i` starts another."""
+    source = "sim:arima:ar=0.5:ma=0.3:sar=0.6:period=24:n=1000000"
+    with Terminal(source, "--period", "24", size=SIZE) as terminal:
+        terminal.expect(r"AICc -?\d")
         delays = []
-        while len(delays) < 60 and re.search("ing…|cancels", terminal.text):
+        for count in range(60):
+            if count % 10 == 0:
+                terminal.send("i")
+                terminal.read()
             began = time.perf_counter()
             terminal.send("\t")
-            pieces = terminal.listen(0.03)
-            while not any("╭".encode() in data for _, data in pieces):
+            pieces = []
+            while not (answers := [moment for moment, data in pieces if "╭".encode() in data]):
                 pieces += terminal.listen(0.03)
-            delays.append(next(t for t, data in pieces if "╭".encode() in data) - began)
+            delays.append(answers[0] - began)
             terminal.show(b"".join(data for _, data in pieces))
-        report_keys("100,000 points, answer during a search", delays)
+        report_keys("A million points, answer during a search", delays)
 
 
 def memory():

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import termios
 import time
+from pathlib import Path
 
 import pyte
 
@@ -53,6 +54,11 @@ class Terminal:
     def resize(self, width, height):
         self.screen.resize(height, width)
         fcntl.ioctl(self.master, termios.TIOCSWINSZ, struct.pack("4H", height, width, 0, 0))
+
+    def hang_up(self):
+        """Close the far end, as a dropped connection does."""
+        with Path(os.devnull).open() as nothing:
+            os.dup2(nothing.fileno(), self.master)
 
     def send(self, keys):
         os.write(self.master, keys.encode())

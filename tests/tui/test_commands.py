@@ -87,6 +87,7 @@ def test_a_new_binding_replaces_the_old_one_and_takes_its_key():
 
 def test_a_key_with_a_modifier_is_not_the_plain_key():
     assert Keymap({}).command(Key("alt+p", "p")) is None
+    assert Keymap({}).command(Key("shift+p", None)).name == "lower_p"
 
 
 @pytest.mark.parametrize(

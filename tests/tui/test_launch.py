@@ -9,6 +9,7 @@ import pytest
 
 from tests.tui.terminal import Terminal
 from tsterm.config import settings_path
+from tsterm.tui import memory
 
 AIRLINE = ("--log", "--order", "0,1,1", "--seasonal", "0,1,1")
 QUIT = "\x11"
@@ -67,6 +68,16 @@ def test_a_signal_restores_the_terminal(number):
         terminal.expect("144 obs")
         terminal.process.send_signal(number)
         assert terminal.finish() == 128 + number and terminal.is_restored()
+
+
+def test_a_dropped_connection_ends_the_program_and_keeps_the_place():
+    with Terminal("sample:nile", "--order", "0,0,0") as terminal:
+        terminal.expect("100 obs")
+        terminal.send("qq")
+        terminal.expect(r"ARIMA\(0,0,2\)")
+        terminal.hang_up()
+        terminal.process.wait(20)
+    assert memory.recall().spec.order == (0, 0, 2)
 
 
 @pytest.mark.parametrize(

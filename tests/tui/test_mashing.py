@@ -21,6 +21,7 @@ AWKWARD = {
     "tiny": 1e-9 * NOISE.cumsum(),
 }
 DIALOGS = {"open", "export", "simulate", "help", "theme", "palette", "ticker", "advice"}
+LEAVING = {"quit", "suspend"}
 DIALOG_WEIGHT = 0.05
 """A dialog costs many times what another key does, so it is drawn less often."""
 
@@ -31,7 +32,7 @@ def opens_dialog(command):
 
 def burst(chance):
     """Return one key, or a way into a dialog with some typing and a way out."""
-    commands = [command for command in COMMANDS.values() if command.name != "quit"]
+    commands = [command for command in COMMANDS.values() if command.name not in LEAVING]
     weights = [DIALOG_WEIGHT if opens_dialog(command) else 1 for command in commands]
     command = chance.choices(commands, weights)[0]
     keys = command.keys.split()[:1] or ["ctrl+p", *command.name.replace("_", " "), "enter"]

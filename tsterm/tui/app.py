@@ -67,6 +67,8 @@ class Dashboard(TypeaheadApp):
 
     def on_mount(self) -> None:
         self._ui = asyncio.get_running_loop()
+        # Back from ctrl+z the terminal is blank, and only changes would be sent to it.
+        self.app_resume_signal.subscribe(self, lambda app: self.screen.refresh())
         self.desk.turn(self._first.page)
         self.session.start(self._series)
         self._series = None

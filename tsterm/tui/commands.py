@@ -153,6 +153,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("theme", "ctrl+t", "Switch the theme", "theme"),
         Command("ascii", "", "Toggle drawing in plain ASCII", "ascii"),
         Command("cancel", "escape", "Close, or cancel the work in progress", "cancel"),
+        Command("suspend", "ctrl+z", "Suspend to the shell; fg resumes", "suspend_process"),
         Command("quit", "ctrl+q ctrl+c", "Quit", "quit"),
     ),
 }  # fmt: skip

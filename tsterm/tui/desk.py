@@ -59,8 +59,10 @@ class Desk:
     def take(self, analysis: Analysis | None) -> None:
         """Cursors and zooms outlive a new model, and more of the same data, but not other data."""
         if self.analysis and analysis and self.analysis.spec.source != analysis.spec.source:
+            in_sight = [placed.pane for placed in self.placed]
             for pane in self.panes.values():
                 pane.viewport = Viewport()
+            self.panes |= {v: Pane(v) for v, pane in self.panes.items() if pane not in in_sight}
         self.analysis = analysis
 
     def turn(self, page: int) -> None:

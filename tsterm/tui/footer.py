@@ -61,7 +61,7 @@ def advice(pieces: Sequence[Advice], keymap: Keymap, stale: bool, width: int, lo
     """Give the best piece. When cramped, its evidence goes before its remedy does."""
     if not pieces:
         return (
-            [] if stale else [Span(" No advice: nothing stands out against this model.", "muted")]
+            [] if stale else [Span(" No advice: no check suggests a change to the model.", "muted")]
         )
     best = pieces[0]
     ink = "muted" if stale else "warn" if best.alarm else "plain"

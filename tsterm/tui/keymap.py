@@ -31,6 +31,8 @@ class Keymap:
     def command(self, event: Key) -> Command | None:
         # Textual names `+` "plus"; people write the character.
         typed = event.character if event.is_printable and "+" not in event.key else None
+        if re.fullmatch(r"shift\+[a-z]", event.key):  # As some terminals report a capital.
+            typed = event.key[-1].upper()
         return self._commands.get(event.key) or self._commands.get(typed or "")
 
     def keys(self, name: str) -> list[str]:

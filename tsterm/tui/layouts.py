@@ -34,8 +34,8 @@ MODEL = {
         row(
             1,
             column(1, _ACF, _PACF),
-            slot(1, "orders.table", "choice.reasons", least=43),
-            slot(1, "fit.coefficients", *_TRUTH),
+            slot(1, "orders.table", "choice.reasons", least=48),
+            slot(0.5, "fit.coefficients", *_TRUTH, least=39),
             least=14,
         ),
     ),
@@ -46,7 +46,7 @@ MODEL = {
             2,
             _ACF,
             _PACF,
-            slot(1, "orders.table", "choice.reasons", least=45),
+            slot(1, "orders.table", "choice.reasons", least=48),
             slot(1, "fit.coefficients", *_TRUTH, least=41),
             least=11,
         ),
@@ -58,7 +58,7 @@ MODEL = {
             5,
             column(1, slot(1, "correlation.acf"), _PACF),
             column(
-                1, slot(1, "orders.table", least=12), slot(0.8, "correlation.reading"), least=45
+                1, slot(1, "orders.table", least=12), slot(0.8, "correlation.reading"), least=48
             ),
             column(1, slot(1, "fit.coefficients"), slot(1, *_TRUTH, *_AFTERMATH)),
         ),

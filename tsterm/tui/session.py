@@ -126,8 +126,9 @@ class Session:
         if self.headline:
             spec = self.headline.settled
         elif spec.automatic:
-            order = self._last_order.order or (0, spec.diff or 0, 0)
-            spec = replace(spec, order=order, seasonal=self._last_order.seasonal)
+            failed = self.results and self.results.job("model").done
+            last = Spec() if failed else self._last_order
+            spec = replace(spec, order=last.order or (0, spec.diff or 0, 0), seasonal=last.seasonal)
         if analysis is None:
             return Shown(spec, transformed=bool(spec.log))
         period = modelling.period(analysis)
