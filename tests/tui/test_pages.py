@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from textual.geometry import Region
 
 from tsterm.tui.pages import PAGES, VIEWS
-from tsterm.tui.tiling import arrange, views_of, without
+from tsterm.tui.tiling import arrange, row, slot, views_of, without
 
 
 def test_every_view_is_on_one_page_at_every_size():
@@ -11,6 +11,11 @@ def test_every_view_is_on_one_page_at_every_size():
         for layout in page.layouts.values():
             assert sorted(views_of(layout)) == sorted(page.views)
     assert sorted(view for page in PAGES.values() for view in page.views) == sorted(VIEWS)
+
+
+def test_one_minimum_does_not_squeeze_out_another():
+    layout = row(1, slot(1, "a"), slot(1, "b", least=48), slot(0.5, "c", least=39))
+    assert [region.width for _, region in arrange(layout, Region(0, 0, 120, 9))] == [33, 48, 39]
 
 
 @given(st.integers(0, 200), st.integers(0, 60), st.booleans())

@@ -69,9 +69,13 @@ def arrange(layout: Layout, region: Region) -> Iterator[tuple[Slot, Region]]:
 
 
 def _edges(parts: tuple[Layout, ...], length: int) -> list[int]:
-    total = sum(part.share for part in parts)
-    fixed = [part for part in parts if part.least > length * part.share / total]
-    spare = length - sum(part.least for part in fixed)
-    shares = total - sum(part.share for part in fixed)
-    sizes = [part.least if part in fixed else spare * part.share / shares for part in parts]
+    """Share a length out. Holding one part at its least can push another below its own."""
+    held: list[Layout] = []
+    while True:
+        free = [part for part in parts if part not in held]
+        unit = (length - sum(part.least for part in held)) / (sum(p.share for p in free) or 1)
+        if not (short := [part for part in free if part.share * unit < part.least]):
+            break
+        held += short
+    sizes = [part.least if part in held else part.share * unit for part in parts]
     return [0, *map(round, accumulate(sizes[:-1])), length]
