@@ -10,8 +10,9 @@ settings.load_profile("seeded")
 
 # The compiled kernel is shared, while every other stored file is private to one test.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_dir() / "kernel"))
-for name in [name for name in os.environ if name == "NO_COLOR" or name.startswith("TEXTUAL_")]:
-    del os.environ[name]
+for name in [name for name in os.environ if name.startswith(("NO_COLOR", "TEXTUAL_"))]:
+    if name != "TEXTUAL_SNAPSHOT_TEMPDIR":
+        del os.environ[name]
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,6 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -53,3 +54,9 @@ def test_a_new_horizon_costs_no_refit_and_a_settled_spec_gives_the_same_model():
         modelling.model(Analysis(analysis.series, modelling.settled(analysis))).fit.loglik
         == model.fit.loglik
     )
+
+
+def test_fixing_the_automatic_order_keeps_its_fits():
+    analysis = Analysis(load(Source("sample:air")), Spec(log=True))
+    given = replace(analysis, spec=modelling.settled(analysis))
+    assert modelling.lattice(given)[0] is modelling.lattice(analysis)[0]

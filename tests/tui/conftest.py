@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 
 import pytest
@@ -18,12 +17,6 @@ SVGImageExtension.dirname = classmethod(
 def compiled_kernel():
     if not warmup.is_compiled():
         warmup.compile_kernel()
-
-
-@pytest.fixture(scope="session", autouse=True)
-def snapshot_folder(tmp_path_factory):
-    """A worker of pytest-xdist loses the plugin's folder when TEXTUAL_* is cleared."""
-    os.environ.setdefault("TEXTUAL_SNAPSHOT_TEMPDIR", str(tmp_path_factory.mktemp("snapshots")))
 
 
 @pytest.fixture(autouse=True)

@@ -48,7 +48,13 @@ class Cache:
 
     def get(self, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> Result:
         """Return `compute(*inputs)`. A refusal is remembered too; a cancellation is not."""
-        key = _key(compute, inputs)
+        return self._get(_key(compute, inputs), compute, *inputs)
+
+    def offer(self, result: Result, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> None:
+        """Take a result that was found another way as that of `compute(*inputs)`."""
+        self._get(_key(compute, inputs), lambda *_: result, *inputs)
+
+    def _get(self, key: Hashable, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> Result:
         with self._lock:
             entry = self._entries.get(key) or self._entries.setdefault(key, _Entry(inputs))
             self._entries.move_to_end(key)

@@ -126,8 +126,7 @@ def settled(analysis: Analysis) -> Spec:
     order, regression = chosen.fit.order, chosen.regression
     by_default = order.lost == 0
     constant = regression.constant is not None
-    return replace(
-        analysis.spec,
+    given = analysis.varied(
         order=order[:3],
         seasonal=order[3:6] if order.is_seasonal else None,
         diff=None,
@@ -136,6 +135,9 @@ def settled(analysis: Analysis) -> Spec:
         fourier=regression.fourier or None,
         outliers=True if regression.shocks else None,
     )
+    # The next key will likely edit this order, and can start from the fits made so far.
+    analysis.cache.offer(lattice(analysis)[0], _lattice, groundwork(given))
+    return given.spec
 
 
 def validate(analysis: Analysis) -> None:

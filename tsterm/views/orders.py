@@ -46,7 +46,7 @@ def _panel(analysis: Analysis, cells: orders.Cells) -> Panel:
         if at not in cells:
             return HeatCell()
         behind = scores.get(at, math.inf) - (scores[best] if best else lowest)
-        detail = _detail(cells[at], spec.criterion, support.get(at))
+        detail = _detail(cells[at], spec.criterion, behind)
         heat = min(max(1 - behind / COLD, 0.0), 1.0)
         return HeatCell(scores.get(at), heat, cells[at].trouble is not None, detail)
 
@@ -66,11 +66,14 @@ def _panel(analysis: Analysis, cells: orders.Cells) -> Panel:
     )
 
 
-def _detail(cell: Cell, kind: Criterion, support: float | None) -> tuple[str, ...]:
+def _detail(cell: Cell, kind: Criterion, behind: float) -> tuple[str, ...]:
+    """Weigh a sound fit against the best sound one: a flawed fit may score far lower than both."""
     lines = [f"p={cell.order.p} q={cell.order.q}"]
-    if cell.fit and support is not None:
+    if cell.fit and behind < math.inf:
         scores = {each: f"{label} {cell.fit.score(each):.1f}" for each, label in LABELS.items()}
-        lines[0] += f"  {scores.pop(kind)}  rel. lik. {support:.2f}"
+        lines[0] += f"  {scores.pop(kind)}"
+        if not cell.trouble:
+            lines[0] += f"  rel. lik. {math.exp(-behind / 2):.2f}"
         lines.append("  ".join(scores.values()))
     return (*lines, cell.trouble) if cell.trouble else tuple(lines)
 

@@ -64,12 +64,13 @@ def _advance(f: Filter, sizes: Sizes, data: Data, begin: int, end: int, trace: F
     variance, weight, log_det = f.scalars[VARIANCE], f.scalars[WEIGHT], f.scalars[LOG_DET]
     rank, settled = int(first(f.scalars[RANK])), first(f.scalars[SETTLED]) > 0.0
     precision, product = 1.0 / variance, spread(1.0)
-    scale = sqrt(precision)
+    # Each step waits for z[0], so it stays in a register.
+    scale, lead = sqrt(precision), state[0]
     for t in range(begin, end):
         u = spread(values[t])
         for j in range(sizes.terms):
             u -= slopes[j] * columns[t * sizes.terms + j]
-        v, full, g, reach = u + state[0], variance, gain, width
+        v, full, g, reach = u + lead, variance, gain, width
         innovation, gap = v * scale, data.gaps[t]
         if rank or gap >= 0:
             length = data.echoes.shape[1] if gap >= 0 else 0
@@ -81,7 +82,8 @@ def _advance(f: Filter, sizes: Sizes, data: Data, begin: int, end: int, trace: F
         product = product * full if gap < 0 else product
         if trace.size:
             trace[2 * t], trace[2 * t + 1] = first(v), first(full)
-        for i in range(reach):
+        lead = state[1] - ar[0] * u - g[0] * v
+        for i in range(1, reach):
             state[i] = state[i + 1] - ar[i] * u - g[i] * v
         if not settled:
             head, before = change[0], variance
@@ -99,7 +101,7 @@ def _advance(f: Filter, sizes: Sizes, data: Data, begin: int, end: int, trace: F
             settled = settled or _has_settled(f, width, weight)
             if first(product) > 1e30:
                 log_det, product = log_det + log(product), spread(1.0)
-    f.scalars[VARIANCE], f.scalars[WEIGHT] = variance, weight
+    state[0], f.scalars[VARIANCE], f.scalars[WEIGHT] = lead, variance, weight
     f.scalars[LOG_DET] = log_det + log(product)
     f.scalars[RANK], f.scalars[SETTLED] = spread(float(rank)), spread(1.0 if settled else 0.0)
 
