@@ -182,7 +182,7 @@ def _cluster(address: str) -> Iterator[tuple[Callable[..., Any], int]]:
     try:
         from distributed import Client
     except ImportError as error:
-        raise UsageError("--scheduler needs Dask.", "Install tsterm[dask].") from error
+        raise UsageError("--scheduler needs Dask.", "Install the dask extra.") from error
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
