@@ -96,3 +96,15 @@ def test_a_chart_keeps_its_room_and_the_prose_scrolls():
     drawing = draw(panel, 30, 10, PLAIN)
     assert [line.strip() for line in text_of(drawing)[6:]] == list("abcd")
     assert text_of(draw(panel, 30, 10, PLAIN, drawing.scrolled(99)))[-1].strip() == "h"
+
+
+@pytest.mark.parametrize("width", range(39, 60))
+def test_the_current_cell_keeps_its_mark_when_it_is_the_best(width):
+    grid = [[HeatCell(-483.2 + 3 * p + q) for q in range(6)] for p in range(6)]
+    lines = shown(Heat("p", "q", grid, (0, 0), (0, 0)), width=width)
+    assert "*◂" in lines[1] and len(lines[2].split()) == 7
+
+
+def test_an_equation_leaves_no_lone_epsilon():
+    equation = Sentence("(1 − B) log y = (1 − 0.40B) ε")
+    assert shown(equation, width=28)[1].strip() == "(1 − 0.40B) ε"

@@ -314,3 +314,19 @@ async def test_the_place_is_remembered_with_a_full_path(tmp_path):
     place = memory.recall()
     assert place.spec == Spec(Source(str(tmp_path / "near.csv")), log=True, order=(0, 0, 1))
     assert place.page == 2
+
+
+@run_async
+async def test_escape_steps_back_from_the_notes_to_the_series():
+    async with using(NILE, (80, 24)) as user:
+        await user.press("N", "z", "escape")
+        assert "╭ Notes" in user.text and "╭ ACF" in user.text
+        await user.press("escape", "n", "escape")
+        assert "╭ Series" in user.text and not user.app.desk.focus.pane.numbers
+
+
+@run_async
+async def test_gaps_are_not_counted_as_observations(tmp_path):
+    write_series(tmp_path / "gappy.csv", [3, 1, "NA", 4, 1, 5, "NA", 9, 2, 6])
+    async with using("gappy.csv --order 0,0,0") as user:
+        assert " 8 obs" in user.lines[0]

@@ -29,6 +29,14 @@ def test_the_table_marks_the_best_and_weighs_the_rest():
     assert rows[1, 1][6] == pytest.approx(math.exp((lowest - rows[1, 1][4]) / 2))
 
 
+def test_the_read_out_weighs_a_fit_against_the_best_sound_one():
+    cells = panel("orders.table", AIRLINE).parts[0].cells
+    best, other, flawed = cells[0][1], cells[1][1], cells[2][3]
+    assert flawed.flagged and flawed.value < best.value and "rel. lik." not in flawed.detail[0]
+    assert best.detail[0].endswith("rel. lik. 1.00")
+    assert other.detail[0].endswith(f"{math.exp((best.value - other.value) / 2):.2f}")
+
+
 def test_an_outlier_is_marked_and_named_by_date():
     values = AIR.values.copy()
     values[100] /= 10

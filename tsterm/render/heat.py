@@ -100,7 +100,8 @@ def _figures(heat: Heat, room: int) -> tuple[list[list[str]], bool]:
         return next((form for form in forms if len(form) < max(room, 3)), beyond)
 
     texts = written(lambda value: f"{value:z.1f}")
-    if all(len(text) < room for across in texts for text in across):
+    # A mark follows the figure, and a space parts it from the next.
+    if all(len(text) + 2 <= room for across in texts for text in across):
         return texts, False
     return written(distance), True
 
@@ -113,7 +114,7 @@ def _marked(heat: Heat, at: Cell, text: str, needed: int, pad: int, look: Look) 
     cell = heat.cells[at[0]][at[1]]
     marks = "*" * (at == heat.best) + "◂" * (at == heat.current)
     marks += "!" * (cell.flagged and _is_scored(cell))
-    text = text.rjust(needed - 1 + pad // 2) + marks
+    text = text.rjust(min(needed - 1 + pad // 2, needed + pad - len(marks))) + marks
     return look.text(text.ljust(needed + pad)[: needed + pad])
 
 

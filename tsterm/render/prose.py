@@ -10,7 +10,7 @@ from rich.text import Text
 from tsterm.render.look import Look, Row
 from tsterm.views.shapes import Sentence
 
-_PHRASE = re.compile(r"\([^()]{1,16}\)|\bp [=<>] ")
+_PHRASE = re.compile(r"\([^()]{1,16}\)(?: ε$)?|\bp [=<>] ")
 """What reads badly if it is broken: a factor of an equation, or a p-value."""
 _GLUE = "\N{OPEN BOX}"
 _MEASURE = Console(color_system=None)

@@ -245,16 +245,12 @@ class Dashboard(TypeaheadApp):
         self.wear(replace(self.desk.look, ascii=not self.desk.look.ascii))
 
     def action_cancel(self) -> None:
-        """Stop a load, or work that the panes wait for; else restore the pane, or its cursor."""
+        """Stop a load, or work that the panes wait for; else step back in the focused pane."""
         session, job = self.session, self.session.working
         unasked = job is not None and job.name in REMARKS
         if (session.loading or (session.slow and not unasked)) and session.cancel():
             return
-        if self.desk.maximised:
-            self.desk.maximise()
-        else:
-            pane = self.desk.focus.pane
-            pane.viewport = replace(pane.viewport, cursor=None, cell=None)
+        self.desk.back()
 
     def _post(self, function: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # The app has quit, and its loop is closed.

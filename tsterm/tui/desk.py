@@ -86,6 +86,19 @@ class Desk:
     def maximise(self) -> None:
         self.maximised = not self.maximised
 
+    def back(self) -> None:
+        """Take back one of these: maximising, the cursor, the numbers, a view brought in front."""
+        pane, _, others = self.focus
+        bare = replace(pane.viewport, cursor=None, cell=None)
+        if self.maximised:
+            self.maximised = False
+        elif bare != pane.viewport:
+            pane.viewport = bare
+        elif pane.numbers:
+            self.numbers()
+        else:
+            self.show(min((pane.view, *others), key=self.offered(self.page).index))
+
     def numbers(self) -> None:
         pane = self._focused.pane
         if not pane.numbers and not (isinstance(pane.content, Panel) and pane.content.table):

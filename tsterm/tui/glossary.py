@@ -34,7 +34,8 @@ TERMS = {
         "2 means little. AICc corrects AIC for short series; BIC charges more. They cannot "
         "compare models that differ in d, D or the transform: the backtest can.",
     "Relative likelihood":
-        "exp((lowest − this) / 2): the support for a model, where the best has 1.",
+        "exp((best − this) / 2): the support for a model, where the best sound fit (*) has 1. "
+        "The table of numbers measures from the lowest score, even if that fit is flawed.",
     "Standard error":
         "The uncertainty of an estimate. A term whose 95% range includes zero is dimmed: the data "
         "does not show that it is needed.",

@@ -1,9 +1,13 @@
 """The two lines on top: the data, the model and its verdicts; and the pages."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
 
 from tsterm.engine.arima.order import Order
 from tsterm.render.look import Look
+from tsterm.series import Series
 from tsterm.tui import pages
 from tsterm.tui.session import Session
 from tsterm.tui.spans import Span, Spans, cut, joined, length, spread
@@ -62,7 +66,7 @@ def _facts(session: Session) -> list[tuple[int, Span]]:
     facts = [
         (0, Span(series.name, bold=True, click="notes")),
         (3, Span(series.calendar.frequency, "muted")),
-        (2, Span(f"{len(series):,} obs", "muted")),
+        (2, Span(f"{_present(series):,} obs", "muted")),
     ]
     if source.start or source.end:
         facts.append((4, Span(_range(source.start, source.end), "muted", click="uncrop")))
@@ -75,6 +79,11 @@ def _facts(session: Session) -> list[tuple[int, Span]]:
     if count := len(series.notes):
         facts.append((5, Span(f"{count} note{'s' * (count > 1)}", "muted", click="notes")))
     return facts
+
+
+@lru_cache(maxsize=1)
+def _present(series: Series) -> int:
+    return int(np.count_nonzero(~np.isnan(series.values)))
 
 
 def _range(start: str | None, end: str | None) -> str:

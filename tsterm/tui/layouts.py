@@ -58,7 +58,7 @@ MODEL = {
             5,
             column(1, slot(1, "correlation.acf"), _PACF),
             column(
-                1, slot(1, "orders.table", least=12), slot(0.8, "correlation.reading"), least=48
+                1.25, slot(1, "orders.table", least=12), slot(0.8, "correlation.reading"), least=48
             ),
             column(1, slot(1, "fit.coefficients"), slot(1, *_TRUTH, *_AFTERMATH)),
         ),

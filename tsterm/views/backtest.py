@@ -11,7 +11,7 @@ from tsterm.analysis.backtest import Backtest, Rival, backtest, pinned
 from tsterm.engine.accuracy import Accuracy, held
 from tsterm.engine.origins import Positions
 from tsterm.series import Series
-from tsterm.views import verdict
+from tsterm.views import future, verdict
 from tsterm.views.backtest_notes import caveats, method_notes, name_of
 from tsterm.views.shapes import (
     Axis,
@@ -74,7 +74,7 @@ def scores(analysis: Analysis) -> Panel:
         "diebold_mariano": test and {"loss": "absolute error", **asdict(test)},
         "notes": notes,
     }
-    reach = counted(at.horizon, analysis.series.calendar.unit)
+    reach = future.span(analysis.series, at.horizon)
     title = f"Backtest · {counted(len(at), 'origin')} · {reach} ahead"
     return Panel(title, parts, Table(SCORES, rows), data)
 
@@ -113,17 +113,17 @@ def horizons(analysis: Analysis) -> Panel:
     table = Table((Column("forecast", ""), Column("step"), *MEASURES), rows)
     if len(steps) == 1:
         return _lead(analysis, result, table)
-    x, rivals = np.array(steps, float), [*pins, result.best]
+    x, rivals = future.pooled(np.array(steps, float)), [*pins, result.best]
     lines = (
-        Line(x, rival.accuracy.mae[1:], tone, name_of(rival))
+        Line(x, future.pooled(rival.accuracy.mae[1:]), tone, name_of(rival))
         for rival, tone in zip(rivals, _tones(rivals, result), strict=True)
     )
     layers: tuple[Layer, ...] = (
         Rule(0.0),
         *lines,
-        Line(x, result.accuracy.mae[1:], "model", "this model"),
+        Line(x, future.pooled(result.accuracy.mae[1:]), "model", "this model"),
     )
-    chart = Chart(layers, Axis("lag"))
+    chart = Chart(layers, Axis("lag"), future.pooling(len(steps)))
     return Panel("MAE by steps ahead", (chart,), table, {"by_horizon": table})
 
 

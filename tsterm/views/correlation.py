@@ -14,6 +14,7 @@ from tsterm.series import Floats
 from tsterm.views.shapes import Axis, Bars, Chart, Column, Layer, Panel, Points, Sentence, Table
 
 Kind = Literal["acf", "pacf"]
+FIRST_LAGS = 36
 WIDENED = "The limits are widened for volatility clustering; the plain ones are ±{:.3f}."
 
 
@@ -58,9 +59,15 @@ def bar_chart(
     limit = np.concatenate([sample.limit[1:2], sample.limit[1:]])[shown]
     layers: tuple[Layer, ...] = (Bars(lags, getattr(sample, kind)[shown], limit),)
     # A row of dots along zero would hide the small bars and say nothing.
-    if model is not None and (seen := np.abs(model[shown]) > limit / 5).any():
+    least = np.maximum(limit / 5, np.nanmax(np.abs(getattr(sample, kind)[1:]), initial=0) / 20)
+    if model is not None and (seen := np.abs(model[shown]) > least).any():
         layers += (Points(lags[seen], model[shown][seen], "model", "model"),)
-    return Chart(layers, Axis("lag", period=modelling.period(analysis)))
+    axis = Axis("lag", period=modelling.period(analysis))
+    # Fourier terms have taken the long season out, and its hundreds of lags would hide the first.
+    crowded = analysis.spec.lags is None and sample.lags > 2 * FIRST_LAGS
+    if crowded and modelling.groundwork(analysis).regression.fourier:
+        return Chart(layers, replace(axis, period=1), opening=(lags[0] - 0.5, FIRST_LAGS + 0.5))
+    return Chart(layers, axis)
 
 
 def _drafts(analysis: Analysis, kind: Kind) -> Iterator[Panel]:

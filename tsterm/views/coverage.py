@@ -10,6 +10,7 @@ from tsterm.analysis.trials import VERDICT_LEVEL
 from tsterm.engine.accuracy import average, held, overall_and_by_step
 from tsterm.engine.rolling import Trial
 from tsterm.series import Floats
+from tsterm.views import future
 from tsterm.views.backtest_notes import name_of
 from tsterm.views.shapes import (
     Axis,
@@ -66,13 +67,15 @@ def _chart(analysis: Analysis, result: Backtest) -> Chart:
     for (level, band), tone in zip(reversed(drawn.items()), cycle(BAND_TONES)):
         inside = held(result.actual, *band)
         if at.horizon > 1:
-            x, share = np.arange(1.0, at.horizon + 1), average(inside, axis=0)
+            x, share = map(future.pooled, (np.arange(1.0, at.horizon + 1), average(inside, axis=0)))
         else:
             seen = np.cumsum(~np.isnan(inside))
             x, share = at.stops.astype(float), np.nancumsum(inside) / np.where(seen, seen, np.nan)
         layers += [Rule(level), Line(x, 100 * share, tone, f"{level:g}%")]
     if at.horizon > 1:
-        return Chart(tuple(layers), Axis("lag"), "% held, by step")
+        return Chart(
+            tuple(layers), Axis("lag"), f"% held, {future.pooling(at.horizon) or 'by step'}"
+        )
     return Chart(tuple(layers), Axis("time", analysis.series.times), "% held so far")
 
 

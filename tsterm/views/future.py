@@ -1,6 +1,7 @@
 """The steps after the last observation: their axis, their names and their count in words."""
 
 import math
+import re
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,8 @@ import pandas as pd
 from tsterm.series import Floats, Series
 from tsterm.views.shapes import Axis, Value
 from tsterm.wording import counted
+
+MOST_STEPS = 48
 
 
 def positions(series: Series, steps: int) -> Floats:
@@ -43,7 +46,28 @@ def label(series: Series, step: int) -> str:
 
 
 def span(series: Series, steps: int) -> str:
-    return counted(steps, series.calendar.unit)
+    """Count steps in words. 576 steps of 5 minutes are 2 days, unless the nights are closed."""
+    unit, times = series.calendar.unit, series.times
+    if times is None or not unit.endswith(" step"):
+        return counted(steps, unit)
+    if (stride := re.fullmatch(r"(\d+)-(second|minute|hour) step", unit)) and (
+        (step := pd.Timedelta(f"{stride[1]} {stride[2]}")) * len(times) > times[-1] - times[0]
+    ):
+        for name in ("day", "hour", "minute"):
+            count, rest = divmod(steps * step, pd.Timedelta(1, name))
+            if not rest:
+                return counted(count, name)
+    return counted(steps, "step")
+
+
+def pooled(by_step: Floats) -> Floats:
+    """Average neighbouring steps of a long horizon, whose own scores are too noisy to plot."""
+    runs = np.arange(len(by_step)) // math.ceil(len(by_step) / MOST_STEPS)
+    return np.asarray(pd.Series(by_step).groupby(runs).mean(), np.float64)
+
+
+def pooling(steps: int) -> str:
+    return f"by {math.ceil(steps / MOST_STEPS)} steps" if steps > MOST_STEPS else ""
 
 
 def figure(value: float, digits: int = 4) -> str:

@@ -11,6 +11,7 @@ from tsterm.engine.decomposition import Components
 from tsterm.engine.differencing import STRONG_SEASON, is_constant
 from tsterm.engine.spectrum import Peak
 from tsterm.series import Floats, Series
+from tsterm.views import future
 from tsterm.views.columns import Array, table_of
 from tsterm.views.phases import phases
 from tsterm.views.shapes import (
@@ -122,15 +123,15 @@ def _period_sentence(analysis: Analysis) -> Sentence:
     if not periods:
         return Sentence("No season.")
     origin = " found" if series.times is None and analysis.spec.period is None else ""
-    lengths = " and ".join(f"{period:,}" for period in periods)
+    lengths = " and ".join(future.span(series, period) for period in periods)
     plural = "s" * (len(periods) > 1)
-    return Sentence(f"Season{plural}{origin}: {lengths} {series.calendar.unit}s.", "model")
+    return Sentence(f"Season{plural}{origin}: {lengths}.", "model")
 
 
 def _peak_sentence(peaks: tuple[Peak, ...]) -> Sentence:
     """Name the leading periods, each with its share of the variance."""
     sharp = [peak for peak in peaks if peak.sharp]
-    leading = (sharp or peaks)[:3]
+    leading = [peak for at, peak in enumerate((sharp or peaks)[:3]) if not at or peak.share >= 0.01]
     named = ", ".join(f"{p.period:,.{int(p.period < 20)}f} ({p.share:.0%})" for p in leading)
     if sharp:
         return Sentence(f"Peaks: {named}.")
