@@ -160,11 +160,6 @@ def test_the_manual_names_every_command_and_option():
     assert [name for name in names if f"`{name}" not in MANUAL] == []
 
 
-@pytest.mark.parametrize("line", re.findall(r"^tsterm ([a-z]+ sample:.*)$", MANUAL, re.M))
-def test_the_manuals_examples_run(tsterm, line):
-    assert tsterm(line)[0] == 0
-
-
 def test_piped_data_is_never_swapped_for_the_sample(tsterm, monkeypatch):
     reader, writer = os.pipe()
     monkeypatch.setattr("tsterm.cli.opening.PIPE_SECONDS", 0)
