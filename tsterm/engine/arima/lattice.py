@@ -4,6 +4,8 @@ import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from operator import attrgetter
 
 from tsterm.engine.arima.order import Order
 from tsterm.engine.arima.polynomials import with_root
@@ -12,6 +14,9 @@ from tsterm.engine.watch import Watch
 
 WORTH_A_THREAD = 500
 """The length from which a fit takes longer than handing it to another core."""
+WORTH_SPLITTING = 15_000
+"""Values times lags, from which the starts of one fit are worth a thread each."""
+THREADS = min(4, os.cpu_count() or 1)
 NEW_PEAK = 4.0
 """A gain in log likelihood that one more term seldom makes by chance."""
 
@@ -28,6 +33,7 @@ class Lattice:
         self.problem = problem
         self._optima: dict[Order, Optimum] = {}
         self._locks: dict[Order, threading.Lock] = {}
+        self._climbing: set[Order] = set()
         self._pilot = None if (pilot := problem.pilot()) is None else Lattice(pilot)
 
     def optimum(self, order: Order, watch: Watch) -> Optimum:
@@ -43,7 +49,7 @@ class Lattice:
         if self.problem.n < WORTH_A_THREAD or all(order in self._optima for order in orders):
             yield from (self.optimum(order, watch) for order in orders)
             return
-        pool = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+        pool = ThreadPoolExecutor(THREADS)
         try:
             yield from pool.map(lambda order: self.optimum(order, watch), orders)
         finally:
@@ -58,8 +64,7 @@ class Lattice:
             starts = [start for _, start in nested] + ([] if lone else [[]])
             if order.p and order.q:
                 starts.append(self._cancelling(order, watch))
-            climbs = [self.problem.climb(order, start) for start in starts]
-            return max(climbs, key=lambda climb: climb.loglik)
+            return self._highest(order, starts)
         # Each pass is costly here, so the pilot's peak is visited only if it is a new one.
         hint, leader = self._pilot.optimum(order, watch), max(nested, default=None)
         if leader is None or hint.loglik > max(self._pilot._nested(order, watch))[0] + NEW_PEAK:
@@ -68,6 +73,20 @@ class Lattice:
                 return found
         watch.check()
         return self.problem.climb(order, leader[1])
+
+    def _highest(self, order: Order, starts: list[list[float]]) -> Optimum:
+        """Share the starts among the cores, unless other fits are keeping those busy."""
+        climb, height = partial(self.problem.climb, order), attrgetter("loglik")
+        lags = order.p + order.q + order.period * (order.P + order.Q)
+        self._climbing.add(order)
+        try:
+            alone = len(self._climbing) == 1
+            if not alone or len(starts) == 1 or self.problem.n * lags < WORTH_SPLITTING:
+                return max(map(climb, starts), key=height)
+            with ThreadPoolExecutor(THREADS) as pool:
+                return max(pool.map(climb, starts), key=height)
+        finally:
+            self._climbing.remove(order)
 
     def _nested(self, order: Order, watch: Watch) -> list[tuple[float, list[float]]]:
         """Return the likelihood of each model with one term fewer, and that model as a start."""

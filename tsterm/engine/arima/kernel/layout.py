@@ -13,9 +13,9 @@ from tsterm.series import Floats
 BLOCK = 256
 """Observations filtered at a time, so that their innovations stay in the processor's cache."""
 
-VARIANCE, WEIGHT, LOG_DET, RANK, SETTLED = range(5)
+VARIANCE, LOG_DET, RANK, SETTLED = range(4)
 """Rows of `Filter.scalars`."""
-_SCALARS = 8
+_SCALARS = 4
 _SPARE_VECTORS = 6
 
 

@@ -24,7 +24,6 @@ from tsterm.engine.arima.kernel.layout import (
     RANK,
     SETTLED,
     VARIANCE,
-    WEIGHT,
     Data,
     Filter,
     Sizes,
@@ -38,72 +37,107 @@ NUDGE = 1e-7
 
 
 @compiled
-def _has_settled(f: Filter, width: int, weight: Lanes) -> bool:
-    size = spread(0.0)
-    for i in range(width):
+def _has_settled(f: Filter, width: int, head: Lanes, precision: Lanes) -> bool:
+    size = head * head
+    for i in range(1, width):
         size += f.change[i] * f.change[i]
-    return bool(total(size * weight) > -1e-14)
+    return bool(total(size * precision) < 1e-14)
 
 
 @compiled
-def _advance(f: Filter, sizes: Sizes, data: Data, begin: int, end: int, trace: Floats) -> None:
-    """Filter a block of observations into standardised innovations.
+def _error(f: Filter, sizes: Sizes, data: Data, t: int) -> Lanes:
+    """Return an observation less its regression."""
+    slopes = skip(f.parameters, sizes.p + sizes.q + sizes.P + sizes.Q)
+    u, row = spread(cells(data.values.ctypes.data)[t]), t * sizes.terms
+    for j in range(sizes.terms):
+        u -= slopes[j] * cells(data.columns.ctypes.data)[row + j]
+    return u
+
+
+@compiled
+def _shift(f: Filter, gain: Rows, reach: int, u: Lanes, v: Lanes) -> Lanes:
+    """Set z' = z⁺ - φ u - k v. Each step waits for z'[0], so that is returned, not stored."""
+    lead = f.state[1] - f.ar[0] * u - gain[0] * v
+    for i in range(1, reach):
+        f.state[i] = f.state[i + 1] - f.ar[i] * u - gain[i] * v
+    return lead
+
+
+@compiled
+def _advance(f: Filter, sizes: Sizes, data: Data, begin: int, end: int, trace: Floats) -> int:
+    """Filter observations into standardised innovations until the filter can coast; say where.
 
     Chandrasekhar recursions (Morf, Sidhu and Kailath, 1974; Mélard, 1984) carry the rank-one
-    change W M W' of the state's covariance, so a step costs O(r). With ⁺ a shift by one place:
+    change -W W'/F of the state's covariance, so a step costs O(r). With ⁺ a shift by one place:
 
         v  = u + z[0]            z' = z⁺ - φ u - k v
-        F' = F + M W[0]²         W' = W⁺ - k W[0]
-        M' = M F / F'            k' = k + W' M W[0] / F'
+        F' = F - W[0]² / F       W' = W⁺ - k W[0]       k' = k - W' W[0] / (F F')
 
     Once W has died away only the first line is left. A non-empty `trace` gets each v and F.
     """
-    ar, gain, change, state, width = f.ar, f.gain, f.change, f.state, sizes.width
-    slopes = skip(f.parameters, sizes.p + sizes.q + sizes.P + sizes.Q)
-    values, columns = cells(data.values.ctypes.data), cells(data.columns.ctypes.data)
-    variance, weight, log_det = f.scalars[VARIANCE], f.scalars[WEIGHT], f.scalars[LOG_DET]
+    gain, change, width = f.gain, f.change, sizes.width
+    variance, log_det = f.scalars[VARIANCE], f.scalars[LOG_DET]
     rank, settled = int(first(f.scalars[RANK])), first(f.scalars[SETTLED]) > 0.0
     precision, product = 1.0 / variance, spread(1.0)
-    # Each step waits for z[0], so it stays in a register.
-    scale, lead = sqrt(precision), state[0]
-    for t in range(begin, end):
-        u = spread(values[t])
-        for j in range(sizes.terms):
-            u -= slopes[j] * columns[t * sizes.terms + j]
+    lead, head, t = f.state[0], change[0], begin
+    while t < end and (rank or not settled or data.gaps[t] >= 0):
+        u = _error(f, sizes, data, t)
         v, full, g, reach = u + lead, variance, gain, width
-        innovation, gap = v * scale, data.gaps[t]
+        innovation, gap = v * sqrt(precision), data.gaps[t]
         if rank or gap >= 0:
             length = data.echoes.shape[1] if gap >= 0 else 0
             echo = skip(cells(data.echoes.ctypes.data), gap * length)
             rank, full = correct(f, sizes, rank, variance, echo, length)
             g, reach = f.spare, sizes.span
             innovation = v / sqrt(full) if gap < 0 else spread(0.0)
-        f.innovations[t - begin] = innovation
+        f.innovations[t & (BLOCK - 1)] = innovation
         product = product * full if gap < 0 else product
         if trace.size:
             trace[2 * t], trace[2 * t + 1] = first(v), first(full)
-        lead = state[1] - ar[0] * u - g[0] * v
-        for i in range(1, reach):
-            state[i] = state[i + 1] - ar[i] * u - g[i] * v
+        lead = _shift(f, g, reach, u, v)
         if not settled:
-            head, before = change[0], variance
-            step = weight * head
-            variance += step * head
+            step = head * precision
+            variance -= step * head
             precision = 1.0 / variance
             step *= precision
-            weight *= before * precision
-            scale = sqrt(precision)
-            for i in range(width):
+            following = change[1] - gain[0] * head
+            gain[0] -= following * step
+            for i in range(1, width):
                 moved = change[i + 1] - gain[i] * head
                 change[i] = moved
-                gain[i] += moved * step
-        if t & 15 == 15:
-            settled = settled or _has_settled(f, width, weight)
+                gain[i] -= moved * step
+            head = following
+        t += 1
+        if t & 15 == 0:
+            settled = settled or _has_settled(f, width, head, precision)
             if first(product) > 1e30:
                 log_det, product = log_det + log(product), spread(1.0)
-    state[0], f.scalars[VARIANCE], f.scalars[WEIGHT] = lead, variance, weight
-    f.scalars[LOG_DET] = log_det + log(product)
+    f.state[0], change[0], f.scalars[VARIANCE] = lead, head, variance
+    f.scalars[LOG_DET] = log_det + log(product) if t > begin else log_det
     f.scalars[RANK], f.scalars[SETTLED] = spread(float(rank)), spread(1.0 if settled else 0.0)
+    return t
+
+
+@compiled
+def _coast(f: Filter, sizes: Sizes, data: Data, begin: int, end: int, trace: Floats) -> int:
+    """Run a settled filter up to the next gap, and say where that is.
+
+    It is `_advance` with nothing else to carry, so that all of it fits in the registers.
+    """
+    variance, lead, t = f.scalars[VARIANCE], f.state[0], begin
+    scale = sqrt(1.0 / variance)
+    while t < end and data.gaps[t] < 0:
+        u = _error(f, sizes, data, t)
+        v = u + lead
+        f.innovations[t & (BLOCK - 1)] = v * scale
+        if trace.size:
+            trace[2 * t], trace[2 * t + 1] = first(v), first(variance)
+        lead = _shift(f, f.gain, sizes.width, u, v)
+        t += 1
+    f.state[0] = lead
+    if t > begin:
+        f.scalars[LOG_DET] += log(variance) * float(t - begin)
+    return t
 
 
 @compiled
@@ -188,7 +222,9 @@ def score(
             if not (begin or start(f, sizes, angles)):
                 out[0] = math.inf
                 return
-            _advance(f, sizes, data, begin, end, trace)
+            t = begin
+            while t < end:
+                t = _coast(f, sizes, data, _advance(f, sizes, data, t, end, trace), end, trace)
             if group == 0:
                 _accumulate(f.innovations, sizes, k + 1, end - begin, gram)
     _differentiate(memory, sizes, k, n, cells(gram), out)

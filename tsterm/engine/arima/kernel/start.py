@@ -9,7 +9,6 @@ from tsterm.engine.arima.kernel.layout import (
     RANK,
     SETTLED,
     VARIANCE,
-    WEIGHT,
     Filter,
     Sizes,
 )
@@ -98,7 +97,7 @@ def start(f: Filter, sizes: Sizes, angles: bool) -> bool:
     """Start the filter from `f.parameters`, and say whether the model is stationary.
 
     With γ the autocovariances at unit innovation variance, for i from 1:
-    F = γ(0), M = -1/F, k[i] = (γ(i) - Σ_{j≤i} φ[j] γ(i-j)) / F and W[i] = F (k[i] + φ[i]).
+    F = γ(0), k[i] = (γ(i) - Σ_{j≤i} φ[j] γ(i-j)) / F and W[i] = F (k[i] + φ[i]).
     """
     p, q, P, Q, period, _, width, span, _, _, _ = sizes
     ma, gamma, mixed = f.spare, skip(f.spare, span + 1), skip(f.spare, 3 * (span + 1))
@@ -122,6 +121,6 @@ def start(f: Filter, sizes: Sizes, angles: bool) -> bool:
     precision = 1.0 / gamma[0]
     for i in range(width):
         f.gain[i] = f.change[i] * precision - f.ar[i]
-    f.scalars[VARIANCE], f.scalars[WEIGHT] = gamma[0], 0.0 - precision
+    f.scalars[VARIANCE] = gamma[0]
     f.scalars[LOG_DET] = f.scalars[RANK] = f.scalars[SETTLED] = spread(0.0)
     return True
