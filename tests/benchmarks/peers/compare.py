@@ -37,11 +37,13 @@ def monthly_panel(count, length=96):
 def inputs():
     prices = np.log(load(Source("sample:sp500")).values)
     air = np.log(load(Source("sample:air")).values)
+    demand = pd.read_csv(HERE.parents[1] / "data/taylor.csv")["value"].to_numpy(float)
     return {
         "grid": np.diff(np.log(load(Source("sample:sp500", start="2007")).values[:2170])),
         "airline": air,
         "automatic": air,
-        "long_season": pd.read_csv(HERE.parents[1] / "data/taylor.csv")["value"].to_numpy(float),
+        # Centring changes no exact likelihood. Far from zero, R's approximate one is 0.07 too high.
+        "long_season": demand - demand.mean(),
         "backtest": prices[-2000:],
         "batch": monthly_panel(20),
     }

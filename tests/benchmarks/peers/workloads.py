@@ -7,6 +7,7 @@ import json
 import sys
 import time
 import warnings
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,11 @@ class Library:
     """What most libraries share: a grid is a loop of fits, and so on."""
 
     def grid(self, y):
-        return [self.fit(y, order, (0, 0, 0), 1)[0] for order in GRID]
+        logliks = dict.fromkeys(GRID)
+        for order in GRID:
+            with suppress(ValueError):  # A cell that a library cannot fit stays empty.
+                logliks[order] = self.fit(y, order, (0, 0, 0), 1)[0]
+        return list(logliks.values())
 
     def airline(self, y):
         return self.fit(y, (0, 1, 1), (0, 1, 1), 12)
