@@ -114,7 +114,7 @@ def test_a_quarterly_column_of_a_monthly_table_is_quarterly():
 def test_missing_ends_are_trimmed_and_infinity_is_a_reported_gap():
     series = build(pd.date_range("2020", periods=6, freq="MS"), [NAN, 1, 2, np.inf, 4, NAN])
     np.testing.assert_array_equal(series.values, [1, 2, NAN, 4])
-    assert says(series, "1 infinite value") and says(series, "1 gap, at 2020-04-01")
+    assert says(series, "1 infinite value") and says(series, "lacks 1 value, at 2020-04-01")
 
 
 def test_rows_with_no_date_are_counted():

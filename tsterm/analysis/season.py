@@ -11,7 +11,7 @@ from tsterm.engine.transform import Transform
 from tsterm.engine.watch import Watch
 from tsterm.series import Floats
 
-RECENT = 50_000
+RECENT = 25_000
 """The dashboard decomposes only so many values, the latest, because STL holds up every thread."""
 
 

@@ -25,12 +25,15 @@ def latest(values: Floats) -> Floats:
 
 
 def nested_squares(design: Floats, target: Floats) -> Floats:
-    """Return the residual sum of squares after the first 1, 2, ... columns, from one QR.
+    """Return the residual sum of squares after the first 1, 2, ... columns, by QR.
 
     The list stops short where a column adds nothing or the fit is exact, so its length
     tells whether a regression is sound. The columns should be near unit size.
     """
-    triangle = np.asarray(np.linalg.qr(np.column_stack([design, target]), mode="r"))
+    # numpy keeps the GIL while it factors a matrix, so a tall one is taken in blocks.
+    blocks = np.array_split(np.column_stack([design, target]), len(target) // 2000 + 1)
+    triangles = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
+    triangle = np.asarray(np.linalg.qr(triangles, mode="r"))
     squares = np.cumsum(triangle[::-1, -1] ** 2)[::-1][1:]
     pivots = triangle.diagonal()[: len(squares)] ** 2
     sound = np.minimum(pivots, squares) > 1e-16 * len(target)

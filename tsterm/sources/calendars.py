@@ -85,7 +85,7 @@ def _noting_gaps(series: Series) -> Series:
     if not (count := int(np.count_nonzero(gaps))):
         return series
     first = series.label(int(gaps.argmax()))
-    note = f"The series has {counted(count, 'gap')}, {'the first ' * (count > 1)}at {first}."
+    note = f"The series lacks {counted(count, 'value')}, {'the first ' * (count > 1)}at {first}."
     return replace(series, notes=(*series.notes, note))
 
 

@@ -4,10 +4,12 @@ import json
 
 import numpy as np
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tsterm.render.exports.records import to_csv, to_json
+from tsterm.render.exports.records import BLOCK, to_csv, to_json
+from tsterm.views.columns import table_of
 from tsterm.views.shapes import Column, Table
 
 
@@ -39,3 +41,15 @@ def test_times_are_iso_and_sparklines_are_left_out():
         ["d", "h"],
         ["2024-01-01", "2024-01-01T00:00:00"],
     ]
+
+
+@pytest.mark.parametrize("length", [0, 1, BLOCK + 1, 2 * BLOCK + 161])
+def test_a_long_table_is_written_whole_with_one_form_of_time(length):
+    # The last time is midnight, which on its own would be a bare date.
+    times = pd.date_range(end="2024-01-01", periods=length, freq="h")
+    table = table_of({"time": times, "n": np.arange(length)})
+    form = "%Y-%m-%dT%H:%M:%S" if length > 1 else "%Y-%m-%d"
+    rows = list(zip(times.strftime(form), range(length), strict=True))
+    assert read(table) == [["time", "n"], *([time, str(n)] for time, n in rows)]
+    records = [{"time": time, "n": n} for time, n in rows]
+    assert json.loads(to_json({"a": {"b": table}, "c": {}})) == {"a": {"b": records}, "c": {}}

@@ -4,8 +4,10 @@ import csv
 import io
 import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime, time
+from itertools import chain, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -15,12 +17,17 @@ from tsterm.render.figures import is_missing
 from tsterm.views.shapes import Table
 from tsterm.wording import printable
 
+BLOCK = 10_000
+"""A long table is converted in equal blocks, each of at least this many rows."""
 _MIDNIGHT = time()
+_encode = json.JSONEncoder(allow_nan=False).encode
 
 
 def to_csv(table: Table) -> str:
-    columns = _columns(table)
-    return csv_lines([list(columns), *zip(*map(_plain_column, columns.values()), strict=True)])
+    return "".join(
+        csv_lines(rows if at else chain([keys], rows))
+        for at, (keys, rows) in enumerate(_blocks(table))
+    )
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> str:
@@ -39,7 +46,23 @@ def defused(text: str) -> str:
 
 def to_json(answer: object) -> str:
     """Write a Table as a list of objects, a time in ISO form, and NaN or infinity as null."""
-    return json.dumps(_plain(answer), indent=2, allow_nan=False) + "\n"
+    return "".join([*_json(answer, "\n"), "\n"])
+
+
+def _json(value: object, margin: str) -> Iterator[str]:
+    """Yield the text in pieces, with a line for each key and for each row of a Table."""
+    inner = margin + "  "
+    if isinstance(value, Table):
+        for mark, (keys, rows) in zip(chain("[", repeat(",")), _blocks(value), strict=False):
+            yield mark + ",".join(inner + _encode(dict(zip(keys, x, strict=True))) for x in rows)
+        yield margin + "]"
+    elif isinstance(value, Mapping) and value:
+        for mark, (key, item) in zip(chain("{", repeat(",")), value.items(), strict=False):
+            yield f"{mark}{inner}{_encode(str(key))}: "
+            yield from _json(item, inner)
+        yield margin + "}"
+    else:
+        yield json.dumps(_plain(value), indent=2, allow_nan=False).replace("\n", margin)
 
 
 def to_frame(table: Table) -> pd.DataFrame:
@@ -54,6 +77,14 @@ def _columns(table: Table) -> dict[str, Sequence[Any]]:
         for column, values in zip(table.columns, cells, strict=True)
         if np.ndarray not in map(type, values)
     }
+
+
+def _blocks(table: Table) -> Iterator[tuple[list[str], Iterator[tuple[object, ...]]]]:
+    """Yield the keys and the plain rows of each block, so that only one is in memory."""
+    count = max(len(table.rows) // BLOCK, 1)
+    for start, stop in pairwise(len(table.rows) * k // count for k in range(count + 1)):
+        columns = _columns(replace(table, rows=table.rows[start:stop]))
+        yield list(columns), zip(*map(_plain_column, columns.values()), strict=True)
 
 
 def _plain_column(values: Sequence[object]) -> list[object]:
@@ -73,9 +104,7 @@ def _plain(value: object) -> object:
     if isinstance(value, np.generic | np.ndarray):
         return _plain(value.tolist())
     if isinstance(value, Table):
-        columns = _columns(value)
-        rows = zip(*map(_plain_column, columns.values()), strict=True)
-        return [dict(zip(columns, row, strict=True)) for row in rows]
+        return [dict(zip(keys, row, strict=True)) for keys, rows in _blocks(value) for row in rows]
     if isinstance(value, Mapping):
         return {str(key): _plain(item) for key, item in value.items()}
     return list(map(_plain, value)) if isinstance(value, list | tuple) else value
