@@ -2,6 +2,7 @@
 
 import threading
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -72,15 +73,20 @@ def to_cells(dots: Dots) -> NDArray[np.int64]:
     return cells
 
 
+def load_plotext() -> Any:
+    """Import plotext, which is slow enough to be worth doing ahead on another thread."""
+    import plotext
+
+    return plotext
+
+
 @lru_cache(maxsize=128)
 def _slopes(ends: bytes) -> Dots:
     """Draw segments given by their two ends, in a figure just large enough.
 
     plotext aborts the process on NaN or on a point far outside. Whole dots can be neither.
     """
-    import plotext
-
-    points = np.frombuffer(ends, dtype=np.int64).reshape(-1, 2)
+    plotext, points = load_plotext(), np.frombuffer(ends, dtype=np.int64).reshape(-1, 2)
     columns, rows = (points.max(axis=0) // (2, 4) + 1).tolist()
     is_start = np.arange(len(points)) % 2 == 0
     wanted = ~is_start | np.append(True, np.diff(points, axis=0).any(axis=1))

@@ -14,6 +14,7 @@ from tsterm.analysis.spec import Spec
 from tsterm.engine.arima.criteria import LABELS
 from tsterm.engine.watch import Watch
 from tsterm.errors import ModelError
+from tsterm.render.strokes import load_plotext
 from tsterm.tui import pages
 from tsterm.tui.scheduler import Job
 from tsterm.views import catalog
@@ -73,6 +74,7 @@ class Results:
 def _drafts(name: str, analysis: Analysis, watch: Watch) -> Iterable[Any]:
     analysis = replace(analysis, watch=watch)
     if name == "model":
+        load_plotext()  # A dense series is drawn without it, so the forecast would stall a key.
         return [_headline(analysis)]
     if name in REMARKS:
         return [_function(REMARKS[name])(analysis)]
