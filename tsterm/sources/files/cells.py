@@ -46,9 +46,15 @@ def texts(cells: Iterable[str]) -> Texts:
 
 
 def trimmed(column: Texts) -> Texts:
-    """Strip blanks from each cell. Most columns have none, which one pass over the bytes shows."""
-    letters = np.frombuffer(column.buffers()[2] or b"", np.int8)
-    return column if letters.min(initial=127) > ord(" ") else pc.utf8_trim_whitespace(column)
+    """Strip blanks from each cell. Most columns have none, which the cells' outer bytes show."""
+    _, offsets, text = column.buffers()
+    # As signed bytes, all beyond ASCII are negative, so they too count as a possible blank.
+    letters = np.frombuffer(text or b"", np.int8)
+    if letters.min(initial=127) > ord(" "):
+        return column
+    edges = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset)
+    outer = min(letters.take(at, mode="clip").min() for at in (edges, edges - 1))
+    return column if outer > ord(" ") else pc.utf8_trim_whitespace(column)
 
 
 def columns_of(rows: Sequence[Sequence[str]]) -> list[Texts]:
