@@ -39,7 +39,7 @@ def test_agrees_with_r(case):
     assert fit.names == tuple(case["estimate"])
     assert (fit.loglik, fit.aicc) == pytest.approx((case["loglik"], case["aicc"]), abs=0.005)
     assert (fit.estimates - list(case["estimate"].values())) / se == pytest.approx(0, abs=0.01)
-    assert fit.se == pytest.approx(se, rel=0.04)
+    assert fit.se == pytest.approx(se, rel=0.015)
     forecast = model.forecast(12, [95])
     width = case["hi95"][0] - case["lo95"][0]
     assert forecast.median == pytest.approx(case["forecast"], abs=width / 500)

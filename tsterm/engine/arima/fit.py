@@ -91,10 +91,9 @@ class Fit:
     @cached_property
     def se(self) -> Floats:
         """Standard errors from the Hessian; NaN where the likelihood has no peak."""
-        hessian = None if self.problem.exact else self._hessian()
-        if hessian is None:
+        variances = None if self.problem.exact else self._variances()
+        if variances is None:
             return np.full(len(self.optimum.point), np.nan)
-        variances = np.linalg.inv(hessian).diagonal()
         units = np.concatenate([np.ones(self.order.n_arma), self.problem.slope_units])
         return np.asarray(np.sqrt(np.where(variances > 0, variances, np.nan)) * units)
 
@@ -137,23 +136,32 @@ class Fit:
     def _predict(self, errors: Floats) -> tuple[Floats, Floats]:
         return self.problem.predict(self.order, self.optimum.point[: self.order.n_arma], errors)
 
-    def _hessian(self) -> Floats | None:
-        """Difference the gradient in each ARMA coefficient; Gauss-Newton is exact for slopes."""
+    def _variances(self) -> Floats | None:
+        """Invert the Hessian: the gradient differenced in the ARMA terms, Gauss-Newton in slopes.
+
+        The differences are taken along the principal axes, flattest first. Along the coefficients
+        themselves the steps would be so short that rounding hid the curvature of a ridge.
+        """
         order, k = self.order, self.order.n_arma
-        signs = np.repeat([1.0, -1.0, 1.0, -1.0], [order.p, order.q, order.P, order.Q])
+        signs = [1.0] * order.p + [-1.0] * order.q + [1.0] * order.P + [-1.0] * order.Q
         point = np.concatenate([self.arma * signs, self.optimum.point[k:]])
         center = self.problem.derivatives(order, point)
         if center is None:
             return None
-        hessian = center[1]
-        for i, axis in enumerate(np.eye(k, len(point))):
-            # A fraction of the coefficient's own standard error, however sharp the peak is.
+        axes = np.eye(len(point))
+        axes[:k, :k] = np.linalg.eigh(center[1][:k, :k]).eigenvectors.T
+        hessian = axes @ center[1] @ axes.T
+        for i, axis in enumerate(axes[:k]):
+            # A fraction of the standard error along this axis, however sharp the peak is.
             step = 0.02 / math.sqrt(max(hessian[i, i], self.n))
             up = self.problem.derivatives(order, point + step * axis)
             down = self.problem.derivatives(order, point - step * axis)
             if up and down:
-                hessian[i, i:] = hessian[i:, i] = (up[0] - down[0])[i:] / (2 * step)
-        return hessian if np.linalg.slogdet(hessian)[0] else None
+                hessian[i, i:] = hessian[i:, i] = axes[i:] @ (up[0] - down[0]) / (2 * step)
+        try:
+            return np.asarray((axes.T @ np.linalg.solve(hessian, axes)).diagonal())
+        except np.linalg.LinAlgError:
+            return None
 
 
 def fit_arima(
