@@ -11,6 +11,7 @@ from scipy.signal import lfilter
 from statsmodels.tsa.arima.model import ARIMA
 
 from tsterm.engine.arima.order import Order
+from tsterm.engine.arima.table import fill_table
 from tsterm.engine.model import build
 from tsterm.engine.recipe import Recipe
 from tsterm.engine.watch import Watch
@@ -180,3 +181,11 @@ def test_random_walks_seldom_get_a_yearly_cycle():
     assert (
         sum(bool(build(noise(1500, s).cumsum(), recipe).regression.fourier) for s in range(30)) <= 1
     )
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_long_series_gets_no_order_that_a_sound_one_inside_it_beats(seed):
+    model = build(lfilter([1], [1, -0.8], noise(9000, seed)), Recipe())
+    order = model.fit.order
+    cells = fill_table(model.choice.lattice, order, order.p, order.q, Watch())
+    assert model.fit.aicc == min(cell.fit.aicc for cell in cells if not cell.trouble)

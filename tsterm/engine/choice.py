@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tsterm.engine.arima.criteria import LABELS
-from tsterm.engine.arima.fit import Fit
 from tsterm.engine.arima.lattice import Lattice
 from tsterm.engine.arima.order import Order
 from tsterm.engine.arima.problem import MANY_TERMS, prepare
@@ -97,8 +96,8 @@ def choose(ground: Groundwork, recipe: Recipe, watch: Watch) -> Choice:
     if not stand_in:
         return Choice(search, winner, regression, lattices[winner.constant], reasons)
     lattice = make_lattice(ground.target, ground.order, regression)
-    if (order := _sound_order(lattice, winner.order, recipe, watch)) != winner.order:
-        reasons += (f"It found {winner.order}, which is flawed on the whole series.",)
+    if (order := _best_inside(lattice, winner.order, recipe, watch)) != winner.order:
+        reasons += (f"It found {winner.order}, but on the whole series {order} is better.",)
     return Choice(search, Candidate(order, winner.constant), regression, lattice, reasons)
 
 
@@ -106,14 +105,12 @@ def make_lattice(target: Floats, order: Order, regression: Regression) -> Lattic
     return Lattice(prepare(target, order, regression.columns(0, len(target))))
 
 
-def _sound_order(lattice: Lattice, order: Order, recipe: Recipe, watch: Watch) -> Order:
-    """Return the order or, if its fit is flawed, the best sound one inside it."""
-    if not Fit(lattice.problem, lattice.optimum(order, watch)).flaw:
-        return order
+def _best_inside(lattice: Lattice, order: Order, recipe: Recipe, watch: Watch) -> Order:
+    """Return the best sound order up to this one. Its own fit has to visit them all anyway."""
     cells = fill_table(lattice, order, order.p, order.q, watch)
     sound = [cell.fit for cell in cells if cell.fit and not cell.trouble]
     if not sound:
-        return _sound_order(lattice, order._replace(P=0, Q=0), recipe, watch)
+        return _best_inside(lattice, order._replace(P=0, Q=0), recipe, watch)
     return min(sound, key=lambda fit: fit.score(recipe.criterion)).order
 
 
