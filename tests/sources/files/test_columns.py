@@ -31,7 +31,7 @@ def test_the_default_column_is_the_one_a_person_would_pick(header, rest, price):
     series = read(table(header, rest))
     check(series, [5, 7, 6], "2020-01-01", "2020-01-03")
     assert series.is_price == price
-    assert noted(series, "--column picks another")
+    assert noted(series, "--column or the open dialog picks another")
 
 
 @pytest.mark.parametrize("wanted", ["Adj Close", "adj_close", " ADJ CLOSE", "3"])

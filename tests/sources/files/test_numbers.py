@@ -69,3 +69,11 @@ def test_missing_cells_are_counted_and_strange_ones_quoted():
 def test_every_digit_is_kept():
     values = [0.1 + 0.2, 1e-300 / 3, 24.288583755493164]
     assert read(table("|".join(map(repr, values)))).values.tolist() == values
+
+
+@pytest.mark.parametrize(("other", "doubted"), [(0, True), (-2, False)])
+def test_minus_one_is_kept_and_named_when_it_may_be_a_code(other, doubted):
+    cells = [other, *(-1 if n % 5 == 0 else n * 7 % 97 for n in range(100))]
+    series = read("\n".join(["v", *map(str, cells)]))
+    assert series.values.tolist() == cells
+    assert bool(noted(series, "only negative value, and is kept in all its 20")) == doubted

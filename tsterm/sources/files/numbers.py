@@ -189,18 +189,24 @@ def _value(number: Written | None, mark: str, powers: dict[str, int]) -> float:
     return -value if number.negative else value
 
 
+def lone_negative(values: Floats) -> float | None:
+    """Return the only negative value, if it is repeated among many different readings."""
+    negative = values[values < 0]
+    repeated = len(negative) >= 10 and negative.min() == negative.max()
+    return float(negative[0]) if repeated and len(np.unique(values)) > 50 else None
+
+
 def blank_codes(values: Floats) -> None:
     """Set to NaN the runs of nines, such as -999, that instruments write for no reading.
 
     A code is believed when it lies further from the other values than they spread, or when it
     is -99.9 or less and they are never negative. Another round number, such as -200, is a code
-    if it is the one negative value, and is repeated, among many different readings.
+    if it is the `lone_negative`.
     """
     least = np.fmin.reduce(values)
     codes = _CODES & {least, np.fmax.reduce(values)}
-    if least <= -100 and least % 100 == 0:
-        repeated = np.count_nonzero(values == least) == np.count_nonzero(values < 0) >= 10
-        codes |= {least} if repeated and len(np.unique(values)) > 50 else set()
+    if least <= -100 and least % 100 == 0 and lone_negative(values):
+        codes.add(least)
     coded = np.zeros(len(values), dtype=bool)
     for code in codes:
         coded |= values == code

@@ -142,7 +142,10 @@ def _fetch(location: str) -> tuple[bytes, str]:
 def _open(sheets: Sheets, name: str, source: Source) -> tuple[str, Reading]:
     sheet, table = _pick_sheet(sheets, source)
     if len(sheets) > 1 and not source.sheet:
-        note = f"Took {quoted(sheet)}, one of {len(sheets)} sheets; --sheet picks another."
+        note = (
+            f"Took {quoted(sheet)}, one of {len(sheets)} sheets; "
+            "--sheet or the open dialog picks another."
+        )
         table = replace(table, notes=(note, *table.notes))
     return sheet, Reading(table, _column_as_series(table, source), _title(name))
 

@@ -17,6 +17,7 @@ from tsterm.sources.files.days import GRAINS
 from tsterm.sources.files.kinds import Kind
 from tsterm.sources.files.layout import STACK
 from tsterm.sources.files.measures import Measure, is_measure, is_price, likeliest, read_measure
+from tsterm.sources.files.numbers import lone_negative
 from tsterm.sources.files.panels import Panel, find_panel, labelled
 from tsterm.sources.files.table import Column, Table, choices, read_plainly
 from tsterm.sources.files.timeline import Timeline, find_timeline
@@ -137,6 +138,12 @@ class Reading:
             absent &= order < order[~absent].max()
         if absent.any():
             notes += measure.account(rows[absent], self.table)
+        if doubtful := lone_negative(values):  # A lost stake is -1 too, so it cannot be dropped.
+            notes.append(
+                f"{doubtful:g} is the only negative value, and is kept in all its "
+                f"{np.count_nonzero(values == doubtful):,} cells. "
+                "If it stands for no reading, empty them."
+            )
         return assemble(
             values,
             times,
@@ -175,7 +182,7 @@ class Reading:
         if not self.source.column and len(self.candidates) > 1:
             yield (
                 f"Took {quoted(column.name)}, one of {len(self.candidates):,} columns of numbers; "
-                "--column picks another."
+                "--column or the open dialog picks another."
             )
         if len(self.timeline.columns) > 1:
             yield f"Times come from {listed([part.name for part in self.timeline.columns])}."
