@@ -51,3 +51,8 @@ def test_one_wide_number_in_a_long_table_is_not_cut():
     values[1234] = 123456789
     table = table_of({"a": values, "b": values})
     assert shown(table, width=15, viewport=Viewport(scroll=1230))[5].strip() == "123,456,789"
+
+
+def test_columns_in_one_unit_share_their_decimals():
+    columns = (*(Column(key, style="shared") for key in ("low", "high")), Column("other"))
+    assert shown(Table(columns, [(995.3, 1174.2, 995.3)]))[1].split() == ["995", "1,174", "995.3"]

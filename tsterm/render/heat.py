@@ -58,7 +58,7 @@ def draw_heat(
 
     corner = f"{heat.row_name}\\{heat.column_name}"[:GUTTER].ljust(GUTTER)
     pad = cell_width - needed
-    numbers = (str(n).rjust(needed - 1 + pad // 2).ljust(cell_width) for n in columns)
+    numbers = (str(n).rjust(needed - 1 + (pad + 1) // 2).ljust(cell_width) for n in columns)
     lines = [[look.write(corner + "".join(numbers), "muted", bold=True)]]
     for down in rows:
         for part in range(cell_height):
@@ -95,7 +95,9 @@ def _figures(heat: Heat, room: int) -> tuple[list[list[str]], bool]:
 
     def distance(value: float) -> str:
         gap = value - base
-        forms = (f"{gap:+z.1f}", f"{gap:+z.0f}", f"{gap:z.0f}") if gap else ("0",)
+        forms = [f"{gap:+z.1f}", f"{gap:+z.0f}", f"{gap:z.0f}"] if gap else ["0"]
+        # From 10 on the decimal tells nothing, and would take the space between two cells.
+        forms = forms[abs(gap) >= 9.95 :]
         beyond = "<0" if gap < 0 else ">9".ljust(room - 1, "9")
         return next((form for form in forms if len(form) < max(room, 3)), beyond)
 
@@ -114,7 +116,7 @@ def _marked(heat: Heat, at: Cell, text: str, needed: int, pad: int, look: Look) 
     cell = heat.cells[at[0]][at[1]]
     marks = "*" * (at == heat.best) + "◂" * (at == heat.current)
     marks += "!" * (cell.flagged and _is_scored(cell))
-    text = text.rjust(min(needed - 1 + pad // 2, needed + pad - len(marks))) + marks
+    text = text.rjust(min(needed - 1 + (pad + 1) // 2, needed + pad - len(marks))) + marks
     return look.text(text.ljust(needed + pad)[: needed + pad])
 
 

@@ -34,7 +34,9 @@ class Scale:
         """Return heights in rows, kept to just outside the plot. NaN stays NaN."""
         with np.errstate(over="ignore"):
             level = np.log10(np.maximum(values, 1 / LARGEST)) if self.log else values
-            return np.asarray(np.clip((level - np.float64(self.bottom)) / self.unit, -1, self.rows))
+            heights = np.clip((level - np.float64(self.bottom)) / self.unit, -1, self.rows)
+        # The extremes often lie exactly between two dots, where the last bit would choose.
+        return np.asarray(heights.round(9))
 
 
 def round_steps(least: float, leads: Sequence[float] = (1, 2, 5)) -> Iterator[float]:

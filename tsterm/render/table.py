@@ -148,16 +148,15 @@ def _sample(table: Table, near: range) -> list[Cells]:
 
 
 def _measure(table: Table, sample: Sequence[Cells], look: Look, digits: int) -> list[Slot]:
-    return [
-        _slot(table, index, [row[index] for row in sample], look, digits)
-        for index in range(len(table.columns))
-    ]
+    return [_slot(table, index, sample, look, digits) for index in range(len(table.columns))]
 
 
-def _slot(table: Table, index: int, values: list[object], look: Look, digits: int) -> Slot:
-    column = table.columns[index]
+def _slot(table: Table, index: int, sample: Sequence[Cells], look: Look, digits: int) -> Slot:
+    column, values = table.columns[index], [row[index] for row in sample]
+    shared = [at for at, other in enumerate(table.columns) if other.style == "shared"]
+    alike = [row[at] for row in sample for at in shared] if index in shared else values
     heading = look.text(column.key if column.label is None else column.label)
-    writer = column_writer(values, column.style, digits)
+    writer = column_writer(alike, column.style, digits)
 
     def write(value: object) -> str:
         return look.text(writer(value))

@@ -88,15 +88,15 @@ def _layers(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator
 
 
 def _table(known: Analysis, ahead: Forecast, actual: Floats | None) -> Table:
-    columns, values = [Column("time"), Column("forecast")], [ahead.median]
+    columns, values = [Column("time"), Column("forecast", style="shared")], [ahead.median]
     for level, limits in ahead.bands.items():
         inner = level != max(ahead.bands)
-        columns += [Column(f"{side}{level:g}", optional=inner) for side in ("lo", "hi")]
+        columns += [Column(f"{side}{level:g}", None, "shared", inner) for side in ("lo", "hi")]
         values += limits
     if actual is not None:
-        columns.append(Column("actual"))
+        columns.append(Column("actual", style="shared"))
         values.append(actual)
-    columns += [Column(name.lower(), name, optional=True) for name in ahead.members]
+    columns += [Column(name.lower(), name, "shared", optional=True) for name in ahead.members]
     values += ahead.members.values()
     times = future.times(known.series, len(ahead.median))
     return Table(tuple(columns), list(zip(times, *(v.tolist() for v in values), strict=True)))

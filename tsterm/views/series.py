@@ -95,9 +95,9 @@ def _modelled_charts(analysis: Analysis) -> tuple[Chart, ...]:
     steps = {
         ground.transform.label: ground.transform.label,
         "detrended": regression.trend,
-        "less cycles": regression.fourier,
-        "less regressors": regression.regressors,
-        "less shocks": regression.shocks,
+        "cycles removed": regression.fourier,
+        "regressors removed": regression.regressors,
+        "shocks removed": regression.shocks,
         f"d={order.d}": order.d,
         f"D={order.D}": order.D,
     }

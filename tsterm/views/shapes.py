@@ -30,8 +30,9 @@ class Column:
     """Its name in CSV, JSON and DataFrames."""
     label: str | None = None
     """Its heading on screen, where that differs from the key."""
-    style: Literal["auto", "criterion", "percent", "p_value"] = "auto"
-    """`auto` keeps about four significant digits, with the same decimals down the column."""
+    style: Literal["auto", "shared", "criterion", "percent", "p_value"] = "auto"
+    """`auto` keeps about four significant digits, with the same decimals down the column.
+    The `shared` columns of a table are in one unit, and all have the same decimals."""
     optional: bool = False
     """Whether a narrow pane may leave it out. The rightmost goes first."""
 

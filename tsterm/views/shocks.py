@@ -13,10 +13,10 @@ def shock_notes(analysis: Analysis) -> list[str]:
     if allowed := shocks.allowed_for(analysis):
         notes.append(
             f"The model allows for {_listed(allowed, series)}. "
-            "The data is unchanged, and --no-outliers turns this off."
+            "The data is unchanged, and --no-outliers (x in the dashboard) turns this off."
         )
     if noticed := shocks.noticed(analysis):
-        notes.append(f"Marked, but not allowed for: {_listed(noticed, series)}.")
+        notes.append(f"Noticed, but given no term in the model: {_listed(noticed, series)}.")
     return notes
 
 

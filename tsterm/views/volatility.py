@@ -8,6 +8,7 @@ import numpy as np
 from tsterm.analysis import modelling, risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.garch import MOST, Garch
+from tsterm.engine.residuals import CLEAR, DOUBTFUL
 from tsterm.series import Series
 from tsterm.views import future
 from tsterm.views.estimates import by_name, estimates_table
@@ -107,7 +108,7 @@ def checks(analysis: Analysis) -> Panel:
         {name: test.p_value if test else None for name, test in tests.items()}
         for tests in (before, after)
     )
-    failed = {name for name, p in p_after.items() if p is not None and p < 0.05}
+    failed = {name: p for name, p in p_after.items() if p is not None and p < DOUBTFUL}
     columns = (
         Column("test"),
         Column("before", "p before", "p_value"),
@@ -115,14 +116,14 @@ def checks(analysis: Analysis) -> Panel:
     )
     rows = [(label, p_before[name], p_after[name]) for name, label in TESTS.items()]
     table = Table(columns, rows, ["bad" if name in failed else "plain" for name in TESTS])
-    clustered = p_before["arch_lm"] is not None and p_before["arch_lm"] < 0.05
+    clustered = p_before["arch_lm"] is not None and p_before["arch_lm"] < DOUBTFUL
     data = {"tests": {name: test and asdict(test) for name, test in after.items()}}
     return Panel(
         "Standardised residuals", (table, *_findings(analysis, clustered, failed)), table, data
     )
 
 
-def _findings(analysis: Analysis, clustered: bool, failed: set[str]) -> Iterator[Sentence]:
+def _findings(analysis: Analysis, clustered: bool, failed: dict[str, float]) -> Iterator[Sentence]:
     if "arch_lm" in failed:
         yield Sentence("Volatility still clusters: try another model (G).", "warn", "--garch")
     elif clustered:
@@ -135,5 +136,7 @@ def _findings(analysis: Analysis, clustered: bool, failed: set[str]) -> Iterator
         yield Sentence("The errors are not normal: try Student-t (E).", "warn", "--errors t")
     else:
         yield Sentence("The errors are not quite Student-t, even so.", "warn")
-    if "ljung_box" in failed:
+    if failed.get("ljung_box", 1) < CLEAR:
         yield Sentence("Some autocorrelation is left: change the order.", "warn")
+    elif "ljung_box" in failed:
+        yield Sentence("A little autocorrelation may be left; the evidence is weak.", "muted")

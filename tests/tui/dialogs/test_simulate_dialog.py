@@ -3,6 +3,7 @@ import pytest
 
 from tests.tui.dialogs.keyboard import driven, pressing
 from tests.tui.driving import AIRLINE, dashboard
+from tsterm.engine import experiment
 
 CYCLE = "S down ctrl+u =1.8,-0.9" + " down" * 8 + " =70"
 
@@ -57,6 +58,8 @@ async def test_a_mistake_keeps_the_dialog_open(user, keys):
     [(CYCLE, (80, 24)), (f"{CYCLE} enter", (80, 24)), (f"{CYCLE} enter space space z", (120, 36))],
     ids=["dialog", "truth", "experiment"],
 )
-def test_simulate_dialog(snap_compare, keys, size):
+def test_simulate_dialog(snap_compare, keys, size, monkeypatch):
+    # Far too large a model has several peaks, and a processor's rounding decides among them.
+    monkeypatch.setattr(experiment, "SPARE_ORDERS", 1)
     app = dashboard(AIRLINE)
     assert snap_compare(app, terminal_size=size, run_before=pressing(keys))
