@@ -130,8 +130,7 @@ class Fit:
         return values - self._regression(terms) if terms else values
 
     def _regression(self, terms: Mapping[str, Floats]) -> Floats | float:
-        pairs = zip(self.problem.terms, self.slopes.tolist(), strict=True)
-        return sum((slope * terms[name] for name, slope in pairs), 0.0)
+        return sum((self.slopes[j] * terms[name] for j, name in enumerate(self.problem.terms)), 0.0)
 
     def _predict(self, errors: Floats) -> tuple[Floats, Floats]:
         return self.problem.predict(self.order, self.optimum.point[: self.order.n_arma], errors)

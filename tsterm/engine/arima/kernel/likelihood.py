@@ -142,7 +142,10 @@ def _coast(f: Filter, sizes: Sizes, data: Data, begin: int, end: int, trace: Flo
 
 @compiled
 def _accumulate(innovations: Rows, sizes: Sizes, slots: int, count: int, gram: Rows) -> None:
-    """Add a block to the products of the innovations (slot 0) and their changes (the others)."""
+    """Add a block to the products of the innovations (slot 0) and their changes (the others).
+
+    Only the lower triangle is filled, since the last group of lanes is often nearly empty.
+    """
     for t in range(count):
         base = first(innovations[t])
         innovations[t] = with_first(innovations[t] - base, base)
@@ -150,7 +153,7 @@ def _accumulate(innovations: Rows, sizes: Sizes, slots: int, count: int, gram: R
             innovations[group * sizes.stride + t] -= base
     for slot in range(0, slots, 4):
         left = skip(cells(skip(innovations, (slot >> 3) * sizes.stride)), slot & 7)
-        for group in range(slot >> 3, sizes.groups):
+        for group in range((slot >> 3) + 1):
             right = skip(innovations, group * sizes.stride)
             a = b = c = d = spread(0.0)
             for t in range(count):
@@ -173,19 +176,19 @@ def _differentiate(memory: Rows, sizes: Sizes, k: int, n: int, gram: Cells, out:
     """
     # The floor is the rounding of the data. It keeps the loss of a perfect fit finite.
     squares, log_det = gram[0] + 1e-20 * n, first(memory[LOG_DET])
-    gradient, curvature = skip(out, 2), skip(out, 2 + k)
+    gradient, curvature, row = skip(out, 2), skip(out, 2 + k), sizes.groups * LANES
     # An exact recursion keeps every F at 1 or more; less means that rounding has taken over.
     sound = squares < math.inf and first(memory[VARIANCE]) > 0.9999
     out[0] = 0.5 * (n * math.log(squares / n) + log_det) if sound else math.inf
     out[1] = squares
     for i in range(k):
         nudged = cells(skip(memory, ((i + 1) >> 3) * sizes.stride + LOG_DET))[(i + 1) & 7]
-        gradient[i] = (n * gram[i + 1] / squares + 0.5 * (nudged - log_det)) / NUDGE
+        gradient[i] = (n * gram[(i + 1) * row] / squares + 0.5 * (nudged - log_det)) / NUDGE
         if not abs(gradient[i]) < math.inf:
             out[0] = math.inf
         for j in range(i + 1):
-            product = gram[(j + 1) * sizes.groups * LANES + i + 1]
-            product -= gram[i + 1] * gram[j + 1] / squares
+            product = gram[(i + 1) * row + j + 1]
+            product -= gram[(i + 1) * row] * gram[(j + 1) * row] / squares
             entry = n * product / (squares * NUDGE * NUDGE) + gradient[i] * gradient[j] / n
             curvature[i * k + j] = curvature[j * k + i] = entry
 
