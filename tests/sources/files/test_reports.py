@@ -91,9 +91,18 @@ def test_real_dates_early_in_the_month_are_not_swapped():
     assert not noted(series, "Swapped")
 
 
-def test_tables_side_by_side_have_their_own_dates():
-    text, *expected = written("Date,A,,Date,B", lambda t, v: f"{t:2001-%m-%d},1,,{t:%F},{v}", "D")
-    check(read(text, column="B"), *expected)
+@pytest.mark.parametrize("options", [{"column": "Close"}, {"series": "Close"}, {}])
+@pytest.mark.parametrize("header", ["Date,A,,Date,Close", "Date,A,,Traded,Close"])
+def test_tables_side_by_side_have_their_own_dates(header, options):
+    text, *expected = written(header, lambda t, v: f"{t:2001-%m-%d},1,,{t:%F},{v}", "D")
+    check(read(text, **options), *expected)
+
+
+def test_the_time_column_is_named_when_another_could_have_been_meant():
+    text, *expected = written("Date,A,Shipped", lambda t, v: f"{t:%F},{v},{t:2001-%m-%d}", "D")
+    check(series := read(text), *expected)
+    assert "Times come from 'Date'; --time-column picks another." in series.notes
+    assert not read(text, time_column="Date").notes
 
 
 @pytest.mark.parametrize("title", [lambda hour: f"H{hour + 1}", lambda hour: f"{hour}:00"])

@@ -1,7 +1,7 @@
 """One table and the user's choices: the steps from there to each Series, each taken once."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,7 +20,7 @@ from tsterm.sources.files.measures import Measure, is_measure, is_price, likelie
 from tsterm.sources.files.numbers import lone_negative
 from tsterm.sources.files.panels import Panel, find_panel, labelled
 from tsterm.sources.files.table import Column, Table, choices, read_plainly
-from tsterm.sources.files.timeline import Timeline, find_timeline
+from tsterm.sources.files.timeline import Timeline, dates_beside, find_timeline
 from tsterm.sources.source import Source
 from tsterm.wording import counted
 
@@ -116,6 +116,11 @@ class Reading:
                 f"{quoted(column.name)} cannot be both the series and a regressor.",
                 "Name another column.",
             )
+        if member is None and self.timeline.columns and not self.source.time_column:
+            lead = self.timeline.columns[0]
+            if (own := dates_beside(column, lead, self.table)) is not lead:
+                source = replace(self.source, time_column=str(own.position))
+                return replace(self, source=source).series(column)
         measure = self._measure(column)
         rows = np.arange(len(self.table)) if member is None else self.panel.rows[member]
         notes = [*self.table.notes, *self._choices(column, member)]
@@ -184,8 +189,11 @@ class Reading:
                 f"Took {quoted(column.name)}, one of {len(self.candidates):,} columns of numbers; "
                 "--column or the open dialog picks another."
             )
-        if len(self.timeline.columns) > 1:
-            yield f"Times come from {listed([part.name for part in self.timeline.columns])}."
+        used = self.timeline.columns
+        others = any(column not in used for column in self.table.dated)
+        choice = "; --time-column picks another" * (others and not self.source.time_column)
+        if len(used) > 1 or (used and choice):
+            yield f"Times come from {listed([part.name for part in used])}{choice}."
 
     def _in_order(self, rows: Ints, notes: list[str]) -> Ints:
         """Keep undated rows as they are, unless a column of steps numbers them otherwise."""

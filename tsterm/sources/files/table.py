@@ -85,6 +85,11 @@ class Table:
     def __len__(self) -> int:
         return len(self.rows)
 
+    @cached_property
+    def dated(self) -> list[Column]:
+        """The columns that hold written dates."""
+        return [column for column in self.columns if column.kind is Kind.DATE]
+
     def matching(self, wanted: str) -> list[Column]:
         """Return the columns that a name fits best, or else the one at that position from 1."""
         words = plain(wanted) or wanted

@@ -39,9 +39,8 @@ def find_timeline(table: Table, source: Source) -> Timeline:
     lead = table.named(named)[0] if named else time_column(spare, len(taken))
     if lead is None:
         return Timeline(tuple(_labels(spare, len(taken))))
-    if taken and not named:  # Tables side by side each have their own dates.
-        twins = [c for c in spare if c.kind is Kind.DATE and _stem(c) == _stem(lead)]
-        lead = next((c for c in reversed(twins) if c.position < taken[0].position), lead)
+    if taken and not named:
+        lead = dates_beside(taken[0], lead, table)
     spare = [column for column in spare if column is not lead]
     used = [lead]
     clock = next((column for column in spare if column.kind is Kind.CLOCK), None)
@@ -55,6 +54,24 @@ def find_timeline(table: Table, source: Source) -> Timeline:
         return Timeline((lead,))
     dates, parts = refined(dates, lead, spare)
     return Timeline((*used, *parts), dates)
+
+
+def dates_beside(values: Column, lead: Column, table: Table) -> Column:
+    """Return the dates of a column of values: tables side by side each have their own.
+
+    They are told apart by a repeated name for the dates, or by an empty column between them.
+    """
+
+    def parted(other: Column) -> bool:
+        left, right = sorted((values.position, other.position))
+        return any(c.kind is Kind.BLANK and not c.title for c in table.columns[left:right])
+
+    for column in reversed(table.dated):
+        if column.position < values.position and (
+            _stem(column) == _stem(lead) or (parted(lead) and not parted(column))
+        ):
+            return column
+    return lead
 
 
 def _stem(column: Column) -> str:
