@@ -159,3 +159,9 @@ def test_orders_add_up_on_request():
 def test_naming_the_only_value_column_keeps_the_years():
     content = "year,sales\n1970,5.5\n1971,7.5\n1972,6.5\n"
     check(read(content, column="sales"), [5.5, 7.5, 6.5], "1970-01-01", "1972-01-01")
+
+
+def test_unnamed_stamps_that_are_not_read_are_named():
+    series = read("\n".join(f"{1677628800 + 300 * n}: {v}" for n, v in enumerate(VALUES)))
+    check(series, VALUES)
+    assert "'column 1' holds labels such as '1677628800:'" in series.notes[0]
