@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.signal import lfilter
 from statsmodels.tsa.arima.model import ARIMA
 
+from tsterm.engine.arima.fit import Fit
 from tsterm.engine.arima.order import Order
 from tsterm.engine.arima.table import fill_table
 from tsterm.engine.model import build
@@ -189,3 +190,8 @@ def test_a_long_series_gets_no_order_that_a_sound_one_inside_it_beats(seed):
     order = model.fit.order
     cells = fill_table(model.choice.lattice, order, order.p, order.q, Watch())
     assert model.fit.aicc == min(cell.fit.aicc for cell in cells if not cell.trouble)
+
+
+def test_a_long_series_with_no_sound_fit_gets_the_plainest_order(monkeypatch):
+    monkeypatch.setattr(Fit, "flaw", "The optimiser did not converge.")
+    assert build(lfilter([1], [1, -0.8], noise(6000)), Recipe()).fit.order.n_arma == 0

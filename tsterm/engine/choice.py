@@ -109,9 +109,11 @@ def _best_inside(lattice: Lattice, order: Order, recipe: Recipe, watch: Watch) -
     """Return the best sound order up to this one. Its own fit has to visit them all anyway."""
     cells = fill_table(lattice, order, order.p, order.q, watch)
     sound = [cell.fit for cell in cells if cell.fit and not cell.trouble]
-    if not sound:
+    if sound:
+        return min(sound, key=lambda fit: fit.score(recipe.criterion)).order
+    if order.P or order.Q:
         return _best_inside(lattice, order._replace(P=0, Q=0), recipe, watch)
-    return min(sound, key=lambda fit: fit.score(recipe.criterion)).order
+    return order._replace(p=0, q=0)
 
 
 def _constants(ground: Groundwork, recipe: Recipe) -> tuple[bool, ...]:
