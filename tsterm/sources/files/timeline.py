@@ -199,15 +199,17 @@ def _refuse_strays(column: Column, numbers: np.ndarray) -> None:
 
 
 def _labels(columns: list[Column], taken: int) -> list[Column]:
-    """Return the column that labels undated rows: one named as a time, or with clocks, or a
-    first one of unnamed text, which may be times in a form that is not read.
+    """Return the column that labels undated rows: one named as a time, or with clocks.
+
+    Unnamed text in the first column counts too: it may be times in a form that is not read.
     """
     numeric = taken + sum(column.kind is Kind.NUMBER for column in columns)
     return [
         column
         for column in columns
         if column.kind is Kind.CLOCK
-        or (column.kind is Kind.TEXT and (TIME.search(column.words) or column.name == "column 1"))
+        or (column.kind is Kind.TEXT and TIME.search(column.words))
+        or (column.kind is Kind.TEXT and column.position == 1 and not column.title)
         or (numeric > 1 and _counts_steps(column))
     ][:1]
 

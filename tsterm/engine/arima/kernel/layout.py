@@ -11,7 +11,8 @@ from tsterm.engine.arima.order import LONGEST_LAG, Order
 from tsterm.series import Floats
 
 BLOCK = 256
-"""Observations filtered at a time, so that their innovations stay in the processor's cache."""
+"""Observations filtered at a time, so that their innovations stay in the processor's cache.
+It must be a power of two."""
 
 VARIANCE, LOG_DET, RANK, SETTLED = range(4)
 """Rows of `Filter.scalars`."""
