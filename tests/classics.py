@@ -7,7 +7,7 @@ import pandas as pd
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
-from tsterm.analysis.options import from_words
+from tsterm.spec.arguments import from_words
 
 
 def classic(name):
@@ -17,4 +17,4 @@ def classic(name):
 
 def opened(line):
     spec = from_words(shlex.split(line))
-    return Analysis(open_series(spec.source), spec)
+    return Analysis(open_series(spec.data), spec)

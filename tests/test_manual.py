@@ -16,12 +16,12 @@ from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.batch import Batch
 from tsterm.cli.main import run
-from tsterm.sources import tickers
 from tsterm.sources.files import read
-from tsterm.sources.load import load
-from tsterm.sources.source import Source
+from tsterm.sources.registry import load
+from tsterm.sources.yahoo import tickers
+from tsterm.spec.data import DataSpec
 from tsterm.tui import launch
-from tsterm.tui.memory import Place
+from tsterm.tui.state.last_analysis import Place
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -43,14 +43,14 @@ def own_data(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     months = pd.date_range("2018", periods=72, freq="MS", name="month")
     values = 100 + np.random.default_rng(0).normal(size=(72, 2)).cumsum(axis=0)
-    panel = pd.DataFrame(values, months, ["France", "Germany"]).rename_axis(columns="country")
+    section = pd.DataFrame(values, months, ["France", "Germany"]).rename_axis(columns="country")
     Path("data").mkdir()
     for name in ("sales.csv", "prices.csv", "load.csv", "data/north.csv"):
-        panel.France.to_csv(name)
-    panel.France.to_excel("sales.xlsx")
+        section.France.to_csv(name)
+    section.France.to_excel("sales.xlsx")
     for name in ("stores.csv", "gdp.csv"):
-        panel.stack().rename("value").to_csv(name)
-    prices = replace(load(Source("sample:sp500", start="2018")), is_ticker=True)
+        section.stack().rename("value").to_csv(name)
+    prices = replace(load(DataSpec("sample:sp500", start="2018")), is_ticker=True)
     monkeypatch.setattr(tickers, "read_ticker", lambda symbol, source: prices)
     run_batch = Batch.run
     monkeypatch.setattr(Batch, "run", lambda batch, entry, *_: run_batch(batch, entry, 1, None))
@@ -76,7 +76,7 @@ def test_a_command_runs(line, piped, own_data, monkeypatch, capsys):
         assert run(words) == 0, capsys.readouterr().err
         for spec in opened:
             place, series = launch.read_first(Place(spec))
-            ahead = modelling.forecast(Analysis(series or load(spec.source), place.spec))
+            ahead = modelling.forecast(Analysis(series or load(spec.data), place.spec))
             assert np.isfinite(ahead.median).all()
     assert opened or capsys.readouterr().out or Path(words[words.index("-o") + 1]).stat().st_size
 

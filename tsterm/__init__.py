@@ -24,6 +24,6 @@ def simulate(kind: str = "arima", **settings: Any) -> "Study":
 
     Keywords mirror the options of `tsterm simulate`.
     """
-    from tsterm.analysis.processes import from_settings, to_location
+    from tsterm.spec.process_options import from_settings, to_location
 
     return analyze(to_location(from_settings({"kind": kind, **settings})))

@@ -11,15 +11,15 @@ import pandas as pd
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
-from tsterm.analysis.options import from_keywords
+from tsterm.data.series import Series
 from tsterm.errors import UsageError
-from tsterm.render.exports.answer import Answer, answer
-from tsterm.render.exports.records import to_frame, to_json
-from tsterm.series import Series
-from tsterm.sources.load import from_data
-from tsterm.sources.source import Source
+from tsterm.export.answer import Answer, answer
+from tsterm.export.records import to_frame, to_json
+from tsterm.sources.registry import from_data
+from tsterm.spec.arguments import from_keywords
+from tsterm.spec.data import DataSpec
 from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION
-from tsterm.views.fit import model_data
+from tsterm.views.model.fit import model_data
 from tsterm.views.shapes import Table
 
 
@@ -60,7 +60,7 @@ class Result(Record):
     """A command's whole answer. It prints as the command does."""
 
     def __init__(self, find: Callable[[], Answer], ready: Mapping[str, Any] | None = None) -> None:
-        """With some keys `ready`, the notes and the panels wait until they are asked for."""
+        """With some keys `ready`, the notes and the sections wait until they are asked for."""
         self._find = find
         super().__init__(ready or self._answer.data)
 
@@ -86,9 +86,9 @@ class Result(Record):
         return to_json(self._whole())
 
     def __repr__(self) -> str:
-        from tsterm.render.exports.text import to_text
+        from tsterm.export.text import to_text
 
-        return "\n".join([to_text(self._answer.panels), *self._answer.notes]).rstrip()
+        return "\n".join([to_text(self._answer.sections), *self._answer.notes]).rstrip()
 
 
 class Study:
@@ -102,7 +102,7 @@ class Study:
         # A copy, because another range is read from it later, when the caller may have changed it.
         self._data = data.copy() if hasattr(data, "copy") and not self._named else data
         spec = from_keywords({**options, "location": os.fspath(data) if self._named else "-"})
-        self._analysis = Analysis(self._open(spec.source), spec)
+        self._analysis = Analysis(self._open(spec.data), spec)
 
     def __repr__(self) -> str:
         series = self._analysis.series
@@ -172,7 +172,7 @@ class Study:
 
     def export(self, kind: str, **options: Any) -> str:
         """Return the text of a `report`, the reopening `command`, or an `r` or `python` script."""
-        from tsterm.render.exports.documents import DOCUMENTS
+        from tsterm.export.documents import DOCUMENTS
 
         if kind not in DOCUMENTS:
             raise UsageError(f"There is no export {kind!r}.", f"Try {', '.join(DOCUMENTS)}.")
@@ -184,19 +184,19 @@ class Study:
         frame = self.run(command, **options).table
         return frame.set_index("time") if "time" in frame else frame
 
-    def _open(self, source: Source) -> Series:
+    def _open(self, source: DataSpec) -> Series:
         return open_series(source) if self._named else from_data(*_labelled(self._data, source))
 
     def _varied(self, options: Mapping[str, Any]) -> Analysis:
         if not options:
             return self._analysis
         spec = from_keywords(options, self._analysis.spec)
-        same = spec.source == self._analysis.spec.source
-        series = self._analysis.series if same else self._open(spec.source)
+        same = spec.data == self._analysis.spec.data
+        series = self._analysis.series if same else self._open(spec.data)
         return replace(self._analysis, series=series, spec=spec)
 
 
-def _labelled(data: Any, source: Source) -> tuple[Any, Source]:
+def _labelled(data: Any, source: DataSpec) -> tuple[Any, DataSpec]:
     """Make columns of an index that may hold years or series' ids, to be read as a file's are.
 
     Numbers in an index with no name are only row labels, as left by a filter or a sort.

@@ -6,25 +6,26 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tsterm.analysis import modelling, options, trials
+from tsterm.analysis import cross_validation, modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.backtest import backtest, pinned, signal
 from tsterm.analysis.holdout import between, holdout
 from tsterm.analysis.opening import open_series
-from tsterm.engine import rolling
-from tsterm.engine.accuracy import average, held
-from tsterm.engine.watch import Watch
+from tsterm.data.series import Series
+from tsterm.engine.evaluation.accuracy import average, held
+from tsterm.engine.progress import Progress
 from tsterm.errors import Cancelled, ModelError
-from tsterm.series import Series
-from tsterm.sources.source import Source
+from tsterm.spec import arguments
+from tsterm.spec.data import DataSpec
+from tsterm.spec.spec import PARTS
 
-AIR = open_series(Source("sample:air"))
+AIR = open_series(DataSpec("sample:air"))
 AIRLINE = "--log --order 0,1,1 --seasonal 0,1,1"
 
 
 def analyse(series, words=""):
     series = series if isinstance(series, Series) else Series(np.asarray(series, float))
-    return Analysis(series, options.from_words(shlex.split(words)))
+    return Analysis(series, arguments.from_words(shlex.split(words)))
 
 
 def walk(seed, n):
@@ -84,7 +85,7 @@ LEAK_CASES = [
 
 def test_the_leak_cases_use_every_option_of_the_model_and_the_backtest():
     used = {word for _, words in LEAK_CASES for word in words.split()}
-    for option in (o for group in ("Model", "Backtest", "Risk") for o in options.GROUPS[group]):
+    for option in (o for group in ("model", "backtest", "risk") for o in PARTS[group]):
         assert {option.flag, option.opposite} & used, option.name
 
 
@@ -107,7 +108,7 @@ def test_nothing_after_an_origin_reaches_its_forecast(series, words):
     before = everything_forecast(honest)
     assert np.isfinite(before).all()
     for row in (0, len(before) * 2 // 3 - 1):
-        stop, values = trials.origins(honest).stops[row], series.values.copy()
+        stop, values = cross_validation.origins(honest).stops[row], series.values.copy()
         values[stop:] *= 30 * np.random.default_rng(row).lognormal(size=144 - stop)
         if series.is_ticker:
             values[-1] = -5
@@ -199,13 +200,15 @@ def test_origins_where_the_model_fails_count_for_nobody():
 @pytest.mark.parametrize("slow", [0.0, 9.0])
 def test_progress_and_cancelling_with_and_without_threads(slow, monkeypatch):
     plain, reports = backtest(analyse(AIR, AIRLINE)), []
-    monkeypatch.setattr(rolling, "SLOW_REFIT", slow)
-    watch = Watch(lambda: len(reports) > 10, lambda _, done, total: reports.append((done, total)))
-    analysis = replace(analyse(AIR, AIRLINE), watch=watch)
+    monkeypatch.setattr("tsterm.engine.evaluation.cross_validation.SLOW_REFIT", slow)
+    progress = Progress(
+        lambda: len(reports) > 10, lambda _, done, total: reports.append((done, total))
+    )
+    analysis = replace(analyse(AIR, AIRLINE), progress=progress)
     with pytest.raises(Cancelled):
         backtest(analysis)
     assert reports == [(done, 49) for done in range(11)]
-    again = backtest(replace(analysis, watch=Watch()))
+    again = backtest(replace(analysis, progress=Progress()))
     np.testing.assert_array_equal(again.trial.median, plain.trial.median)
 
 
@@ -215,8 +218,8 @@ def test_choices_that_shape_no_forecast_cost_no_new_backtest():
 
 
 def test_the_default_work_is_bounded_on_a_long_series():
-    at = trials.origins(analyse(walk(0, 1_000_000), "--period 1"))
-    assert (at.stops - at.starts).sum() <= trials.POINTS_FITTED
+    at = cross_validation.origins(analyse(walk(0, 1_000_000), "--period 1"))
+    assert (at.stops - at.starts).sum() <= cross_validation.POINTS_FITTED
 
 
 def test_the_signal_finds_momentum_and_trades_across_gaps():
@@ -246,6 +249,6 @@ def test_holdout_forecasts_without_the_points_that_it_holds_out():
 
 def test_holdout_reaches_the_end_over_a_gap_and_refuses_most_of_the_series():
     split = holdout(analyse(GAPPY, "--horizon 14"))
-    assert (len(split.known.series), split.known.spec.horizon) == (129, 15)
+    assert (len(split.known.series), split.known.spec.forecast.horizon) == (129, 15)
     with pytest.raises(ModelError, match="72 or less"):
         holdout(analyse(AIR, "--horizon 100"))

@@ -5,9 +5,9 @@ import pytest
 
 from tsterm.analysis import batch
 from tsterm.analysis.batch import Batch
-from tsterm.analysis.spec import Spec
 from tsterm.errors import DataError
-from tsterm.views.batch import entry
+from tsterm.spec.spec import Spec
+from tsterm.views.watchlist.batch import entry
 
 
 @pytest.fixture
@@ -49,4 +49,4 @@ def test_a_lost_worker_is_one_clear_message(panel, monkeypatch):
     monkeypatch.setattr(batch, "SOLO_SECONDS", 0)
     monkeypatch.setattr(batch, "_bind_to_parent", batch.partial(os._exit, 1))
     with pytest.raises(DataError, match="worker was lost"):
-        list(Batch([panel], Spec(order=(0, 0, 0))).run(entry, workers=2))
+        list(Batch([panel], Spec.of(order=(0, 0, 0))).run(entry, workers=2))

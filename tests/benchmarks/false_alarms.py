@@ -11,9 +11,9 @@ from scipy.signal import lfilter
 
 from tsterm.analysis import diagnosis
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.options import from_words
-from tsterm.series import Series
-from tsterm.views.advice import advice, residual_verdict
+from tsterm.data.series import Series
+from tsterm.spec.arguments import from_words
+from tsterm.views.diagnose.advice import advice, residual_verdict
 
 BURN = 300
 AIRLINE = np.convolve([1, -0.4], [1, *[0] * 11, -0.6])

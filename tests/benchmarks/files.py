@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from tsterm.sources.files.read import each_series, read_file
-from tsterm.sources.source import Source
+from tsterm.spec.data import DataSpec
 
 GERMAN = {"sep": ";", "decimal": ",", "date_format": "%d.%m.%Y %H:%M"}
 
@@ -42,13 +42,13 @@ def files(rows: int) -> Iterator[tuple[str, str, dict]]:
     yield "decimal commas", frame.to_csv(**GERMAN), GERMAN
 
 
-def panel(path: Path, count: int = 10_000, months: int = 100) -> None:
+def section(path: Path, count: int = 10_000, months: int = 100) -> None:
     dates = pd.date_range("2000-01-01", periods=months, freq="MS")
     index = pd.MultiIndex.from_product([[f"item{n}" for n in range(count)], dates])
     values = np.random.default_rng(0).normal(size=len(index)).round(3)
     pd.Series(values, index.set_names(["unique_id", "ds"]), name="y").to_csv(path)
-    loaders = dict(each_series(Source(str(path))))
-    parsing = cpu_seconds(lambda: list(each_series(Source(str(path)))))
+    loaders = dict(each_series(DataSpec(str(path))))
+    parsing = cpu_seconds(lambda: list(each_series(DataSpec(str(path)))))
     loading = cpu_seconds(lambda: [load() for load in loaders.values()])
     print(f"{count:,} series: {parsing:.2f} s to parse, then {1e3 * loading / count:.2f} ms each")
 
@@ -60,11 +60,11 @@ def main(rows: int) -> None:
         for name, text, options in files(rows):
             path.write_text(text, encoding="utf-8")
             plain = partial(pd.read_csv, path, parse_dates=["time"], **options)
-            load = partial(read_file, Source(str(path)))
+            load = partial(read_file, DataSpec(str(path)))
             np.testing.assert_allclose(load().values[-1], plain()["close"].dropna().iloc[-1])
             ours, theirs = cpu_seconds(load), cpu_seconds(plain)
             print(f"{name:28}{ours:8.2f}{theirs:8.2f}{ours / theirs:7.2f}")
-        panel(path)
+        section(path)
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ import pytest
 
 from tsterm.analysis import batch
 from tsterm.cli.main import run
-from tsterm.render.exports import streams
-from tsterm.views import batch as entries
+from tsterm.export import streams
+from tsterm.views.watchlist import batch as entries
 
 NAMES = ["north", "=1+1", "south", "empty", "east", "west"]
 GOOD = ["north", "'=1+1", "south", "east", "west"]

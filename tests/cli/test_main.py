@@ -11,11 +11,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from tsterm.analysis.options import OPTIONS, from_words
 from tsterm.cli.arguments import EXPORTS, OWN_COMMANDS
 from tsterm.cli.main import run
 from tsterm.config import settings_path
-from tsterm.render.exports.documents import DOCUMENTS
+from tsterm.export.documents import DOCUMENTS
+from tsterm.spec.arguments import from_words
+from tsterm.spec.spec import OPTIONS
 from tsterm.views.catalog import REPORTS
 
 AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1"

@@ -2,20 +2,26 @@
 
 import numpy as np
 
-from tsterm.render.look import Look
-from tsterm.render.panel import draw
-from tsterm.views.shapes import Panel
+from tsterm.render.appearance import Appearance
+from tsterm.render.section import draw
+from tsterm.views.shapes import Section
 
-PLAIN = Look(colours="none")
-LOOKS = [Look(), Look(colours="256"), Look(colours="16"), PLAIN, Look(ascii=True)]
+PLAIN = Appearance(colours="none")
+LOOKS = [
+    Appearance(),
+    Appearance(colours="256"),
+    Appearance(colours="16"),
+    PLAIN,
+    Appearance(ascii=True),
+]
 
 
 def text_of(drawing):
     return ["".join(segment.text for segment in line) for line in drawing.lines]
 
 
-def shown(*parts, width=60, height=12, look=PLAIN, viewport=None):
-    return text_of(draw(Panel("", parts), width, height, look, viewport))
+def shown(*parts, width=60, height=12, appearance=PLAIN, viewport=None):
+    return text_of(draw(Section("", parts), width, height, appearance, viewport))
 
 
 def steps(count):

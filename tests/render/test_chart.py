@@ -2,33 +2,35 @@ import numpy as np
 import pytest
 
 from tests.render.reading import LOOKS, shown, steps
-from tsterm.render.look import Look
-from tsterm.render.panel import Viewport, draw
-from tsterm.views.shapes import Axis, Band, Bars, Chart, Line, Panel, Points
+from tsterm.render.appearance import Appearance
+from tsterm.render.section import Viewport, draw
+from tsterm.views.shapes import Axis, Band, Bars, Chart, Line, Points, Section
 
 
-def appearances(chart, look, column):
+def appearances(chart, appearance, column):
     """Return the character and the colours of each cell down one column of the plot."""
-    lines = draw(Panel("", (chart,)), 40, 22, look).lines[:-2]
+    lines = draw(Section("", (chart,)), 40, 22, appearance).lines[:-2]
     return [[(c, part.style) for part in line for c in part.text][column] for line in lines]
 
 
 @pytest.mark.parametrize("look", LOOKS)
-def test_nested_bands_differ_from_each_other_and_from_the_ground(look):
+def test_nested_bands_differ_from_each_other_and_from_the_ground(appearance):
     x, one = steps(9), np.ones(9)
     frame = Points(np.zeros(2), np.array([-10.0, 10.0]))
     cells = appearances(
-        Chart((Band(x, -7 * one, 7 * one), Band(x, -3 * one, 3 * one), frame)), look, 25
+        Chart((Band(x, -7 * one, 7 * one), Band(x, -3 * one, 3 * one), frame)), appearance, 25
     )
-    ground, outer, inner = cells[0], cells[5], cells[10]
-    assert len({ground, outer, inner}) == 3
-    assert look.painted or len({ground[0], outer[0], inner[0]}) == 3
+    prepared, outer, inner = cells[0], cells[5], cells[10]
+    assert len({prepared, outer, inner}) == 3
+    assert appearance.painted or len({prepared[0], outer[0], inner[0]}) == 3
 
 
 @pytest.mark.parametrize(("ascii", "solid", "thin"), [(False, "█", "│"), (True, "#", "|")])
 def test_significance_shows_without_colour(ascii, solid, thin):
     bars = Bars(np.array([1.0, 2.0]), np.array([0.9, 0.4]), np.full(2, 0.5))
-    lines = shown(Chart((bars,), Axis("lag")), height=20, look=Look(colours="none", ascii=ascii))
+    lines = shown(
+        Chart((bars,), Axis("lag")), height=20, appearance=Appearance(colours="none", ascii=ascii)
+    )
     left, right = ("".join(line[part] for line in lines) for part in (slice(6, 32), slice(33, 60)))
     assert solid in left and thin not in left
     assert thin in right and solid not in right

@@ -3,7 +3,7 @@ import pytest
 
 from tests.render.reading import shown, steps
 from tsterm.render.figures import column_writer
-from tsterm.render.panel import Viewport
+from tsterm.render.section import Viewport
 from tsterm.views.columns import table_of
 from tsterm.views.shapes import Column, Table
 

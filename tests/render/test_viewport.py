@@ -1,8 +1,8 @@
 import pandas as pd
 
 from tests.render.reading import PLAIN, steps, text_of
-from tsterm.render.panel import Viewport, draw
-from tsterm.views.shapes import Axis, Chart, Column, Heat, HeatCell, Line, Panel, Table
+from tsterm.render.section import Viewport, draw
+from tsterm.views.shapes import Axis, Chart, Column, Heat, HeatCell, Line, Section, Table
 
 MONTHS = Axis("time", pd.date_range("2020", periods=40, freq="MS"))
 CHART = Chart((Line(steps(40), 100 + steps(40)),), MONTHS, opening=(20, 39))
@@ -13,9 +13,9 @@ HEAT = Heat("p", "q", CELLS, best=(0, 0), current=(1, 1))
 
 
 def after(part, *gestures, size=(60, 12), viewport=None):
-    drawing = draw(Panel("", (part,)), *size, PLAIN, viewport)
+    drawing = draw(Section("", (part,)), *size, PLAIN, viewport)
     for name, *arguments in gestures:
-        drawing = draw(Panel("", (part,)), *size, PLAIN, getattr(drawing, name)(*arguments))
+        drawing = draw(Section("", (part,)), *size, PLAIN, getattr(drawing, name)(*arguments))
     return drawing
 
 

@@ -7,7 +7,7 @@ import pytest
 from tsterm.errors import DataError, TstermError, UsageError
 from tsterm.sources import follow
 from tsterm.sources.follow import Follower
-from tsterm.sources.source import Source
+from tsterm.spec.data import DataSpec
 
 
 @pytest.fixture(autouse=True)
@@ -20,7 +20,7 @@ def growing(request, tmp_path):
     """A follower of something empty, and the file object that makes it grow."""
     path = tmp_path / "live.csv"
     os.mkfifo(path) if request.param == "pipe" else path.touch()
-    follower = Follower(Source(str(path), column="load"))
+    follower = Follower(DataSpec(str(path), column="load"))
     with path.open("ab", buffering=0) as writer:
         yield follower, writer
 
@@ -60,7 +60,7 @@ def test_another_column_is_read_without_new_data(growing):
     updates = iter(follower)
     writer.write(HEADER + rows(1, 4))
     next(updates)
-    follower.choose(replace(Source(writer.name), column="other"))
+    follower.choose(replace(DataSpec(writer.name), column="other"))
     assert list(next(updates).values) == [-1.5, -2.5, -3.5]
 
 
@@ -75,7 +75,7 @@ def test_stop_ends_an_idle_wait(growing):
 def test_a_truncated_or_rotated_file_starts_again(tmp_path):
     path = tmp_path / "live.csv"
     path.write_bytes(HEADER + rows(0, 9))
-    updates = iter(Follower(Source(str(path), column="load")))
+    updates = iter(Follower(DataSpec(str(path), column="load")))
     assert len(next(updates)) == 9
     path.write_bytes(HEADER + rows(20, 23))
     assert list(next(updates).values) == [20.5, 21.5, 22.5]
@@ -88,7 +88,7 @@ def test_a_truncated_or_rotated_file_starts_again(tmp_path):
 def test_a_closed_pipe_gives_its_last_line_and_ends():
     reader, writer = os.pipe()
     os.write(writer, b"value\n4\n9\n7")
-    follower = Follower(Source(f"/dev/fd/{reader}"))
+    follower = Follower(DataSpec(f"/dev/fd/{reader}"))
     os.close(writer)
     os.close(reader)
     assert [list(series.values) for series in follower] == [[4, 9, 7]]
@@ -96,6 +96,6 @@ def test_a_closed_pipe_gives_its_last_line_and_ends():
 
 def test_what_cannot_grow_is_refused(tmp_path):
     with pytest.raises(UsageError, match="does not grow"):
-        Follower(Source("sample:air"))
+        Follower(DataSpec("sample:air"))
     with pytest.raises(DataError, match="No such file"):
-        Follower(Source(str(tmp_path / "absent.csv")))
+        Follower(DataSpec(str(tmp_path / "absent.csv")))

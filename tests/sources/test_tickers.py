@@ -7,10 +7,10 @@ import requests
 from tests.sources.fake_yahoo import NOT_FOUND, ZONE, FakeYahoo, chart, seconds
 from tsterm.config import cache_dir
 from tsterm.errors import DataError, UsageError
-from tsterm.sources import yahoo as downloads
-from tsterm.sources.load import load
-from tsterm.sources.source import Source
-from tsterm.sources.tickers import EXCHANGES
+from tsterm.sources.registry import load
+from tsterm.sources.yahoo import download as downloads
+from tsterm.sources.yahoo.tickers import EXCHANGES
+from tsterm.spec.data import DataSpec
 
 DAYS = pd.bdate_range("2024-10-01 09:30", "2024-11-27 09:30", normalize=False)
 CLOSES = [100.0 + day for day in range(len(DAYS))]
@@ -25,7 +25,7 @@ def yahoo(monkeypatch):
 
 
 def acme(**choices):
-    return load(Source("ACME", **choices))
+    return load(DataSpec("ACME", **choices))
 
 
 def test_the_default_is_ten_years_of_adjusted_daily_closes(yahoo, capfd):
@@ -154,7 +154,7 @@ def test_mistakes_are_caught_before_any_request(yahoo):
     with pytest.raises(DataError, match="only 7 days"):
         acme(interval="1m", end="2020")
     with pytest.raises(DataError, match="not a ticker"):
-        load(Source("yahoo:my data/x"))
+        load(DataSpec("yahoo:my data/x"))
     assert not yahoo.charts
 
 

@@ -3,9 +3,9 @@ from pathlib import Path
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
 
-from tsterm.engine.arima import warmup
+from tsterm.engine import compiled
 from tsterm.errors import DataError
-from tsterm.sources import tickers
+from tsterm.sources.yahoo import tickers
 
 SNAPSHOTS = Path(__file__).parents[2] / "snapshots"
 SVGImageExtension.dirname = classmethod(
@@ -15,8 +15,8 @@ SVGImageExtension.dirname = classmethod(
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernel():
-    if not warmup.is_compiled():
-        warmup.compile_kernel()
+    if not compiled.is_compiled():
+        compiled.compile_kernel()
 
 
 @pytest.fixture(autouse=True)

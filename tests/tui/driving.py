@@ -10,9 +10,9 @@ from textual.events import Key
 from textual.keys import _character_to_key
 
 from tsterm.analysis.opening import open_series
-from tsterm.analysis.options import from_words
+from tsterm.spec.arguments import from_words
 from tsterm.tui.app import Dashboard
-from tsterm.tui.memory import Place
+from tsterm.tui.state.last_analysis import Place
 
 AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1"
 _CHARACTERS = {"space": " ", "enter": "\r", "tab": "\t"}
@@ -28,7 +28,7 @@ def run_async(test):
 
 def dashboard(line="", **keywords):
     spec = from_words(shlex.split(line)) if isinstance(line, str) else line
-    return Dashboard(Place(spec), open_series(spec.source), **keywords)
+    return Dashboard(Place(spec), open_series(spec.data), **keywords)
 
 
 async def until(holds, seconds=30):

@@ -7,15 +7,15 @@ import pytest
 
 from tests.tui.driving import AIRLINE, dashboard, run_async, until, using
 from tsterm.analysis import modelling
-from tsterm.analysis.spec import Spec
-from tsterm.engine.arima import warmup
-from tsterm.render.look import Look
-from tsterm.sources.source import Source
-from tsterm.tui import memory, pages
+from tsterm.render.appearance import Appearance
+from tsterm.spec.data import DataSpec
+from tsterm.spec.spec import Spec
 from tsterm.tui.app import Dashboard
-from tsterm.tui.following import Following
-from tsterm.tui.memory import Place
-from tsterm.tui.preferences import Preferences
+from tsterm.tui.jobs.following import Following
+from tsterm.tui.screen import pages
+from tsterm.tui.state import last_analysis
+from tsterm.tui.state.last_analysis import Place
+from tsterm.tui.state.preferences import Preferences
 from tsterm.views import catalog
 
 NILE = "sample:nile --order 1,0,0"
@@ -45,7 +45,7 @@ async def test_a_key_edits_the_automatic_model_on_screen_and_undo_goes_back():
         await user.press("u")
         assert user.text == before
         await user.press("U")
-        assert user.spec.order == (1, 1, 1)
+        assert user.spec.model.order == (1, 1, 1)
         await user.press("U")
         assert "nothing to redo" in user.text
 
@@ -54,9 +54,9 @@ async def test_a_key_edits_the_automatic_model_on_screen_and_undo_goes_back():
 async def test_arrows_and_enter_adopt_an_order():
     async with using(AIRLINE, (80, 24)) as user:
         await user.press("down", "down", "left")
-        assert "p=2 q=0" in user.text and user.spec.order == (0, 1, 1)
+        assert "p=2 q=0" in user.text and user.spec.model.order == (0, 1, 1)
         await user.press("enter")
-        assert (user.spec.order, user.spec.seasonal) == ((2, 1, 0), (0, 1, 1))
+        assert (user.spec.model.order, user.spec.model.seasonal) == ((2, 1, 0), (0, 1, 1))
 
 
 @run_async
@@ -64,11 +64,11 @@ async def test_enter_adopts_the_ar_model_of_r_and_the_reading():
     async with using("sample:sunspots --order 0,0,0") as user:
         await user.command("show model ar order")
         await user.press("enter")
-        assert user.spec.order == (9, 0, 0)
+        assert user.spec.model.order == (9, 0, 0)
     async with using("sample:air --log --order 0,1,0 --seasonal 0,1,0") as user:
         await user.command("show reading")
         await user.press("enter")
-        assert (user.spec.order, user.spec.seasonal) == ((0, 1, 1), (0, 1, 1))
+        assert (user.spec.model.order, user.spec.model.seasonal) == ((0, 1, 1), (0, 1, 1))
 
 
 @pytest.mark.parametrize(
@@ -90,7 +90,11 @@ async def test_keys_typed_ahead_of_a_prompt_land_where_they_were_meant():
         await user.press(
             "m", "1", "0", "enter", "q", "ctrl+p", *"type horizon", "enter", *"7", "enter", "d"
         )
-        assert (user.spec.period, user.spec.horizon, user.spec.order) == (10, 7, (1, 1, 1))
+        assert (user.spec.model.period, user.spec.forecast.horizon, user.spec.model.order) == (
+            10,
+            7,
+            (1, 1, 1),
+        )
 
 
 @run_async
@@ -107,7 +111,7 @@ async def test_the_advice_names_a_key_and_can_be_taken():
         await user.press("A")
         assert "when it doubles" in user.text
         await user.press("escape", "y")
-        assert user.spec.log
+        assert user.spec.model.log
 
 
 @run_async
@@ -121,10 +125,10 @@ async def test_a_failed_load_leaves_the_analysis_on_screen():
 
 @run_async
 async def test_a_first_ticker_that_fails_leaves_a_way_on():
-    async with using(Dashboard(Place(Spec(Source("MSFT"))))) as user:
+    async with using(Dashboard(Place(Spec.of(DataSpec("MSFT"))))) as user:
         assert "no network for MSFT" in user.text and "Press o to open one" in user.text
         await user.press(*"pdlsVey23", "enter", "1")
-        user.app.open_source(Source("sample:nile"))
+        user.app.open_source(DataSpec("sample:nile"))
         await user.settle()
         assert "100 obs" in user.lines[0]
 
@@ -133,8 +137,8 @@ async def test_a_first_ticker_that_fails_leaves_a_way_on():
 async def test_the_visible_range_becomes_the_sample():
     async with using(AIRLINE) as user:
         await user.press("+", "V")
-        assert (user.spec.source.start, user.spec.source.end) == ("1955-01-01", "1960-12-01")
-        assert "72 obs" in user.lines[0] and user.spec.order == (0, 1, 1)
+        assert (user.spec.data.start, user.spec.data.end) == ("1955-01-01", "1960-12-01")
+        assert "72 obs" in user.lines[0] and user.spec.model.order == (0, 1, 1)
         await user.press("u")
         assert "144 obs" in user.lines[0]
 
@@ -145,14 +149,14 @@ async def test_undated_data_is_cropped_by_observation_number_twice(tmp_path):
     async with using(f"{path} --order 0,0,0") as user:
         await user.press("+", "V")
         await user.press("+", "V")
-        assert (user.spec.source.start, user.spec.source.end) == ("61", "81")
+        assert (user.spec.data.start, user.spec.data.end) == ("61", "81")
 
 
 @run_async
 async def test_resampling_starts_on_a_fresh_model():
     async with using(AIRLINE) as user:
         await user.press("R", *"yearly", "enter")
-        assert "12 obs" in user.lines[0] and user.spec.automatic and user.spec.log
+        assert "12 obs" in user.lines[0] and user.spec.model.automatic and user.spec.model.log
 
 
 @run_async
@@ -176,10 +180,10 @@ async def test_the_mouse_picks_pages_keys_cells_and_views():
         assert "p is already 0" in user.text
         await click("Stationarity")
         assert "╭ Stationarity" in user.text
-        grid = next(p for p in user.app.desk.placed if p.pane.view == "orders.table").region
+        grid = next(p for p in user.app.workspace.placed if p.pane.view == "orders.table").region
         await user.pilot.click(offset=(grid.x + 6, grid.y + 3), times=2)
         await user.settle()
-        assert user.spec.order == (1, 1, 0)
+        assert user.spec.model.order == (1, 1, 0)
         await click("Diagnose")
         assert "Ljung-Box" in user.text
 
@@ -191,10 +195,10 @@ async def test_tab_and_space_reach_every_view(size):
         seen = set()
         for page in pages.PAGES:
             await user.tap(str(page))
-            for _ in user.app.desk.placed:
-                for _ in range(len(user.app.desk.focus.others) + 1):
+            for _ in user.app.workspace.placed:
+                for _ in range(len(user.app.workspace.focus.others) + 1):
                     await user.tap("space")
-                    seen.add(user.app.desk.focus.pane.view)
+                    seen.add(user.app.workspace.focus.pane.view)
                 await user.tap("tab")
         assert set(pages.VIEWS) - seen == {"trading.signal", "choice.reasons"}
 
@@ -214,7 +218,7 @@ async def test_a_small_terminal_gets_a_polite_line_and_recovers():
 
 @run_async
 async def test_ascii_holds_in_every_page_and_dialog():
-    app = dashboard(AIRLINE, preferences=Preferences(replace(Look(), ascii=True)))
+    app = dashboard(AIRLINE, preferences=Preferences(replace(Appearance(), ascii=True)))
     async with using(app, (80, 24)) as user:
         for key in [*"123456", "1", "?", "ctrl+p", "m", "o", "e", "S"]:
             await user.press(key)
@@ -234,10 +238,10 @@ def held_search(monkeypatch):
     """Make every automatic search report progress, and last until the event is set."""
     release, finish = threading.Event(), modelling.finish
 
-    def held(values, ground, recipe, watch, *rest):
-        while recipe.order is None and not release.wait(0.005):
-            watch.progress("searching", 3, 12)
-        return finish(values, ground, recipe, watch, *rest)
+    def held(values, prepared, arima_spec, progress, *rest):
+        while arima_spec.order is None and not release.wait(0.005):
+            progress.report("searching", 3, 12)
+        return finish(values, prepared, arima_spec, progress, *rest)
 
     monkeypatch.setattr(modelling, "finish", held)
     return release
@@ -270,8 +274,8 @@ async def test_a_key_overtakes_a_search(held_search):
 @run_async
 async def test_the_series_is_drawn_and_keys_work_while_the_kernel_compiles(monkeypatch):
     compiled = threading.Event()
-    monkeypatch.setattr(warmup, "is_compiled", compiled.is_set)
-    monkeypatch.setattr(warmup, "compile_kernel", compiled.wait)
+    monkeypatch.setattr("tsterm.engine.compiled.is_compiled", compiled.is_set)
+    monkeypatch.setattr("tsterm.engine.compiled.compile_kernel", compiled.wait)
     async with using("sample:air", settled=False) as user:
         await user.tap("l", "d")
         await until(lambda: "as modelled: log, d=1" in user.text)
@@ -294,16 +298,16 @@ async def test_a_fault_in_one_view_stays_in_its_pane(monkeypatch):
 @run_async
 async def test_following_keeps_the_choices_and_the_cursor(tmp_path):
     path = write_series(tmp_path / "live.csv", [n * n % 37 for n in range(30)])
-    spec = Spec(Source(path), order=(0, 0, 0))
-    async with using(Dashboard(Place(spec), following=Following(spec.source))) as user:
+    spec = Spec.of(DataSpec(path), order=(0, 0, 0))
+    async with using(Dashboard(Place(spec), following=Following(spec.data))) as user:
         await until(lambda: "30 obs" in user.lines[0])
         await user.command("show series", "p", "right", "right")
-        cursor = user.app.desk.focus.pane.viewport.cursor
+        cursor = user.app.workspace.focus.pane.viewport.cursor
         with (tmp_path / "live.csv").open("a") as file:
             file.write("5\n6\n7")
         await until(lambda: "32 obs" in user.lines[0])
-        assert cursor is not None and user.app.desk.focus.pane.viewport.cursor == cursor
-        assert user.spec.order == (1, 0, 0)
+        assert cursor is not None and user.app.workspace.focus.pane.viewport.cursor == cursor
+        assert user.spec.model.order == (1, 0, 0)
 
 
 @run_async
@@ -311,8 +315,8 @@ async def test_the_place_is_remembered_with_a_full_path(tmp_path):
     write_series(tmp_path / "near.csv", [n * n % 37 + 1 for n in range(30)])
     async with using("near.csv --order 0,0,0") as user:
         await user.press("l", "q", "2")
-    place = memory.recall()
-    assert place.spec == Spec(Source(str(tmp_path / "near.csv")), log=True, order=(0, 0, 1))
+    place = last_analysis.recall()
+    assert place.spec == Spec.of(DataSpec(str(tmp_path / "near.csv")), log=True, order=(0, 0, 1))
     assert place.page == 2
 
 
@@ -322,7 +326,7 @@ async def test_escape_steps_back_from_the_notes_to_the_series():
         await user.press("N", "z", "escape")
         assert "╭ Notes" in user.text and "╭ ACF" in user.text
         await user.press("escape", "n", "escape")
-        assert "╭ Series" in user.text and not user.app.desk.focus.pane.numbers
+        assert "╭ Series" in user.text and not user.app.workspace.focus.pane.numbers
 
 
 @run_async

@@ -1,23 +1,21 @@
 """The table of commands, and all that is held to it."""
 
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 from textual import actions
 from textual.events import Key
 
-from tsterm.analysis.edits import Shown
-from tsterm.analysis.options import OPTIONS
-from tsterm.analysis.spec import Spec
-from tsterm.sources.source import Source
-from tsterm.tui import footer, menus, pages
+from tsterm.spec.edits import Shown
+from tsterm.spec.spec import OPTIONS, Spec
 from tsterm.tui.app import Dashboard
 from tsterm.tui.commands import COMMANDS, GROUPS, Ask
-from tsterm.tui.desk import Desk
+from tsterm.tui.dialogs import menus
+from tsterm.tui.dialogs.glossary import TERMS
 from tsterm.tui.dialogs.picker import Choice, matching
-from tsterm.tui.glossary import TERMS
 from tsterm.tui.keymap import Keymap
+from tsterm.tui.screen import footer, pages
+from tsterm.tui.state.workspace import Workspace
 
 MANUAL = Path(__file__).parents[2] / "docs" / "keys.md"
 
@@ -43,21 +41,20 @@ def test_no_name_or_key_is_used_twice():
 
 
 def test_every_choice_of_a_spec_has_a_command():
-    spec = Spec(order=(1, 1, 1), pins=("--log",))
+    spec = Spec.of(order=(1, 1, 1), pins=("--log",))
     reached = {c.does.option for c in COMMANDS.values() if isinstance(c.does, Ask)}
     for command in COMMANDS.values():
         if callable(command.does) and command.name != "redraw":
             edited = command.does(spec, Shown(spec, period=12))
             reached |= {name for name, o in OPTIONS.items() if o.of(edited) != o.of(spec)}
-    wanted = {field.name for field in (*fields(Spec), *fields(Source))} - {"source", "location"}
-    assert reached == wanted
+    assert reached == set(OPTIONS)
 
 
 def test_every_action_exists():
     for command in COMMANDS.values():
         if isinstance(command.does, str):
             owner, name, _ = actions.parse(command.does)
-            assert hasattr(Desk, name) if owner else hasattr(Dashboard, f"action_{name}")
+            assert hasattr(Workspace, name) if owner else hasattr(Dashboard, f"action_{name}")
 
 
 def test_hints_and_help_name_only_real_commands_and_terms():

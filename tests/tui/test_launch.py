@@ -9,7 +9,7 @@ import pytest
 
 from tests.tui.terminal import Terminal
 from tsterm.config import settings_path
-from tsterm.tui import memory
+from tsterm.tui.state import last_analysis
 
 AIRLINE = ("--log", "--order", "0,1,1", "--seasonal", "0,1,1")
 QUIT = "\x11"
@@ -77,7 +77,7 @@ def test_a_dropped_connection_ends_the_program_and_keeps_the_place():
         terminal.expect(r"ARIMA\(0,0,2\)")
         terminal.hang_up()
         terminal.process.wait(20)
-    assert memory.recall().spec.order == (0, 0, 2)
+    assert last_analysis.recall().spec.model.order == (0, 0, 2)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 
 from tests.tui.driving import dashboard, run_async, using
 from tsterm.errors import TstermError
-from tsterm.render.look import Look
+from tsterm.render.appearance import Appearance
 from tsterm.tui.commands import COMMANDS, Ask
 
 KEYS = 400
@@ -44,7 +44,7 @@ def burst(chance):
 
 def faults(app):
     results = app.session.results
-    found = [pane.content for pane in app.desk.panes.values()]
+    found = [pane.content for pane in app.workspace.panes.values()]
     found += [results.job(name).result for name in ("model", "residuals", "advice", "verdict")]
     return [x for x in found if isinstance(x, Exception) and not isinstance(x, TstermError)]
 
@@ -64,7 +64,7 @@ async def test_mashing_ends_on_the_screen_of_a_fresh_start(tmp_path, name):
             pressed += len(keys)
             assert not faults(user.app), keys
         await user.press("escape", "escape", "escape")
-        user.app.wear(Look())
+        user.app.wear(Appearance())
         await user.press("2", *"s" * user.app.session.seasonal_keys, "1", "0")
         spec, mashed = user.spec, user.lines
         assert not faults(user.app)

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from textual.geometry import Region
 
-from tsterm.tui.pages import PAGES, VIEWS
-from tsterm.tui.tiling import arrange, row, slot, views_of, without
+from tsterm.tui.screen.pages import PAGES, VIEWS
+from tsterm.tui.screen.tiling import arrange, row, slot, views_of, without
 
 
 def test_every_view_is_on_one_page_at_every_size():

@@ -8,7 +8,7 @@ import pytest
 from tsterm.config import settings_path
 from tsterm.errors import UsageError
 from tsterm.render.theme import built_in
-from tsterm.tui.preferences import read_preferences
+from tsterm.tui.state.preferences import read_preferences
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "settings.md").read_text()
 
@@ -24,8 +24,11 @@ def test_the_examples_of_the_manual_work():
     write(settings)
     write(theme, "themes/mine.toml")
     preferences = read_preferences()
-    assert not preferences.mistakes and preferences.look.theme.name == "fjord"
-    assert (preferences.defaults.criterion, preferences.defaults.levels) == ("bic", (85, 95))
+    assert not preferences.mistakes and preferences.appearance.theme.name == "fjord"
+    assert (preferences.defaults.model.criterion, preferences.defaults.forecast.levels) == (
+        "bic",
+        (85, 95),
+    )
     assert preferences.keymap.keys("down") == ["j", "down"]
     assert preferences.themes["mine"].colours["accent"] == "#e0af68"
 
@@ -57,13 +60,15 @@ def test_a_mistake_is_named_and_the_rest_applies(mistake, named):
 def test_a_file_that_is_not_toml_gives_the_defaults_and_the_line():
     write("ascii = true\ntheme = light\n")
     preferences = read_preferences()
-    assert "line 2" in " ".join(preferences.mistakes) and preferences.look.theme.name == "dark"
+    assert (
+        "line 2" in " ".join(preferences.mistakes) and preferences.appearance.theme.name == "dark"
+    )
 
 
 def test_the_flag_beats_the_settings_which_beat_the_last_theme():
-    assert read_preferences(last_theme="ember").look.theme.name == "ember"
+    assert read_preferences(last_theme="ember").appearance.theme.name == "ember"
     write("theme = 'light'")
-    assert read_preferences(last_theme="ember").look.theme.name == "light"
-    assert read_preferences("fjord").look.theme.name == "fjord"
+    assert read_preferences(last_theme="ember").appearance.theme.name == "light"
+    assert read_preferences("fjord").appearance.theme.name == "fjord"
     with pytest.raises(UsageError, match="no theme"):
         read_preferences("nope")

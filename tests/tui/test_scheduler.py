@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from tsterm.tui.scheduler import Job, Scheduler
+from tsterm.tui.jobs.scheduler import Job, Scheduler
 
 
 @pytest.fixture
@@ -23,9 +23,9 @@ def wait_for(holds):
 def test_jobs_run_in_order_and_a_failure_stops_no_other(scheduler):
     ran = []
     jobs = [
-        Job("first", lambda watch: [ran.append("first"), 2]),
-        Job("broken", lambda watch: [1 / 0]),
-        Job("last", lambda watch: [ran.append("last")]),
+        Job("first", lambda progress: [ran.append("first"), 2]),
+        Job("broken", lambda progress: [1 / 0]),
+        Job("last", lambda progress: [ran.append("last")]),
     ]
     scheduler.want(jobs)
     wait_for(lambda: jobs[-1].done)
@@ -34,12 +34,12 @@ def test_jobs_run_in_order_and_a_failure_stops_no_other(scheduler):
 
 
 def test_a_job_that_is_overtaken_stops_and_starts_over_in_its_turn(scheduler):
-    starts, quick = [], Job("quick", lambda watch: ["answer"])
+    starts, quick = [], Job("quick", lambda progress: ["answer"])
 
-    def search(watch):
+    def search(progress):
         starts.append(quick.done)
         while not quick.done:
-            watch.progress("searching", 1, 2)
+            progress.report("searching", 1, 2)
         yield "found"
 
     slow = Job("slow", search)
@@ -52,8 +52,8 @@ def test_a_job_that_is_overtaken_stops_and_starts_over_in_its_turn(scheduler):
 
 def test_a_late_answer_never_reaches_the_job_that_replaced_it(scheduler):
     started, release = threading.Event(), threading.Event()
-    old = Job("model", lambda watch: [(started.set(), release.wait(), "old")[-1]])
-    new = Job("model", lambda watch: ["new"])
+    old = Job("model", lambda progress: [(started.set(), release.wait(), "old")[-1]])
+    new = Job("model", lambda progress: ["new"])
     scheduler.want([old])
     started.wait()
     scheduler.want([new])
@@ -63,7 +63,10 @@ def test_a_late_answer_never_reaches_the_job_that_replaced_it(scheduler):
 
 
 def test_a_resting_job_that_is_replaced_never_starts(scheduler):
-    resting, other = Job("remark", lambda watch: ["said"], rest=60), Job("pane", lambda watch: [1])
+    resting, other = (
+        Job("remark", lambda progress: ["said"], rest=60),
+        Job("pane", lambda progress: [1]),
+    )
     scheduler.want([resting])
     time.sleep(0.01)
     scheduler.want([other])

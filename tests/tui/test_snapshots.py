@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from tests.tui.driving import AIRLINE, User, dashboard
-from tsterm.render.look import Look
-from tsterm.tui.preferences import Preferences
+from tsterm.render.appearance import Appearance
+from tsterm.tui.state.preferences import Preferences
 
 SMALL, MEDIUM, LARGE = (80, 24), (120, 32), (200, 60)
 PRICES = "sample:sp500 --start 2015 --log --order 0,1,1"
@@ -61,5 +61,5 @@ def test_light_theme(looks_right):
 
 
 def test_ascii_without_colour(looks_right):
-    plain = Preferences(replace(Look(), colours="none", ascii=True))
+    plain = Preferences(replace(Appearance(), colours="none", ascii=True))
     assert looks_right(dashboard(AIRLINE, preferences=plain), MEDIUM)

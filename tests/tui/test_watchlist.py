@@ -9,16 +9,17 @@ import numpy as np
 import pytest
 
 from tests.tui.driving import AIRLINE, User, run_async, until, using
-from tsterm.analysis.options import from_words
+from tsterm.data.series import Series
 from tsterm.errors import DataError
-from tsterm.series import Series
-from tsterm.sources import tickers
-from tsterm.tui import memory, pages
+from tsterm.sources.yahoo import tickers
+from tsterm.spec.arguments import from_words
 from tsterm.tui.app import Dashboard
-from tsterm.tui.following import Following
+from tsterm.tui.jobs.following import Following
 from tsterm.tui.launch import read_first
-from tsterm.tui.memory import Place
-from tsterm.views import watchlist
+from tsterm.tui.screen import pages
+from tsterm.tui.state import last_analysis
+from tsterm.tui.state.last_analysis import Place
+from tsterm.views.watchlist import listing
 
 
 def watching(*lines):
@@ -47,13 +48,13 @@ def write_panel(wide=False, **extra):
 
 def rows(user):
     """Return the list's lines as they are on screen, by the name that each starts with."""
-    x, y, width, height = user.app.desk.placed[0].region
+    x, y, width, height = user.app.workspace.placed[0].region
     lines = (line[x + 1 : x + width - 1].strip() for line in user.lines[y + 2 : y + height - 1])
     return {line.split()[0]: line for line in lines if line}
 
 
 def previewed(user):
-    return user.app.desk.panes[pages.PREVIEW].panel.title.split()[0]
+    return user.app.workspace.panes[pages.PREVIEW].section.title.split()[0]
 
 
 @run_async
@@ -73,13 +74,17 @@ async def test_a_row_has_a_sparkline_the_model_the_forecast_and_the_verdict():
 @run_async
 async def test_a_panel_lists_every_series_and_enter_opens_one(wide):
     async with using(watching(f"{write_panel(wide)} --horizon 6")) as user:
-        assert user.app.desk.on_watchlist != wide
+        assert user.app.workspace.on_watchlist != wide
         await user.press("6")
         assert list(rows(user)) == ["north", "south", "east"]
         await user.press("down")
         assert previewed(user) == "south"
         await user.press("enter")
-        assert (user.app.desk.page, user.spec.source.series, user.spec.horizon) == (1, "south", 6)
+        assert (user.app.workspace.page, user.spec.data.series, user.spec.forecast.horizon) == (
+            1,
+            "south",
+            6,
+        )
         assert user.lines[0].startswith(" south")
 
 
@@ -92,7 +97,10 @@ async def test_each_row_keeps_the_model_that_it_was_left_with():
         orders = [re.search(r"\(.,.,.\)", line)[0] for line in rows(user).values()]
         assert orders == ["(1,1,0)", "(0,1,2)", "(0,1,0)"]
         await user.press("up", "enter")
-        assert (user.spec.order, user.app.session.analysis.series.name[:5]) == ((1, 1, 0), "north")
+        assert (user.spec.model.order, user.app.session.analysis.series.name[:5]) == (
+            (1, 1, 0),
+            "north",
+        )
 
 
 @run_async
@@ -112,18 +120,18 @@ async def test_sorting_goes_to_the_top():
         assert "better" in next(iter(rows(user).values()))
         last = list(rows(user))[-1]
         await user.press("pagedown", "enter")
-        assert user.spec.source.series == last
+        assert user.spec.data.series == last
 
 
 @run_async
 async def test_rows_fill_in_as_they_are_computed_and_keys_work_meanwhile(monkeypatch):
-    gate, summarise = threading.Event(), watchlist.summarise
+    gate, summarise = threading.Event(), listing.summarise
 
     def held(analysis):
         assert not analysis.series.name.startswith("east") or gate.wait(60)
         return summarise(analysis)
 
-    monkeypatch.setattr(watchlist, "summarise", held)
+    monkeypatch.setattr(listing, "summarise", held)
     async with using(watching(write_panel()), settled=False) as user:
         await until(lambda: "2 of 3 series" in user.text)
         assert "…" in rows(user)["east"] and "%" in rows(user)["south"]
@@ -178,7 +186,7 @@ async def test_rows_can_be_dropped_and_the_rest_are_resumed():
         await user.press("6", "delete")
         assert (list(rows(user)), previewed(user)) == (["air"], "air")
         user.app.remember()
-        assert memory.recall().watched == (from_words(["sample:air", "--log"]),)
+        assert last_analysis.recall().watched == (from_words(["sample:air", "--log"]),)
         await user.press("delete", "delete", "enter")
         assert "The watchlist is empty" in user.text
 
@@ -190,7 +198,7 @@ async def test_the_list_is_exported_as_it_is_sorted():
         await user.press("e", "down")
         await user.press("enter")
         await until(lambda: "Saved" in user.text)
-    saved = list(csv.DictReader(next(Path().glob("*-watchlist.csv")).read_text().splitlines()))
+    saved = list(csv.DictReader(next(Path().glob("*-listing.csv")).read_text().splitlines()))
     assert [row["series"] for row in saved] == ["east", "north", "south"]
     assert float(saved[0]["forecast"]) == pytest.approx(50 + 2 * 95, rel=0.05)
 
@@ -200,9 +208,7 @@ async def test_a_followed_file_keeps_its_row_up_to_date():
     path = Path("live.csv")
     path.write_text("value\n" + "1\n5\n3\n" * 9)
     spec = from_words(["live.csv", "--order", "0,1,0"])
-    async with using(
-        Dashboard(Place(spec, (spec,), 6), None, None, Following(spec.source))
-    ) as user:
+    async with using(Dashboard(Place(spec, (spec,), 6), None, None, Following(spec.data))) as user:
         await until(lambda: re.search(r"\(0,1,0\) +3\b", user.text))
         with path.open("a") as file:
             file.write("77\n")

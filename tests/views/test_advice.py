@@ -5,12 +5,12 @@ from tests.benchmarks.false_alarms import RIGHT, WRONG, alarms, analyses
 from tests.classics import opened
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.edits import Shown
-from tsterm.analysis.options import from_words
-from tsterm.series import Series
+from tsterm.data.series import Series
+from tsterm.spec.arguments import from_words
+from tsterm.spec.edits import Shown
 from tsterm.tui.commands import COMMANDS
-from tsterm.views.advice import advice
-from tsterm.views.catalog import panel
+from tsterm.views.catalog import section
+from tsterm.views.diagnose.advice import advice
 
 NOISE = np.random.default_rng(2).standard_normal(200)
 
@@ -58,7 +58,7 @@ def test_a_negative_forecast_gets_a_transform_that_the_data_can_take(floor, opti
     analysis = analysed(values - values.min() + floor, "--order 0,1,1 --constant")
     piece = advice(analysis)[0]
     assert (piece.kind, piece.remedy.option) == ("negative", option)
-    assert panel("advice.on_forecast", analysis).data["notes"] == [piece.text]
+    assert section("advice.on_forecast", analysis).data["notes"] == [piece.text]
     assert modelling.forecast(taken(analysis, piece.remedy)).median.min() >= 0
 
 

@@ -3,21 +3,21 @@ import numpy as np
 from tests.classics import opened
 from tsterm.analysis import modelling
 from tsterm.analysis.autoregression import adopt_ar
-from tsterm.analysis.edits import Shown
-from tsterm.views.catalog import panel
+from tsterm.spec.edits import Shown
+from tsterm.views.catalog import section
 from tsterm.views.shapes import Points
 
 RETURNS = "sample:sp500 --start 2008-01-01 --end 2016-08-12 --log --diff 1"
 
 
 def test_the_command_differences_only_when_told():
-    data = panel("ar.coefficients_as_told", opened("sim:walk:n=500")).data
+    data = section("ar.coefficients_as_told", opened("sim:walk:n=500")).data
     assert data["coefficients"]["ar1"]["estimate"] > 0.9
-    assert panel("ar.coefficients_as_told", opened("sim:walk:n=500 --diff 1")).data["n"] == 499
+    assert section("ar.coefficients_as_told", opened("sim:walk:n=500 --diff 1")).data["n"] == 499
 
 
 def test_intervals_that_include_zero_are_marked():
-    shown = panel("ar.coefficients", opened(RETURNS))
+    shown = section("ar.coefficients", opened(RETURNS))
     marks = {x.label: x.x.tolist() for x in shown.parts[0].layers if isinstance(x, Points)}
     spanning = [lag for lag, row in enumerate(shown.table.rows, 1) if row[3] < 0 < row[4]]
     assert marks["includes 0"] == spanning
@@ -26,7 +26,7 @@ def test_intervals_that_include_zero_are_marked():
 
 def test_a_long_ar_can_be_adopted():
     analysis = opened(RETURNS)
-    chosen = panel("ar.coefficients", analysis)
+    chosen = section("ar.coefficients", analysis)
     spec = adopt_ar(analysis)(analysis.spec, Shown(modelling.settled(analysis)))
     fit = modelling.model(analysis.varied(**vars(spec))).fit
     assert chosen.data["order"] > 15

@@ -6,16 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.analysis.test_backtest import AIR, AIRLINE, EXPLAINED, analyse, walk
+from tsterm.data.series import Series
 from tsterm.errors import TstermError
-from tsterm.series import Series
-from tsterm.views import backtest, catalog, coverage, trading
-from tsterm.views.verdict import standing
+from tsterm.views import catalog
+from tsterm.views.backtest import coverage, scores, strategy
+from tsterm.views.backtest.verdict import standing
 
 PRICES = Series(walk(3, 400), is_price=True)
 
 
 def notes(series, words):
-    return " ".join(backtest.scores(analyse(series, words)).data["notes"])
+    return " ".join(scores.scores(analyse(series, words)).data["notes"])
 
 
 def test_the_status_line_names_the_baseline_and_the_coverage():
@@ -37,7 +38,7 @@ def test_the_status_line_claims_no_win_without_one(values, words, start):
 
 
 def test_the_answer_states_its_test():
-    data = backtest.scores(analyse(AIR, f"{AIRLINE} --origins 48 --horizon 6")).data
+    data = scores.scores(analyse(AIR, f"{AIRLINE} --origins 48 --horizon 6")).data
     assert list(data["scores"]) == ["model", "naive", "seasonal_naive", "drift"]
     assert (data["verdict"], data["best_baseline"]) == ("better", "seasonal_naive")
     test = data["diebold_mariano"]
@@ -56,17 +57,17 @@ def test_hindsight_and_real_regressors_are_owned_up_to():
 def test_pins_are_named_in_the_scores_the_horizons_and_the_bands():
     analysis = analyse(AIR, f"--order 0,1,0 --horizon 2 --pin '{AIRLINE}' --pin ''")
     names = ["this model", "ARIMA(0,1,1)(0,1,1) log", "automatic"]
-    assert [row[0] for row in backtest.scores(analysis).parts[1].rows][:3] == names
+    assert [row[0] for row in scores.scores(analysis).parts[1].rows][:3] == names
     assert [row[0] for row in coverage.bands(analysis).parts[0].rows][::2] == names
-    by_step = [row[:2] for row in backtest.horizons(analysis).table.rows]
+    by_step = [row[:2] for row in scores.horizons(analysis).table.rows]
     assert by_step[2:4] == [(f"pin {AIRLINE}", 1), (f"pin {AIRLINE}", 2)]
 
 
 def test_the_plot_lays_each_forecast_on_the_dates_that_it_is_of():
-    panel = backtest.plot(analyse(AIR, "--order 0,1,0 --origins 7 --horizon 3"))
-    assert [row[2] for row in panel.table.rows] == AIR.values[-9:].tolist()
-    assert [row[0] for row in panel.table.rows] == AIR.times[-9:].tolist()
-    line = panel.parts[0].layers[1]
+    section = scores.plot(analyse(AIR, "--order 0,1,0 --origins 7 --horizon 3"))
+    assert [row[2] for row in section.table.rows] == AIR.values[-9:].tolist()
+    assert [row[0] for row in section.table.rows] == AIR.times[-9:].tolist()
+    line = section.parts[0].layers[1]
     assert line.x[-5:-1].tolist() == [140, 141, 142, 143]
     assert line.y[-5:-1] == pytest.approx(AIR.values[140])
 
@@ -80,17 +81,17 @@ def test_garch_bands_are_scored_beside_the_constant_ones():
 
 
 def test_the_signal_is_for_prices_and_pays_its_costs():
-    assert trading.signal(analyse(AIR)).data == {"signal": None}
+    assert strategy.signal(analyse(AIR)).data == {"signal": None}
     free, dear = (
-        trading.signal(analyse(PRICES, f"--order 1,1,0 --cost {cost}")).data["signal"]
+        strategy.signal(analyse(PRICES, f"--order 1,1,0 --cost {cost}")).data["signal"]
         for cost in (0, 50)
     )
     assert free["lower"] < free["hit_rate"] < free["upper"]
     kept = 0.995 * 0.99 ** (free["trades"] - 1)
     assert 1 + dear["return"] == pytest.approx((1 + free["return"]) * kept)
-    assert "takes no side" in trading.signal(analyse(PRICES, "--order 0,1,0")).parts[0].text
+    assert "takes no side" in strategy.signal(analyse(PRICES, "--order 0,1,0")).parts[0].text
     below = replace(PRICES, values=PRICES.values - PRICES.values[-9])
-    assert "above zero" in trading.signal(analyse(below)).parts[0].text
+    assert "above zero" in strategy.signal(analyse(below)).parts[0].text
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -102,10 +103,10 @@ def test_the_signal_is_for_prices_and_pays_its_costs():
 def test_awkward_series_get_a_backtest_or_a_refusal(middle, model, plan):
     analysis = analyse(Series(np.array([1.0, *middle, 2.0]), is_price=True), f"{model} {plan}")
     try:
-        panels = [catalog.panel(view, analysis) for view in catalog.REPORTS["backtest"].views]
+        sections = [catalog.section(view, analysis) for view in catalog.REPORTS["backtest"].views]
     except TstermError as refusal:
         assert refusal.hint
         assert standing(analysis).text == "cannot be backtested"
     else:
-        assert np.isfinite(panels[0].data["scores"]["naive"]["mae"])
-        assert "nan" not in standing(analysis).text + panels[0].parts[0].text
+        assert np.isfinite(sections[0].data["scores"]["naive"]["mae"])
+        assert "nan" not in standing(analysis).text + sections[0].parts[0].text

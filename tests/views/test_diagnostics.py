@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from tests.classics import opened
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.options import from_words
+from tsterm.data.series import Series
 from tsterm.errors import ModelError
-from tsterm.series import Series
-from tsterm.views.advice import residual_verdict
-from tsterm.views.catalog import REPORTS, drafts, panel
+from tsterm.spec.arguments import from_words
+from tsterm.views.catalog import REPORTS, drafts, section
+from tsterm.views.diagnose.advice import residual_verdict
 from tsterm.views.shapes import Sentence
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -20,7 +20,7 @@ AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1"
 
 
 def said(view, analysis):
-    parts = panel(view, analysis).parts
+    parts = section(view, analysis).parts
     return " ".join(part.text for part in parts if isinstance(part, Sentence))
 
 
@@ -31,14 +31,14 @@ def no_fits(monkeypatch):
 
 def test_the_acf_command_matches_r_and_fits_nothing(no_fits):
     analysis = opened("sample:air --log --diff 1")
-    first, *_ = [panel(view, analysis) for view in REPORTS["acf"].views]
+    first, *_ = [section(view, analysis) for view in REPORTS["acf"].views]
     rows = first.data["lags"].rows
     assert len(rows) == 24
     assert rows[11][:3] == pytest.approx((12, 0.84142998, 0.58604135))
 
 
 def test_the_acf_command_does_not_difference_unasked(no_fits):
-    rows = panel("correlation.acf_as_told", opened("sample:air")).table.rows
+    rows = section("correlation.acf_as_told", opened("sample:air")).table.rows
     assert rows[0][1] == pytest.approx(0.948, abs=1e-3)
 
 
@@ -48,7 +48,7 @@ def test_the_bars_come_before_the_fit(no_fits):
 
 
 def test_the_models_curve_lags_and_lag_zero():
-    pane = panel("correlation.acf", opened(f"{AIRLINE} --lags 13 --lag-zero"))
+    pane = section("correlation.acf", opened(f"{AIRLINE} --lags 13 --lag-zero"))
     bars, model = pane.parts[0].layers
     assert (bars.x.tolist(), bars.y[0], pane.table.rows[0][0]) == (list(range(14)), 1, 1)
     # θ / (1 + θ²) at R's estimates.
@@ -58,7 +58,7 @@ def test_the_models_curve_lags_and_lag_zero():
 
 def test_check_matches_r_on_the_airline_model():
     analysis = opened(AIRLINE)
-    tests = panel("checks.tests", analysis).data["tests"]
+    tests = section("checks.tests", analysis).data["tests"]
     assert tests["ljung_box"] == pytest.approx(
         {"statistic": 23.919, "p_value": 0.3515, "df": 22}, abs=0.01
     )
@@ -77,7 +77,7 @@ def test_returns_have_fat_tails_and_clusters():
     analysis = opened("sample:sp500 --log --order 0,1,0")
     text = said("checks.tests", analysis)
     assert all(words in text for words in ("robust Ljung-Box", "fat tails", "follow large"))
-    _, _, share, normal = panel("residuals.tails", analysis).table.rows[3]
+    _, _, share, normal = section("residuals.tails", analysis).table.rows[3]
     assert share > 20 * normal
 
 
@@ -91,7 +91,7 @@ def test_roots_name_a_unit_root_and_a_cycle():
     noise = Analysis(Series(np.random.default_rng(1).standard_normal(200)))
     assert "Not invertible" in said("roots.circle", noise.varied(order=(0, 2, 1)))
     wave = Analysis(Series(np.sin(np.arange(200) * np.pi / 5) + 0.01 * noise.series.values))
-    cycle = panel("roots.circle", wave.varied(order=(2, 0, 0))).table.rows[0][-1]
+    cycle = section("roots.circle", wave.varied(order=(2, 0, 0))).table.rows[0][-1]
     assert cycle == pytest.approx(10, rel=0.01)
 
 
@@ -127,5 +127,5 @@ def test_awkward_series_get_a_pane_or_a_refusal(shape, n, missing, unit, words, 
         with suppress(ModelError):
             assert "nan" not in said(view, analysis)
     with suppress(ModelError):
-        for test in panel("checks.tests", analysis).data["tests"].values():
+        for test in section("checks.tests", analysis).data["tests"].values():
             assert test["p_value"] is None or 0 <= test["p_value"] <= 1

@@ -5,17 +5,17 @@ import pandas as pd
 import pytest
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.options import from_words
+from tsterm.data.series import Series
 from tsterm.errors import ModelError
-from tsterm.series import Series
-from tsterm.sources.load import load
-from tsterm.views import forecast
+from tsterm.sources.registry import load
+from tsterm.spec.arguments import from_words
+from tsterm.views.model import forecast
 from tsterm.views.shapes import Band, Line, Rule
 
 
 def airline(options=""):
     spec = from_words(f"sample:air --log --order 0,1,1 --seasonal 0,1,1 {options}".split())
-    return Analysis(load(spec.source), spec)
+    return Analysis(load(spec.data), spec)
 
 
 def rows(analysis):
@@ -42,10 +42,10 @@ def test_the_plot_draws_the_numbers_with_the_widest_band_first():
     table, (wide, narrow) = rows(analysis), layers(analysis, Band)
     assert wide.upper.tolist() == [432, *table.hi95]
     assert narrow.lower.tolist() == [432, *table.lo80]
-    panel = forecast.plot(analysis)
-    assert panel.title == "Forecast · 24 months · 80/95%"
-    assert panel.parts[0].axis.times[int(wide.x[-1])] == table.time.iloc[-1]
-    assert panel.parts[0].caption == "median"
+    section = forecast.plot(analysis)
+    assert section.title == "Forecast · 24 months · 80/95%"
+    assert section.parts[0].axis.times[int(wide.x[-1])] == table.time.iloc[-1]
+    assert section.parts[0].caption == "median"
 
 
 def test_undated_steps_count_on_and_a_log_axis_needs_positive_values():

@@ -6,22 +6,22 @@ from dataclasses import replace
 import pytest
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.spec import Spec
-from tsterm.sources.load import load
-from tsterm.sources.source import Source
-from tsterm.views.catalog import panel
+from tsterm.sources.registry import load
+from tsterm.spec.data import DataSpec
+from tsterm.spec.spec import Spec
+from tsterm.views.catalog import section
 
-AIR = load(Source("sample:air"))
-AIRLINE = Analysis(AIR, Spec(log=True, order=(0, 1, 1), seasonal=(0, 1, 1)))
+AIR = load(DataSpec("sample:air"))
+AIRLINE = Analysis(AIR, Spec.of(log=True, order=(0, 1, 1), seasonal=(0, 1, 1)))
 
 
 def test_the_equation_is_that_of_box_and_jenkins():
-    equation = panel("fit.coefficients", AIRLINE).parts[1].text
+    equation = section("fit.coefficients", AIRLINE).parts[1].text
     assert equation == "(1 − B)(1 − B¹²) log y = (1 − 0.40B)(1 − 0.56B¹²) ε"
 
 
 def test_the_table_marks_the_best_and_weighs_the_rest():
-    table = panel("orders.table", AIRLINE)
+    table = section("orders.table", AIRLINE)
     assert table.parts[0].current == table.parts[0].best == (0, 1)
     rows = {row[:2]: row for row in table.table.rows}
     assert rows[0, 1][4] == pytest.approx(-483.204, abs=0.001)
@@ -30,7 +30,7 @@ def test_the_table_marks_the_best_and_weighs_the_rest():
 
 
 def test_the_read_out_weighs_a_fit_against_the_best_sound_one():
-    cells = panel("orders.table", AIRLINE).parts[0].cells
+    cells = section("orders.table", AIRLINE).parts[0].cells
     best, other, flawed = cells[0][1], cells[1][1], cells[2][3]
     assert flawed.flagged and flawed.value < best.value and "rel. lik." not in flawed.detail[0]
     assert best.detail[0].endswith("rel. lik. 1.00")
@@ -40,16 +40,16 @@ def test_the_read_out_weighs_a_fit_against_the_best_sound_one():
 def test_an_outlier_is_marked_and_named_by_date():
     values = AIR.values.copy()
     values[100] /= 10
-    analysis = Analysis(replace(AIR, values=values), Spec(log=True))
+    analysis = Analysis(replace(AIR, values=values), Spec.of(log=True))
     assert any(
         "outlier at 1957-05-01" in note
-        for note in panel("fit.coefficients", analysis).data["notes"]
+        for note in section("fit.coefficients", analysis).data["notes"]
     )
-    assert 100 in panel("series.plot", analysis).parts[0].layers[1].x
+    assert 100 in section("series.plot", analysis).parts[0].layers[1].x
 
 
 def test_the_choice_gives_its_reasons_and_ranks_the_runners_up():
-    choice = panel("choice.reasons", Analysis(AIR, Spec(log=True)))
+    choice = section("choice.reasons", Analysis(AIR, Spec.of(log=True)))
     assert [reason[:5] for reason in choice.data["reasons"][:2]] == ["D = 1", "d = 1"]
     scores = [row[1] for row in choice.table.rows]
     assert scores == sorted(scores)

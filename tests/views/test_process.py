@@ -2,7 +2,7 @@ import pytest
 
 from tests.classics import opened
 from tsterm.errors import UsageError
-from tsterm.views.catalog import panel
+from tsterm.views.catalog import section
 from tsterm.views.shapes import Sentence
 
 
@@ -11,14 +11,14 @@ def said(shown):
 
 
 def test_a_unit_root_is_named():
-    shown = panel("process.roots", opened("sim:ar=0.5,0.5"))
+    shown = section("process.roots", opened("sim:ar=0.5,0.5"))
     assert said(shown).startswith("Not stationary: AR roots 1 and −2")
     assert shown.data["stationary"] is False
     assert [row[1] for row in shown.table.rows] == pytest.approx([1, -2])
 
 
 def test_complex_roots_cycle_about_the_mean_of_the_intercept():
-    shown = panel("process.roots", opened("sim:ar=1.8,-0.9:intercept=70"))
+    shown = section("process.roots", opened("sim:ar=1.8,-0.9:intercept=70"))
     assert shown.data["stationary"] is True
     assert "every 19.5 steps" in said(shown)
     assert "a mean of 700." in said(shown)
@@ -26,9 +26,9 @@ def test_complex_roots_cycle_about_the_mean_of_the_intercept():
 
 @pytest.mark.parametrize("source", ["walk", "steps", "sine", "drift=1", "sar=1", "ar=-1.01"])
 def test_what_is_not_stationary(source):
-    assert panel("process.roots", opened(f"sim:{source}")).data["stationary"] is False
+    assert section("process.roots", opened(f"sim:{source}")).data["stationary"] is False
 
 
 def test_real_data_has_no_known_process():
     with pytest.raises(UsageError, match="not simulated"):
-        panel("process.roots", opened("sample:air"))
+        section("process.roots", opened("sample:air"))

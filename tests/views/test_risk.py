@@ -2,21 +2,21 @@ import numpy as np
 import pytest
 from arch import arch_model
 
-from tests.engine.garch_data import garch_noise
+from tests.engine.risk.garch_data import garch_noise
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.options import from_words
+from tsterm.data.series import Series
 from tsterm.errors import ModelError
-from tsterm.series import Series
-from tsterm.sources.load import load
-from tsterm.views import risk, volatility
-from tsterm.views.catalog import REPORTS, panel
+from tsterm.sources.registry import load
+from tsterm.spec.arguments import from_words
+from tsterm.views.catalog import REPORTS, section
+from tsterm.views.risk import value_at_risk, volatility
 from tsterm.views.shapes import Sentence
 
 
 @pytest.fixture(scope="module")
 def sp500():
     spec = from_words(["sample:sp500", "--log", "--order", "0,1,0", "--constant"])
-    return Analysis(load(spec.source), spec)
+    return Analysis(load(spec.data), spec)
 
 
 def noise(values, **choices):
@@ -40,7 +40,7 @@ def test_falls_stir_the_sp500_more_than_rises(sp500):
 
 
 def test_sp500_breaks_its_normal_limit_too_often(sp500):
-    pane = risk.value_at_risk(sp500)
+    pane = value_at_risk.value_at_risk(sp500)
     level, floor, shortfall, loss, _, breaches, expected, *_ = pane.table.rows[-1]
     assert level == 99
     assert shortfall < floor == pytest.approx(sp500.series.values[-1] * (1 - loss))
@@ -50,7 +50,7 @@ def test_sp500_breaks_its_normal_limit_too_often(sp500):
 
 def test_returns_have_their_value_at_risk_as_a_return():
     values, sigma = garch_noise(3000)
-    pane = risk.value_at_risk(noise(values[:-1]))
+    pane = value_at_risk.value_at_risk(noise(values[:-1]))
     _, floor, _, loss, *_ = pane.table.rows[-1]
     assert floor == pytest.approx(-2.326 * sigma[-1], rel=0.1)
     assert loss is None
@@ -64,9 +64,9 @@ def test_checks_tell_clustering_that_is_absorbed_from_none_and_from_some_left():
 
 
 def test_the_levels_within_reach_are_crossed_as_often_as_they_say(sp500):
-    for chance, *levels in risk.threshold(sp500).table.rows:
+    for chance, *levels in value_at_risk.threshold(sp500).table.rows:
         for level in levels:
-            data = risk.threshold(sp500.varied(threshold=level)).data["threshold"]
+            data = value_at_risk.threshold(sp500.varied(threshold=level)).data["threshold"]
             assert data["probability"] == pytest.approx(chance, abs=0.001)
             assert data["early"] <= data["time"] <= data["late"]
 
@@ -75,7 +75,9 @@ def test_the_levels_within_reach_are_crossed_as_often_as_they_say(sp500):
 def test_a_threshold_works_where_a_volatility_model_is_refused(values):
     analysis = noise(values, threshold=1000.0)
     *refused, crossing = REPORTS["volatility"].views
-    assert said(panel(crossing, analysis)) == "Under 1% chance of rising to 1,000 within 10 steps."
+    assert (
+        said(section(crossing, analysis)) == "Under 1% chance of rising to 1,000 within 10 steps."
+    )
     for view in refused:
         with pytest.raises(ModelError):
-            panel(view, analysis)
+            section(view, analysis)

@@ -5,17 +5,17 @@ import pytest
 from tests.classics import classic, opened
 from tsterm.analysis import season
 from tsterm.analysis.analysis import Analysis
-from tsterm.sources.load import from_data
-from tsterm.sources.source import Source
-from tsterm.views.catalog import panel
+from tsterm.sources.registry import from_data
+from tsterm.spec.data import DataSpec
+from tsterm.views.catalog import section
 
 
 def analysed(values, times=None):
-    return Analysis(from_data(pd.Series(values, times), Source()))
+    return Analysis(from_data(pd.Series(values, times), DataSpec()))
 
 
 def test_components_add_up_on_the_log_scale():
-    shown = panel("season.decomposition", opened("sample:air --log"))
+    shown = section("season.decomposition", opened("sample:air --log"))
     keys = [column.key for column in shown.table.columns]
     assert keys == ["time", "value", "trend", "season_12", "remainder"]
     time, value, *parts = shown.table.rows[-1]
@@ -25,26 +25,26 @@ def test_components_add_up_on_the_log_scale():
 
 
 def test_undated_demand_gets_its_day_and_its_week():
-    data = panel("season.components", analysed(classic("taylor"))).data
+    data = section("season.components", analysed(classic("taylor"))).data
     assert (data["method"], data["periods"]) == ("MSTL", [48, 336])
 
 
 @pytest.mark.parametrize("source", ["sample:sp500", "sim:walk", "sample:air --period 1"])
 def test_no_season_is_made_up(source):
     analysis = opened(source)
-    assert panel("season.components", analysis).data["periods"] == []
-    assert panel("season.periodogram", analysis).parts[0].text.startswith("No season")
-    assert "no season" in panel("season.subseries", analysis).parts[0].text
+    assert section("season.components", analysis).data["periods"] == []
+    assert section("season.periodogram", analysis).parts[0].text.startswith("No season")
+    assert "no season" in section("season.subseries", analysis).parts[0].text
 
 
 def test_a_season_that_does_not_fit_twice_is_left_out_with_a_note():
-    data = panel("season.components", opened("sample:air --end 1950-06-01")).data
+    data = section("season.components", opened("sample:air --end 1950-06-01")).data
     assert data["periods"] == []
     assert "more than 24 values" in data["notes"][0]
 
 
 def test_subseries_start_in_january_wherever_the_data_does():
-    shown = panel("season.subseries", opened("sample:air --log --start 1949-05-01"))
+    shown = section("season.subseries", opened("sample:air --log --start 1949-05-01"))
     assert [row[:2] for row in shown.table.rows[3:5]] == [("Apr", 11), ("May", 12)]
     assert shown.parts[1].text.startswith("Highest: Jul")
 
@@ -60,27 +60,27 @@ def test_subseries_start_in_january_wherever_the_data_does():
 def test_parts_of_the_season_are_named_by_the_calendar(step, peak, name):
     times = pd.date_range("2001-04-01", periods=320, freq=step)[5:]
     values = 5.0 * peak(times) + np.random.default_rng(0).normal(size=len(times))
-    summary = panel("season.subseries", analysed(values, times)).parts[1]
+    summary = section("season.subseries", analysed(values, times)).parts[1]
     assert summary.text.startswith(f"Highest: {name}")
 
 
 def test_the_dashboard_takes_the_latest_values_and_the_command_all(monkeypatch):
     monkeypatch.setattr(season, "RECENT", 60)
     analysis = opened("sample:air")
-    recent = panel("season.components", analysis)
+    recent = section("season.components", analysis)
     assert recent.table.rows[0][:2] == (pd.Timestamp("1956-01-01"), 284)
     assert "latest 60" in recent.data["notes"][0]
-    assert len(panel("season.decomposition", analysis).table.rows) == 144
+    assert len(section("season.decomposition", analysis).table.rows) == 144
 
 
 def test_gaps_do_not_count_towards_two_seasons():
     values = np.random.default_rng(0).normal(size=61)
     values[np.arange(61) % 5 > 0] = np.nan
     values[1:4] = 0.5
-    shown = panel("season.decomposition", analysed(values).varied(period=12))
+    shown = section("season.decomposition", analysed(values).varied(period=12))
     assert shown.data["periods"] == [] and "left out" in shown.data["notes"][0]
 
 
 def test_rounding_is_not_taken_for_a_highest_month():
     flat = analysed(np.full(40, 0.1), pd.date_range("2020", periods=40, freq="MS"))
-    assert panel("season.subseries", flat).parts[-1].text.startswith("No part")
+    assert section("season.subseries", flat).parts[-1].text.startswith("No part")

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar, TypeVarTuple
 
-from tsterm.analysis.cache import Cache
-from tsterm.analysis.spec import Spec
-from tsterm.engine.watch import Watch
-from tsterm.series import Series
+from tsterm.data.series import Series
+from tsterm.engine.cache import Cache
+from tsterm.engine.progress import Progress
+from tsterm.spec.spec import Spec
 
 Result = TypeVar("Result")
 Inputs = TypeVarTuple("Inputs")
@@ -20,16 +20,16 @@ class Analysis:
     series: Series
     spec: Spec = field(default_factory=Spec)
     cache: Cache = field(default_factory=Cache)
-    watch: Watch = field(default_factory=Watch)
+    progress: Progress = field(default_factory=Progress)
 
     def step(self, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> Result:
         """Return `compute(*inputs)`, worked out once.
 
         Arrays and earlier results are matched by identity, and other inputs by value.
-        Every Watch is equal to every other, so passing one does not split the cache.
+        Every Progress is equal to every other, so passing one does not split the cache.
         """
         return self.cache.get(compute, *inputs)
 
     def varied(self, **changes: Any) -> "Analysis":
         """Return the same series under other choices, sharing the cache."""
-        return replace(self, spec=replace(self.spec, **changes))
+        return replace(self, spec=self.spec.varied(**changes))

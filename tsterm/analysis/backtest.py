@@ -5,14 +5,15 @@ from typing import Literal
 
 import numpy as np
 
-from tsterm.analysis import options, trials
+from tsterm.analysis import cross_validation
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine.accuracy import Accuracy, Comparison, accuracy, average, compare, held
-from tsterm.engine.origins import Origins, Positions
-from tsterm.engine.rolling import Trial
-from tsterm.engine.trading import Trading, trade
+from tsterm.data.series import Floats
+from tsterm.engine.evaluation.accuracy import Accuracy, Comparison, accuracy, average, compare, held
+from tsterm.engine.evaluation.cross_validation import Trial
+from tsterm.engine.evaluation.origins import Origins, Positions
+from tsterm.engine.risk.strategy import Trading, trade
 from tsterm.errors import ModelError, TstermError
-from tsterm.series import Floats
+from tsterm.spec import arguments
 
 Verdict = Literal["better", "same", "worse", "unknown"]
 SIGNIFICANCE = 0.05
@@ -66,7 +67,7 @@ class Backtest:
     @property
     def band(self) -> Floats:
         """The limits of the 95% band that the forecast is drawn with."""
-        return (self.trial.garch_bands or self.trial.bands)[trials.VERDICT_LEVEL]
+        return (self.trial.garch_bands or self.trial.bands)[cross_validation.VERDICT_LEVEL]
 
     @property
     def coverage(self) -> float:
@@ -75,12 +76,14 @@ class Backtest:
 
 
 def backtest(analysis: Analysis) -> Backtest:
-    at = trials.origins(analysis)
-    inputs = at, trials.trial(analysis, at), trials.benchmarks(analysis, at)
+    at = cross_validation.origins(analysis)
+    inputs = at, cross_validation.trial(analysis, at), cross_validation.benchmarks(analysis, at)
     return analysis.step(_score, analysis.series.values, *inputs)
 
 
-def _score(values: Floats, at: Origins, trial: Trial, simple: trials.Baselines) -> Backtest:
+def _score(
+    values: Floats, at: Origins, trial: Trial, simple: cross_validation.Baselines
+) -> Backtest:
     if len(trial.failures) == len(at):
         failure = trial.failures[len(at) - 1]
         raise ModelError(
@@ -103,11 +106,11 @@ def pinned(analysis: Analysis) -> tuple[list[Rival], dict[str, TstermError]]:
     """Return the pinned models, and why any could not be scored on the same outcomes."""
     result = backtest(analysis)
     rivals, left_out = [], {}
-    for pin in dict.fromkeys(analysis.spec.pins):
-        rival = replace(analysis, spec=options.from_pin(pin, analysis.spec)).varied(
+    for pin in dict.fromkeys(analysis.spec.backtest.pins):
+        rival = replace(analysis, spec=arguments.from_pin(pin, analysis.spec)).varied(
             garch_bands=False
         )
-        trial = trials.trial(rival, result.origins)
+        trial = cross_validation.trial(rival, result.origins)
         if failed := trial.failures.keys() - result.trial.failures.keys():
             left_out[pin] = trial.failures[min(failed)]
         else:
@@ -119,12 +122,12 @@ def signal(analysis: Analysis) -> tuple[Positions, Trading]:
     """Trade on each one-step forecast. Return the position of each price traded at, too."""
     values = analysis.series.values
     daily = analysis.varied(horizon=1, garch_bands=False)
-    at = trials.origins(daily)
+    at = cross_validation.origins(daily)
     moments = np.append(at.stops - 1, len(values) - 1)
     if values[moments].min() <= 0:
         raise ModelError(
             "Returns need prices above zero, and the backtest meets one that is not.",
             hint="Choose a range without it.",
         )
-    forecasts = trials.trial(daily, at).median[:, 0]
-    return moments, trade(values[moments], forecasts, analysis.spec.cost / 10_000)
+    forecasts = cross_validation.trial(daily, at).median[:, 0]
+    return moments, trade(values[moments], forecasts, analysis.spec.backtest.cost / 10_000)

@@ -17,12 +17,12 @@ from typing import Any, Generic, TypeVar
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
-from tsterm.analysis.spec import Spec
+from tsterm.data.series import Series
 from tsterm.errors import DataError, TstermError, UsageError
-from tsterm.series import Series
 from tsterm.sources.files.read import each_series
-from tsterm.sources.load import is_file
-from tsterm.sources.source import Source
+from tsterm.sources.registry import is_file
+from tsterm.spec.data import DataSpec
+from tsterm.spec.spec import Spec
 
 Result = TypeVar("Result")
 Job = tuple[str, Series | TstermError]
@@ -38,7 +38,7 @@ _CHUNKS_AHEAD = 4
 
 
 @dataclass(frozen=True)
-class Outcome(Generic[Result]):
+class SeriesResult(Generic[Result]):
     name: str
     result: Result | TstermError
 
@@ -57,7 +57,7 @@ class Batch:
         work: Callable[[Analysis], Result],
         workers: int | None = None,
         scheduler: str | None = None,
-    ) -> Generator[Outcome[Result], None, None]:
+    ) -> Generator[SeriesResult[Result], None, None]:
         """Yield the outcome of each series in order. `work` must be importable by its name."""
         jobs, task = self._jobs(), partial(_attempt_all, work, self._spec)
         if scheduler:
@@ -75,12 +75,12 @@ class Batch:
 
     def _shared(
         self,
-        submit: Callable[[list[Job]], "Future[list[Outcome[Result]]]"],
+        submit: Callable[[list[Job]], "Future[list[SeriesResult[Result]]]"],
         workers: int,
         jobs: Iterator[Job],
-    ) -> Iterator[Outcome[Result]]:
+    ) -> Iterator[SeriesResult[Result]]:
         ahead = _CHUNKS_AHEAD * workers
-        waiting: deque[Future[list[Outcome[Result]]]] = deque()
+        waiting: deque[Future[list[SeriesResult[Result]]]] = deque()
         while chunk := list(islice(jobs, min(_LARGEST_CHUNK, 1 + self.total // (4 * ahead)))):
             with _blaming_workers():
                 waiting.append(submit(chunk))
@@ -91,7 +91,7 @@ class Batch:
 
     def _jobs(self) -> Iterator[Job]:
         for location in self._locations:
-            members = _guarded(_members, replace(self._spec.source, location=location))
+            members = _guarded(_members, replace(self._spec.data, location=location))
             if isinstance(members, TstermError):
                 yield location, members
                 continue
@@ -102,7 +102,7 @@ class Batch:
                 yield member, _guarded(loader)
 
 
-def _members(source: Source) -> list[tuple[str, Loader]]:
+def _members(source: DataSpec) -> list[tuple[str, Loader]]:
     if is_file(source.location):
         return list(each_series(source))
     return [(source.location, partial(open_series, source))]
@@ -120,17 +120,17 @@ def _guarded(compute: Callable[..., Result], *inputs: Any) -> Result | TstermErr
 
 def _attempt_all(
     work: Callable[[Analysis], Result], spec: Spec, jobs: list[Job]
-) -> list[Outcome[Result]]:
+) -> list[SeriesResult[Result]]:
     with warnings.catch_warnings(action="ignore"):
         return [
-            Outcome(
+            SeriesResult(
                 name, _guarded(work, Analysis(data, spec)) if isinstance(data, Series) else data
             )
             for name, data in jobs
         ]
 
 
-def _collect(future: "Future[list[Outcome[Result]]]") -> list[Outcome[Result]]:
+def _collect(future: "Future[list[SeriesResult[Result]]]") -> list[SeriesResult[Result]]:
     with _blaming_workers():
         return future.result()
 

@@ -4,27 +4,27 @@ import numpy as np
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine import correlation, residuals
-from tsterm.engine.arima.fit import Fit
-from tsterm.engine.correlation import Correlogram, default_lags
-from tsterm.engine.differencing import is_constant
-from tsterm.engine.reading import Reading, read
-from tsterm.engine.significance import Outcome
-from tsterm.engine.stationarity import Stationarity, stationarity
+from tsterm.data.series import Floats
+from tsterm.engine.models.arima.differencing import is_constant
+from tsterm.engine.models.arima.fit import Fit
+from tsterm.engine.stats import correlation, residuals
+from tsterm.engine.stats.correlation import Correlogram, default_lags
+from tsterm.engine.stats.identification import Reading, read
+from tsterm.engine.stats.significance import HypothesisTest
+from tsterm.engine.stats.stationarity import Stationarity, stationarity
 from tsterm.errors import ModelError
-from tsterm.series import Floats
 
 
 def varying(analysis: Analysis) -> Floats:
     """Return the series as modelled, refusing one that leaves nothing to measure."""
-    target = modelling.groundwork(analysis).target
+    target = modelling.prepared_data(analysis).target
     return analysis.step(_varying, modelling.modelled(analysis), target)
 
 
 def lags(analysis: Analysis) -> int:
     """Return how many lags the correlograms show."""
-    length = len(analysis.series) - modelling.groundwork(analysis).order.lost
-    wanted = analysis.spec.lags or default_lags(length, modelling.period(analysis))
+    length = len(analysis.series) - modelling.prepared_data(analysis).order.lost
+    wanted = analysis.spec.identify.lags or default_lags(length, modelling.period(analysis))
     return max(min(wanted, length - 1), 1)
 
 
@@ -35,13 +35,13 @@ def correlogram(analysis: Analysis, values: Floats, robust: bool = True) -> Corr
 def reading(analysis: Analysis) -> Reading:
     """Read the default lags, so that showing more or fewer does not change the reading."""
     sample = correlogram(analysis.varied(lags=None), varying(analysis))
-    return read(sample, modelling.groundwork(analysis).order)
+    return read(sample, modelling.prepared_data(analysis).order)
 
 
 def unit_root(analysis: Analysis) -> Stationarity:
     """Test the series as modelled. Once a trend is taken out, the tests must allow for it."""
-    trend = analysis.spec.adf_trend or modelling.groundwork(analysis).regression.trend
-    return analysis.step(stationarity, varying(analysis), analysis.spec.adf_lags, trend)
+    trend = analysis.spec.identify.adf_trend or modelling.prepared_data(analysis).regression.trend
+    return analysis.step(stationarity, varying(analysis), analysis.spec.identify.adf_lags, trend)
 
 
 def errors(analysis: Analysis) -> Floats:
@@ -67,7 +67,7 @@ def normality(analysis: Analysis) -> residuals.Normality | None:
     return analysis.step(residuals.normality, errors(analysis))
 
 
-def arch_lm(analysis: Analysis) -> Outcome | None:
+def arch_lm(analysis: Analysis) -> HypothesisTest | None:
     return analysis.step(residuals.arch_lm, errors(analysis))
 
 

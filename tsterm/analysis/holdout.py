@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
+from tsterm.data.series import Floats, Series
 from tsterm.errors import ModelError
-from tsterm.series import Floats, Series
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ def holdout(analysis: Analysis) -> Holdout:
     """Hold out as many of the last points as the horizon has steps."""
     values = analysis.series.values
     steps, most = modelling.horizon(analysis), len(values) // 2
-    if steps > most and analysis.spec.horizon is not None:
+    if steps > most and analysis.spec.forecast.horizon is not None:
         raise ModelError(
             f"Holding out {steps:,} of {len(values):,} points leaves too few to fit to.",
             hint=f"Shorten the horizon to {most:,} or less.",

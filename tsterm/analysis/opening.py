@@ -2,18 +2,18 @@
 
 from dataclasses import replace
 
-from tsterm.analysis import processes
-from tsterm.engine.simulation import Sampler, name_of, order_of
+from tsterm.data.calendar.assembly import assemble
+from tsterm.data.series import Series
+from tsterm.engine.simulation.sampler import Sampler, name_of, order_of
 from tsterm.errors import DataError
-from tsterm.series import Series
-from tsterm.sources.calendars import assemble
-from tsterm.sources.load import load
-from tsterm.sources.source import Source
+from tsterm.sources.registry import load
+from tsterm.spec import process_options
+from tsterm.spec.data import DataSpec
 
 
-def open_series(source: Source) -> Series:
+def open_series(source: DataSpec) -> Series:
     """Draw a `sim:` location; read a file, a pipe, a sample or a ticker."""
-    if (process := processes.from_location(source.location)) is None:
+    if (process := process_options.from_location(source.location)) is None:
         return load(source)
     if source.regressors:
         raise DataError("A simulated series has no regressors.", "Leave out --regressors.")

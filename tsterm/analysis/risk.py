@@ -2,21 +2,21 @@
 
 from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine import residuals
-from tsterm.engine.arima.order import Order
-from tsterm.engine.garch import Garch, fit_garch, standard_errors
-from tsterm.engine.significance import Outcome
-from tsterm.engine.value_at_risk import Tail, lower_tail
-from tsterm.series import Floats
+from tsterm.data.series import Floats
+from tsterm.engine.models.arima.order import Order
+from tsterm.engine.risk.garch import Garch, fit_garch, standard_errors
+from tsterm.engine.risk.value_at_risk import Tail, lower_tail
+from tsterm.engine.stats import residuals
+from tsterm.engine.stats.significance import HypothesisTest
 
 LEVELS = (95.0, 99.0)
 
-Tests = dict[str, Outcome | None]
+Tests = dict[str, HypothesisTest | None]
 
 
 def garch(analysis: Analysis) -> Garch:
     spec = analysis.spec
-    return analysis.step(fit_garch, diagnosis.errors(analysis), spec.garch, spec.errors)
+    return analysis.step(fit_garch, diagnosis.errors(analysis), spec.risk.garch, spec.risk.errors)
 
 
 def garch_errors(analysis: Analysis) -> dict[str, float]:

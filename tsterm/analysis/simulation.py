@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.edits import Shown, with_source
-from tsterm.analysis.processes import from_location, redrawn, to_location
-from tsterm.analysis.spec import Spec
-from tsterm.engine.arima.fit import Fit
-from tsterm.engine.experiment import Experiment, Trial, estimate
-from tsterm.engine.process import Process
+from tsterm.engine.models.arima.fit import Fit
+from tsterm.engine.simulation.experiment import Experiment, Replicate, estimate
 from tsterm.errors import UsageError
+from tsterm.spec.edits import Shown
+from tsterm.spec.process import Process
+from tsterm.spec.process_options import from_location, redrawn, to_location
+from tsterm.spec.spec import Spec
 
 
 def process(analysis: Analysis) -> Process:
@@ -18,11 +18,11 @@ def process(analysis: Analysis) -> Process:
 
 def draw_again(spec: Spec, shown: Shown) -> Spec:
     """Move on to the next seed, keeping the model."""
-    return with_source(spec, location=to_location(redrawn(_behind(spec))))
+    return spec.varied(location=to_location(redrawn(_behind(spec))))
 
 
 def _behind(spec: Spec) -> Process:
-    if (found := from_location(spec.source.location)) is None:
+    if (found := from_location(spec.data.location)) is None:
         raise UsageError("This series is not simulated.", "Simulate a process first.")
     return found
 
@@ -38,19 +38,21 @@ def experiment(analysis: Analysis) -> Experiment:
 
 def repeating(analysis: Analysis) -> Iterator[int]:
     """Run the trials that are still missing, yielding how many are done after each."""
-    design, draws = experiment(analysis), analysis.spec.draws
+    design, draws = experiment(analysis), analysis.spec.identify.draws
     done = analysis.step(_trials, design)
     for repeat in range(len(done), draws):
-        analysis.watch.progress("Drawing and fitting", repeat, draws)
-        done[repeat] = design.trial(repeat, analysis.watch)
+        analysis.progress.report("Drawing and fitting", repeat, draws)
+        done[repeat] = design.trial(repeat, analysis.progress)
         yield repeat + 1
 
 
-def trials(analysis: Analysis) -> list[Trial]:
+def trials(analysis: Analysis) -> list[Replicate]:
     """Return the trials that `repeating` has run so far."""
-    return list(analysis.step(_trials, experiment(analysis)).values())[: analysis.spec.draws]
+    return list(analysis.step(_trials, experiment(analysis)).values())[
+        : analysis.spec.identify.draws
+    ]
 
 
-def _trials(design: Experiment) -> dict[int, Trial]:
+def _trials(design: Experiment) -> dict[int, Replicate]:
     """Start empty. The cache keeps what has been run, also when the work is abandoned."""
     return {}

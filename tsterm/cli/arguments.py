@@ -4,8 +4,8 @@ import argparse
 from functools import partial
 
 from tsterm import __version__
-from tsterm.analysis.options import GROUPS, OPTIONS, Parser, add_options, from_keywords
-from tsterm.analysis.spec import Spec
+from tsterm.spec.arguments import Parser, add_options, from_keywords
+from tsterm.spec.spec import OPTIONS, PARTS, Spec
 from tsterm.views.catalog import REPORTS
 
 OWN_COMMANDS: dict[str, str] = {
@@ -60,7 +60,7 @@ def report_parser(command: str) -> Parser:
     add_output(parser, report.views)
     add_options(parser, report.options)
     # The rest are taken too, so that one set of options can be given to every command.
-    add_options(parser, [title for title in GROUPS if title not in report.options], listed=False)
+    add_options(parser, [part for part in PARTS if part not in report.options], listed=False)
     return parser
 
 

@@ -9,14 +9,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from tsterm.analysis.options import OPTIONS, Parser, add_options
 from tsterm.cli.arguments import OWN_COMMANDS, new_parser, spec_of
 from tsterm.errors import DataError, TstermError, UsageError
+from tsterm.spec.arguments import Parser, add_options
+from tsterm.spec.spec import OPTIONS
 from tsterm.wording import printable
 
 if TYPE_CHECKING:
-    from tsterm.analysis.batch import Batch, Outcome
-    from tsterm.views.batch import Entry
+    from tsterm.analysis.batch import Batch, SeriesResult
+    from tsterm.views.watchlist.batch import Entry
 
 _EXAMPLES = """\
 examples:
@@ -35,8 +36,8 @@ def run(words: Sequence[str]) -> int:
     if given.workers is not None and not 1 <= given.workers <= 1024:
         raise UsageError(f"--workers takes a number from 1 to 1024, not {given.workers}.")
     from tsterm.analysis.batch import Batch
-    from tsterm.render.exports.streams import WRITERS
-    from tsterm.views.batch import entry, number_keys
+    from tsterm.export.streams import WRITERS
+    from tsterm.views.watchlist.batch import entry, number_keys
 
     # The tally counts the series by whether they were forecast.
     batch, tally = Batch(given.sources, spec), Counter[bool]()
@@ -68,7 +69,7 @@ def _parser() -> Parser:
     ahead = parser.add_argument_group("Forecast", argument_default=argparse.SUPPRESS)
     for option in (OPTIONS["horizon"], OPTIONS["levels"]):
         ahead.add_argument(option.flag, help=option.help)
-    add_options(parser, ["Data", "Model"])
+    add_options(parser, ["data", "model"])
     return parser
 
 
@@ -85,7 +86,7 @@ def _form(given: argparse.Namespace) -> str:
 def _destination(given: argparse.Namespace, tally: Counter[bool]) -> Iterator[BinaryIO]:
     """Write beside the output and rename at the end, so that a run cut short replaces nothing."""
     from tsterm.cli.printing import may_write
-    from tsterm.render.exports.files import check_target
+    from tsterm.export.files import check_target
 
     if given.output in (None, "-"):
         yield sys.stdout.buffer
@@ -121,8 +122,8 @@ def _destination(given: argparse.Namespace, tally: Counter[bool]) -> Iterator[Bi
 
 
 def _reported(
-    outcomes: Iterator["Outcome[Entry]"], batch: "Batch", tally: Counter[bool], bar: bool
-) -> Generator["Outcome[Entry]", None, None]:
+    outcomes: Iterator["SeriesResult[Entry]"], batch: "Batch", tally: Counter[bool], bar: bool
+) -> Generator["SeriesResult[Entry]", None, None]:
     """Pass the outcomes on, counting them, naming failures, and moving a bar on a terminal."""
     from rich import progress
     from rich.console import Console

@@ -21,7 +21,8 @@ def open_sources(given: argparse.Namespace) -> int:
     locations = given.sources or ["-" if not given.resume and _is_piped() else None]
     printed = given.json or given.csv or given.export or given.output
     if not printed and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
-        from tsterm.tui import launch, preferences
+        from tsterm.tui import launch
+        from tsterm.tui.state import preferences
 
         defaults = preferences.read_preferences().defaults
         specs = [spec_of(given, location, defaults) for location in locations]
@@ -36,7 +37,7 @@ def open_sources(given: argparse.Namespace) -> int:
     if printed and len(locations) > 1:
         raise UsageError("That output takes one source.", "For several, use tsterm batch.")
     from tsterm.cli.printing import print_report
-    from tsterm.render.exports.documents import OVERVIEW
+    from tsterm.export.documents import OVERVIEW
 
     views = REPORTS["forecast"].views if given.json or given.csv else OVERVIEW
     for spec in [spec_of(given, location) for location in locations]:

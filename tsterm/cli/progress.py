@@ -5,18 +5,18 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tsterm.engine.arima import warmup
-from tsterm.engine.watch import Watch
+from tsterm.engine import compiled
+from tsterm.engine.progress import Progress
 
 PATIENCE = 0.5
 """Seconds before the first line, and five times the wait between lines."""
 
 
 @contextmanager
-def watching() -> Iterator[Watch]:
-    """Give a Watch that reports to standard error, and rub its line out at the end."""
+def watching() -> Iterator[Progress]:
+    """Give a Progress that reports to standard error, and rub its line out at the end."""
     if not sys.stderr.isatty():
-        yield Watch()
+        yield Progress()
         return
     due, shown = time.monotonic() + PATIENCE, ""
 
@@ -32,9 +32,9 @@ def watching() -> Iterator[Watch]:
             due = time.monotonic() + PATIENCE / 5
             show(f"{task}: {done:,} of {total:,}" if total else task)
 
-    if not warmup.is_compiled():
+    if not compiled.is_compiled():
         show("The first fit compiles the engine, once. Please wait.")
     try:
-        yield Watch(report=report)
+        yield Progress(listener=report)
     finally:
         show("")

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from tsterm.analysis import processes
-from tsterm.analysis.options import OPTIONS, Parser, from_keywords
-from tsterm.analysis.processes import KINDS, PREFIX, SETTINGS
 from tsterm.cli.arguments import OWN_COMMANDS, add_output, name_the_form, new_parser
+from tsterm.spec import process_options
+from tsterm.spec.arguments import Parser, from_keywords
+from tsterm.spec.process_options import KINDS, PREFIX, SETTINGS
+from tsterm.spec.spec import OPTIONS
 from tsterm.views.catalog import EXPERIMENT, SIMULATION
 
 _EXAMPLES = """\
@@ -20,10 +21,12 @@ def run(words: Sequence[str]) -> int:
     given = _parser().parse_args(words)
     name_the_form(given)
     settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
-    named = processes.from_location(given.process)
-    base = processes.to_settings(named) if named else {}
+    named = process_options.from_location(given.process)
+    base = process_options.to_settings(named) if named else {}
     kind = named.kind if named else given.process
-    location = processes.to_location(processes.from_settings({"kind": kind, **base, **settings}))
+    location = process_options.to_location(
+        process_options.from_settings({"kind": kind, **base, **settings})
+    )
     spec = from_keywords({"location": location, "draws": given.draws})
     views = EXPERIMENT if given.experiment or given.draws else SIMULATION
     from tsterm.cli.printing import print_report

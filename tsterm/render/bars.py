@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tsterm.data.series import Floats
 from tsterm.render.canvas import Canvas, Cells
 from tsterm.render.ruler import Ruler
 from tsterm.render.scales import Scale
 from tsterm.render.strokes import scatter
-from tsterm.series import Floats
 from tsterm.views.shapes import Bars
 
 
@@ -28,7 +28,7 @@ class BarPen:
             self._limits(bars.x, bars.limit)
         pitch = float(np.diff(bars.x).min()) / self.ruler.unit if len(bars.x) > 1 else 3.0
         apart = max(1, min(int(pitch * 0.7), int(pitch) - 1))
-        if not self.canvas.look.painted:
+        if not self.canvas.appearance.painted:
             width = apart if self.stems else max(pitch, 1)
             return self._hatch(bars, ~strong, 1, False) | self._hatch(bars, strong, width, True)
         # With no room for gaps, the bars touch and every other one is a shade darker.
@@ -39,7 +39,7 @@ class BarPen:
         for group, tone, strength in ((~strong, "muted", 0.8), (strong, bars.tone, full)):
             for chosen, shade in ((group & ~darker, 1.0), (group & darker, 0.85)):
                 low, high = self._spans(bars, chosen, max(pitch, 1) if touching else apart, 1 / 8)
-                self.canvas.paint(low, high, self.canvas.look.tint(tone, strength * shade))
+                self.canvas.paint(low, high, self.canvas.appearance.tint(tone, strength * shade))
                 standing |= self.canvas.between(low - 0.45, high + 0.45) & (low < high)
         return standing
 
@@ -48,7 +48,7 @@ class BarPen:
         canvas, zero = self.canvas, float(self.scale.place(0.0))
         halves = canvas.between(*self._spans(bars, chosen, width, strong / 2), parts=2)
         lower, upper = halves[::2], halves[1::2]
-        glyphs = (".'|", "###") if canvas.look.ascii else ("╷╵│", "▄▀█")
+        glyphs = (".'|", "###") if canvas.appearance.ascii else ("╷╵│", "▄▀█")
         for cells, glyph in zip((lower, upper, lower & upper), glyphs[strong], strict=True):
             canvas.stamp(cells, glyph, bars.tone if strong else "muted")
         floor = np.zeros(canvas.shape, dtype=bool)
@@ -80,8 +80,8 @@ class BarPen:
     def _limits(self, x: Floats, limit: Floats) -> None:
         reach = np.interp(self.ruler.middles, x, limit)
         low, high = self.scale.place(-reach), self.scale.place(reach)
-        if self.canvas.look.painted:
-            self.canvas.paint(low, high, self.canvas.look.band())
+        if self.canvas.appearance.painted:
+            self.canvas.paint(low, high, self.canvas.appearance.band())
             return
         for heights in (low, high):
             columns = np.arange(0, 2 * self.ruler.columns, 2, dtype=np.float64)

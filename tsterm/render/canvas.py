@@ -4,9 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 from rich.segment import Segment
 
-from tsterm.render.look import Look, Row
+from tsterm.data.series import Floats
+from tsterm.render.appearance import Appearance, Row
 from tsterm.render.strokes import BRAILLE, Dots, to_cells
-from tsterm.series import Floats
 
 Cells = NDArray[np.bool_]
 
@@ -27,8 +27,8 @@ _ASCII = np.array([_nearest_ascii(bits) for bits in range(256)])
 class Canvas:
     """Rows are counted upwards. Inks are kept as their positions in a list; 0 is none."""
 
-    def __init__(self, rows: int, columns: int, look: Look) -> None:
-        self.look, self.shape = look, (rows, columns)
+    def __init__(self, rows: int, columns: int, appearance: Appearance) -> None:
+        self.appearance, self.shape = appearance, (rows, columns)
         self._inks = [""]
         self._areas = np.zeros((rows * 8, columns), dtype=np.int16)
         self._glyphs = np.full(self.shape, _SPACE)
@@ -64,7 +64,7 @@ class Canvas:
     def stamp(self, cells: Cells, glyph: str, ink: str, behind: bool = False) -> None:
         if behind:
             cells = cells & (self._glyphs == _SPACE) & (self._bits == 0)
-        self._glyphs[cells], self._ink[cells] = ord(self.look.text(glyph)), self._number(ink)
+        self._glyphs[cells], self._ink[cells] = ord(self.appearance.text(glyph)), self._number(ink)
         self._bits[cells] = 0
 
     def dot(self, dots: Dots, ink: str) -> None:
@@ -75,15 +75,15 @@ class Canvas:
             self._bits[cells & (self._ink == self._number("muted"))] = 0
         self._bits |= bits
         shown = self._bits[cells]
-        self._glyphs[cells] = _ASCII[shown] if self.look.ascii else BRAILLE + shown
+        self._glyphs[cells] = _ASCII[shown] if self.appearance.ascii else BRAILLE + shown
         self._ink[cells] = self._number(ink)
 
     def rows(self) -> list[Row]:
         """Return the picture, top row first."""
-        glyphs, ink, ground = self._flatten()
-        pairs = ink.astype(int) * len(self._inks) + ground
+        glyphs, ink, prepared = self._flatten()
+        pairs = ink.astype(int) * len(self._inks) + prepared
         styles = {
-            pair: self.look.style(*(self._inks[k] for k in divmod(pair, len(self._inks))))
+            pair: self.appearance.style(*(self._inks[k] for k in divmod(pair, len(self._inks))))
             for pair in np.unique(pairs).tolist()
         }
         text, width = glyphs.astype("<u4").tobytes().decode("utf-32-le"), self.shape[1]

@@ -6,14 +6,14 @@ from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
+from tsterm.data.series import Floats
+from tsterm.render.appearance import Appearance, Row
 from tsterm.render.canvas import Canvas
 from tsterm.render.extent import Span, cropped, x_span, y_span
 from tsterm.render.legend import legend, read_out
-from tsterm.render.look import Look, Row
 from tsterm.render.marks import Pen
 from tsterm.render.ruler import Ruler, Ticks, ticks_of
 from tsterm.render.scales import Scale, linear_scale, log_scale, widened
-from tsterm.series import Floats
 from tsterm.views.shapes import Bars, Chart, Layer, Rule
 
 
@@ -69,32 +69,36 @@ def rule_chart(plan: Plan, columns: int) -> Ruler:
 
 
 def draw_chart(
-    plan: Plan, ruler: Ruler, gutter: int, width: int, cursor: float | None, look: Look
+    plan: Plan, ruler: Ruler, gutter: int, width: int, cursor: float | None, appearance: Appearance
 ) -> list[Row]:
     chart = plan.chart
-    canvas = Canvas(plan.scale.rows, ruler.columns, look)
+    canvas = Canvas(plan.scale.rows, ruler.columns, appearance)
     pen = Pen(canvas, ruler, plan.scale, stems=chart.axis.kind != "number")
     pen.draw(plan.layers)
     room = width - gutter if plan.heading else ruler.columns
     if cursor is not None and ruler.left <= cursor <= ruler.right:
         pen.cursor(cursor)
-        heading = read_out(chart, cursor, room, look)
+        heading = read_out(chart, cursor, room, appearance)
     else:
         # Over the plot, a caption may hide marks, but a legend keeps to the empty corner.
         corner = room if plan.heading else max(canvas.free_corner, cell_len(chart.caption))
-        heading = legend(chart, min(corner, room), look)
+        heading = legend(chart, min(corner, room), appearance)
     rows = canvas.rows()
     if heading and not plan.heading:
         covered = min(Segment.get_line_length(heading), ruler.columns)
         rows[0] = heading + list(Segment.divide(rows[0], [covered, ruler.columns]))[-1]
-    rows = [_side(plan, len(rows) - 1 - at, gutter, look) + row for at, row in enumerate(rows)]
+    rows = [
+        _side(plan, len(rows) - 1 - at, gutter, appearance) + row for at, row in enumerate(rows)
+    ]
     if plan.heading:
         rows.insert(0, [Segment(" " * gutter), *heading])
     if plan.footing:
-        marked, labels = _label_row(ticks_of(ruler, chart.axis), gutter, width, look)
+        marked, labels = _label_row(ticks_of(ruler, chart.axis), gutter, width, appearance)
         line = "".join("┬" if column in marked else "─" for column in range(ruler.columns))
-        rows += [[look.write("└".rjust(gutter)[:gutter] + line, "border")]] * (plan.footing - 1)
-        rows.append([look.write(labels, "muted")])
+        rows += [[appearance.write("└".rjust(gutter)[:gutter] + line, "border")]] * (
+            plan.footing - 1
+        )
+        rows.append([appearance.write(labels, "muted")])
     return rows
 
 
@@ -107,22 +111,24 @@ def _has_bars(chart: Chart) -> bool:
     return any(isinstance(layer, Bars) for layer in chart.layers)
 
 
-def _side(plan: Plan, row: int, gutter: int, look: Look) -> Row:
+def _side(plan: Plan, row: int, gutter: int, appearance: Appearance) -> Row:
     if not gutter:
         return []
     label = plan.scale.labels.get(row, "")
-    tick = look.write("┤" if label else "│", "border")
+    tick = appearance.write("┤" if label else "│", "border")
     if label and _has_bars(plan.chart):
         # Bars are measured from the lower edges of rows, so that is where the tick goes.
-        tick = Segment(look.text("│"), look.style("border") + Style(underline=True))
-    return [look.write(label.rjust(gutter - 1), "muted"), tick]
+        tick = Segment(appearance.text("│"), appearance.style("border") + Style(underline=True))
+    return [appearance.write(label.rjust(gutter - 1), "muted"), tick]
 
 
-def _label_row(ticks: Ticks, gutter: int, width: int, look: Look) -> tuple[set[int], str]:
+def _label_row(
+    ticks: Ticks, gutter: int, width: int, appearance: Appearance
+) -> tuple[set[int], str]:
     """Centre each label under its tick, within the box, leaving out any that would collide."""
     marked, text = set(), ""
     for column, label in ticks:
-        label = look.text(label)
+        label = appearance.text(label)
         start = min(max(gutter + column - len(label) // 2, 0), width - len(label))
         if start >= len(text) + bool(text):
             marked.add(column)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tsterm.series import Floats
+from tsterm.data.series import Floats
 from tsterm.views.shapes import Band, Bars, Chart, Layer, Line, Points, Rule
 
 Span = tuple[float, float]

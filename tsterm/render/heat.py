@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rich.segment import Segment
 from rich.style import Style
 
-from tsterm.render.look import Look, Row
+from tsterm.render.appearance import Appearance, Row
 from tsterm.render.prose import shorten, wrap
 from tsterm.views.shapes import Heat, HeatCell
 
@@ -36,7 +36,7 @@ class Grid:
 
 
 def draw_heat(
-    heat: Heat, width: int, height: int | None, cursor: Cell | None, look: Look
+    heat: Heat, width: int, height: int | None, cursor: Cell | None, appearance: Appearance
 ) -> tuple[list[Row], Grid]:
     """Draw the grid, and below it the detail of the cell under the cursor."""
     size = len(heat.cells), len(heat.cells[0])
@@ -46,7 +46,9 @@ def draw_heat(
     needed = max(len(text) for texts_across in texts for text in texts_across) + 1
     cell_width = min(max((width - GUTTER) // size[1], needed, 3), max(WIDEST, needed + 1))
     detail = [
-        line for text in heat.cells[at[0]][at[1]].detail for line in wrap(look.text(text), width)
+        line
+        for text in heat.cells[at[0]][at[1]].detail
+        for line in wrap(appearance.text(text), width)
     ]
     # Room is kept for the longest detail, so that the grid stays still as the cursor moves.
     kept = max(len(cell.detail) for cells in heat.cells for cell in cells) + 1
@@ -59,20 +61,22 @@ def draw_heat(
     corner = f"{heat.row_name}\\{heat.column_name}"[:GUTTER].ljust(GUTTER)
     pad = cell_width - needed
     numbers = (str(n).rjust(needed - 1 + (pad + 1) // 2).ljust(cell_width) for n in columns)
-    lines = [[look.write(corner + "".join(numbers), "muted", bold=True)]]
+    lines = [[appearance.write(corner + "".join(numbers), "muted", bold=True)]]
     for down in rows:
         for part in range(cell_height):
             middle = part == (cell_height - 1) // 2
-            lines.append([look.write(f"{down if middle else '':>2} ", "muted", bold=True)])
+            lines.append([appearance.write(f"{down if middle else '':>2} ", "muted", bold=True)])
             for across in columns:
-                text = _marked(heat, (down, across), texts[down][across], needed, pad, look)
-                style = _style(heat, (down, across), (down, across) == cursor, look)
+                text = _marked(heat, (down, across), texts[down][across], needed, pad, appearance)
+                style = _style(heat, (down, across), (down, across) == cursor, appearance)
                 lines[-1].append(Segment(text if middle else " " * cell_width, style))
     tone = "warn" if heat.cells[at[0]][at[1]].flagged else "plain"
-    lines += [[look.write(line, tone)] for line in detail]
+    lines += [[appearance.write(line, tone)] for line in detail]
     key = ["Δ from the best"] * relative + ["◂ current", "* best"]
     key += ["! flawed"] * any(cell.flagged for cells in heat.cells for cell in cells)
-    lines.append([look.write(shorten(look.text("  ".join(key)), width, look), "muted")])
+    lines.append(
+        [appearance.write(shorten(appearance.text("  ".join(key)), width, appearance), "muted")]
+    )
     return lines[:height], grid
 
 
@@ -112,23 +116,23 @@ def _is_scored(cell: HeatCell) -> bool:
     return cell.value is not None and math.isfinite(cell.value)
 
 
-def _marked(heat: Heat, at: Cell, text: str, needed: int, pad: int, look: Look) -> str:
+def _marked(heat: Heat, at: Cell, text: str, needed: int, pad: int, appearance: Appearance) -> str:
     cell = heat.cells[at[0]][at[1]]
     marks = "*" * (at == heat.best) + "◂" * (at == heat.current)
     marks += "!" * (cell.flagged and _is_scored(cell))
     text = text.rjust(min(needed - 1 + (pad + 1) // 2, needed + pad - len(marks))) + marks
-    return look.text(text.ljust(needed + pad)[: needed + pad])
+    return appearance.text(text.ljust(needed + pad)[: needed + pad])
 
 
-def _style(heat: Heat, at: Cell, under_cursor: bool, look: Look) -> Style:
+def _style(heat: Heat, at: Cell, under_cursor: bool, appearance: Appearance) -> Style:
     cell = heat.cells[at[0]][at[1]]
     bold = at in (heat.best, heat.current)
     if under_cursor:
-        return look.style("accent", bold=True, reverse=True)
+        return appearance.style("accent", bold=True, reverse=True)
     if cell.flagged or cell.value is None:
-        return look.style("model" if at == heat.current else "muted", bold=bold)
+        return appearance.style("model" if at == heat.current else "muted", bold=bold)
     ink = "model" if at == heat.current else "plain"
-    if not look.painted:
-        return look.style("good" if ink == "plain" and cell.heat > 0.8 else ink, bold=bold)
+    if not appearance.painted:
+        return appearance.style("good" if ink == "plain" and cell.heat > 0.8 else ink, bold=bold)
     strength = 0.05 + 0.45 * round(cell.heat**2, 2)
-    return look.style(ink, look.wash("band", strength), bold)
+    return appearance.style(ink, appearance.wash("band", strength), bold)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from rich.segment import Segment
 
+from tsterm.data.series import Floats
+from tsterm.render.appearance import Appearance
 from tsterm.render.bars import BarPen
 from tsterm.render.canvas import Canvas, Cells
-from tsterm.render.look import Look
 from tsterm.render.ruler import Ruler
 from tsterm.render.scales import Scale
 from tsterm.render.strokes import scatter, stroke, thin, to_cells
-from tsterm.series import Floats
 from tsterm.views.shapes import Band, Bars, Layer, Line, Points, Rule
 
 HATCHING = "░▒"
@@ -24,27 +24,27 @@ _DASHES = {"model": (4, 3), "other": (6, 3), "third": (2, 1), "warn": (6, 3), "b
 """Without colour: the length of the pattern in dots, and how many of them are lit."""
 
 
-def swatch(layer: Layer, layers: Sequence[Layer], look: Look) -> Segment:
+def swatch(layer: Layer, layers: Sequence[Layer], appearance: Appearance) -> Segment:
     """Return the sample of a layer that stands in the legend."""
     if isinstance(layer, Band):
         bands = [other for other in layers if isinstance(other, Band)]
         place = bands.index(layer), len(bands)
-        if look.painted:
-            return Segment("██", look.style(look.band(*place)))
-        return look.write(HATCHING[place[0] % 2] * 2, "band")
+        if appearance.painted:
+            return Segment("██", appearance.style(appearance.band(*place)))
+        return appearance.write(HATCHING[place[0] % 2] * 2, "band")
     if isinstance(layer, Points):
-        return look.write(SYMBOLS[layer.symbol], layer.tone)
+        return appearance.write(SYMBOLS[layer.symbol], layer.tone)
     if isinstance(layer, Rule):
-        return look.write("┊" if layer.vertical else "╌╌", layer.tone)
+        return appearance.write("┊" if layer.vertical else "╌╌", layer.tone)
     if isinstance(layer, Bars):
-        return look.write("█", layer.tone)
-    if look.ascii:
-        return look.write(_ASCII_LINES.get(layer.tone, "-") * 2, layer.tone)
-    if look.colours == "none":
+        return appearance.write("█", layer.tone)
+    if appearance.ascii:
+        return appearance.write(_ASCII_LINES.get(layer.tone, "-") * 2, layer.tone)
+    if appearance.colours == "none":
         dots = np.zeros((4, 8), dtype=bool)
         dots[2] = _dashed(layer, layers, 8)
-        return look.write("".join(chr(0x2800 + bits) for bits in to_cells(dots)[0]))
-    return look.write("━━", layer.tone)
+        return appearance.write("".join(chr(0x2800 + bits) for bits in to_cells(dots)[0]))
+    return appearance.write("━━", layer.tone)
 
 
 def _dashed(line: Line, layers: Sequence[Layer], length: int) -> Cells:
@@ -63,8 +63,8 @@ class Pen:
     stems: bool
 
     @property
-    def look(self) -> Look:
-        return self.canvas.look
+    def appearance(self) -> Appearance:
+        return self.canvas.appearance
 
     def draw(self, layers: Sequence[Layer]) -> None:
         """Draw the areas, then rules, then lines and points, each in the order given."""
@@ -99,8 +99,8 @@ class Pen:
 
     def _band(self, band: Band, depth: int, count: int) -> None:
         low, high = self._across(band.x, band.lower), self._across(band.x, band.upper)
-        if self.look.painted:
-            self.canvas.paint(low, high, self.look.band(depth, count))
+        if self.appearance.painted:
+            self.canvas.paint(low, high, self.appearance.band(depth, count))
         else:
             # The line takes whole cells from the hatching, so the outer band rounds outwards.
             slack = 0.0 if depth else 0.35
@@ -116,7 +116,7 @@ class Pen:
             self.canvas.stamp(cells & free, "┊", ink)
         elif 0 <= (height := float(self.scale.place(rule.at))) < self.scale.rows:
             cells[int(height)] = True
-            glyphs = "_--'" if self.look.ascii else "⡀⠄⠂⠁"
+            glyphs = "_--'" if self.appearance.ascii else "⡀⠄⠂⠁"
             centred = abs(height % 1 - 0.5) < 0.13
             self.canvas.stamp(cells & free, "╌" if centred else glyphs[int(height % 1 * 4)], ink)
 
@@ -125,17 +125,17 @@ class Pen:
         if len(x) > 4 * shape[1] and (x[1:] >= x[:-1]).all():
             x, y = thin(x, y, np.linspace(self.ruler.left, self.ruler.right, shape[1] + 1))
         dots = stroke(2 * self.ruler.place(x), 4 * self.scale.place(y), shape)
-        if self.look.ascii and line.tone in _ASCII_LINES:
+        if self.appearance.ascii and line.tone in _ASCII_LINES:
             self.canvas.stamp(to_cells(dots) > 0, _ASCII_LINES[line.tone], line.tone)
             return
-        if self.look.colours == "none" and len(x) > 4:
+        if self.appearance.colours == "none" and len(x) > 4:
             dots &= _dashed(line, layers, shape[1])
         self.canvas.dot(dots, line.tone)
 
     def _points(self, points: Points) -> None:
         heights = np.minimum(self.scale.place(points.y), self.scale.rows - 1e-6)
         dots = scatter(2 * self.ruler.place(points.x), 4 * heights, self.canvas.dot_shape)
-        if points.symbol == "dot" and len(points.x) > FEW_POINTS and not self.look.ascii:
+        if points.symbol == "dot" and len(points.x) > FEW_POINTS and not self.appearance.ascii:
             self.canvas.dot(dots, points.tone)
         else:
             self.canvas.stamp(to_cells(dots) > 0, SYMBOLS[points.symbol], points.tone)

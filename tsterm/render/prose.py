@@ -7,7 +7,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
-from tsterm.render.look import Look, Row
+from tsterm.render.appearance import Appearance, Row
 from tsterm.views.shapes import Sentence
 
 _PHRASE = re.compile(r"\([^()]{1,16}\)(?: ε$)?|\bp [=<>] ")
@@ -27,11 +27,14 @@ def wrap(text: str, width: int) -> tuple[str, ...]:
     return tuple(line.plain.rstrip().replace(_GLUE, " ") for line in lines)
 
 
-def shorten(text: str, width: int, look: Look) -> str:
+def shorten(text: str, width: int, appearance: Appearance) -> str:
     if cell_len(text) <= width:
         return text
-    return set_cell_size(text, width - 1) + ("~" if look.ascii else "…") if width > 0 else ""
+    return set_cell_size(text, width - 1) + ("~" if appearance.ascii else "…") if width > 0 else ""
 
 
-def draw_sentence(sentence: Sentence, width: int, look: Look) -> list[Row]:
-    return [[look.write(line, sentence.tone)] for line in wrap(look.text(sentence.text), width)]
+def draw_sentence(sentence: Sentence, width: int, appearance: Appearance) -> list[Row]:
+    return [
+        [appearance.write(line, sentence.tone)]
+        for line in wrap(appearance.text(sentence.text), width)
+    ]

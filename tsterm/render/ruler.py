@@ -9,9 +9,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from tsterm.data.series import Floats
 from tsterm.render.figures import number, time_writer
 from tsterm.render.scales import multiples, round_steps, tick_labels
-from tsterm.series import Floats
 from tsterm.views.shapes import Axis
 
 Ticks = list[tuple[int, str]]

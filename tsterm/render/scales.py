@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from tsterm.data.series import Floats
 from tsterm.render.figures import exponent, fixed
-from tsterm.series import Floats
 
 LARGEST = 1e300
 _LEADS = {1: 1.0, 1.5: 1.2, 2: 1.0, 2.5: 1.1, 3: 1.15, 4: 1.15, 5: 1.0}

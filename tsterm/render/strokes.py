@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from tsterm.series import Floats
+from tsterm.data.series import Floats
 
 Dots = NDArray[np.bool_]
 """Indexed by height from the bottom, then by distance from the left."""

@@ -9,10 +9,10 @@ import numpy as np
 from rich.cells import cell_len
 from rich.segment import Segment
 
+from tsterm.data.series import Floats
+from tsterm.render.appearance import Appearance, Row
 from tsterm.render.figures import column_writer, is_missing
-from tsterm.render.look import Look, Row
 from tsterm.render.prose import shorten, wrap
-from tsterm.series import Floats
 from tsterm.views.shapes import Table
 
 Cells = tuple[object, ...]
@@ -45,10 +45,10 @@ class Sheet:
     """
 
     def __init__(
-        self, table: Table, width: int, look: Look, near: range | None, wraps: bool
+        self, table: Table, width: int, appearance: Appearance, near: range | None, wraps: bool
     ) -> None:
-        self.table, self.look, self._width = table, look, width
-        self._slots, self._gap, self._cut = _fit(table, width, look, near)
+        self.table, self.appearance, self._width = table, appearance, width
+        self._slots, self._gap, self._cut = _fit(table, width, appearance, near)
         self.headed = any(slot.heading for slot in self._slots)
         self._wrapped: list[Row] | None = None
         if wraps and (near is None or len(table.rows) <= SAMPLE):
@@ -71,22 +71,22 @@ class Sheet:
         return lines
 
     def _heading(self) -> Row:
-        headings = [shorten(slot.heading, slot.width, self.look) for slot in self._slots]
+        headings = [shorten(slot.heading, slot.width, self.appearance) for slot in self._slots]
         text = self._joined(headings) + (" ▸" if self._cut else "")
-        return [self.look.write(text, "muted", bold=True)]
+        return [self.appearance.write(text, "muted", bold=True)]
 
     def _row(self, at: int, wraps: bool, selected: bool = False) -> list[Row]:
-        look, row, cells = self.look, self.table.rows[at], []
+        appearance, row, cells = self.appearance, self.table.rows[at], []
         for slot in self._slots:
             if isinstance(value := row[slot.index], np.ndarray):
-                cells.append([sparkline(value, slot.width, look)])
+                cells.append([sparkline(value, slot.width, appearance)])
             elif wraps and not slot.numeric:
                 cells.append(list(wrap(slot.write(value), slot.width)))
             else:
                 text = slot.write(value)
-                cells.append([text if slot.numeric else shorten(text, slot.width, look)])
+                cells.append([text if slot.numeric else shorten(text, slot.width, appearance)])
         tone = self.table.tones[at] if self.table.tones else "plain"
-        style = look.style("accent" if selected else tone, reverse=selected)
+        style = appearance.style("accent" if selected else tone, reverse=selected)
         texts = (self._joined(line) for line in zip_longest(*cells, fillvalue=""))
         return [[Segment(text + " " * (self._width - cell_len(text)), style)] for text in texts]
 
@@ -98,25 +98,29 @@ class Sheet:
         return (" " * self._gap).join(cells)
 
 
-def sparkline(values: Floats, width: int, look: Look) -> str:
+def sparkline(values: Floats, width: int, appearance: Appearance) -> str:
     parts = np.array_split(values, min(width, len(values)) or 1)
     means = np.array([kept.mean() if len(kept := p[np.isfinite(p)]) else np.nan for p in parts])
     low, high = np.fmin.reduce(means), np.fmax.reduce(means)
-    glyphs = "__..--''" if look.ascii else "▁▂▃▄▅▆▇█"
+    glyphs = "__..--''" if appearance.ascii else "▁▂▃▄▅▆▇█"
     levels = (means - low) / (high - low) * 6.99 if high > low else means * 0 + 3
     return "".join(" " if np.isnan(level) else glyphs[int(level)] for level in levels)
 
 
-def _fit(table: Table, width: int, look: Look, near: range | None) -> tuple[list[Slot], int, bool]:
+def _fit(
+    table: Table, width: int, appearance: Appearance, near: range | None
+) -> tuple[list[Slot], int, bool]:
     """Give up, in turn: wide gaps, optional columns, long text, a digit, the last columns."""
     sample = list(table.rows) if near is None else _sample(table, near)
-    slots = _measure(table, sample, look, digits=4)
+    slots = _measure(table, sample, appearance, digits=4)
     while _needs(slots, 1, 2 * LEAST_TEXT) > width and any(slot.optional for slot in slots):
         slots = _without(next(slot for slot in reversed(slots) if slot.optional), slots, table)
     cut = False
     if near is not None and _needs(slots, 1, 0) > width:
         kept = {slot.index for slot in slots}
-        slots = [slot for slot in _measure(table, sample, look, digits=3) if slot.index in kept]
+        slots = [
+            slot for slot in _measure(table, sample, appearance, digits=3) if slot.index in kept
+        ]
         while len(slots) > 1 and _needs(slots, 1, 0) > width:
             slots, cut = _without(slots[-1], slots, table) or slots[:1], True
     gap = next((n for n in (3, 2) if _needs(slots, n, width if n == 3 else 30) <= width), 1)
@@ -147,19 +151,23 @@ def _sample(table: Table, near: range) -> list[Cells]:
     return [table.rows[at] for at in {*spread, *near} if 0 <= at < count]
 
 
-def _measure(table: Table, sample: Sequence[Cells], look: Look, digits: int) -> list[Slot]:
-    return [_slot(table, index, sample, look, digits) for index in range(len(table.columns))]
+def _measure(
+    table: Table, sample: Sequence[Cells], appearance: Appearance, digits: int
+) -> list[Slot]:
+    return [_slot(table, index, sample, appearance, digits) for index in range(len(table.columns))]
 
 
-def _slot(table: Table, index: int, sample: Sequence[Cells], look: Look, digits: int) -> Slot:
+def _slot(
+    table: Table, index: int, sample: Sequence[Cells], appearance: Appearance, digits: int
+) -> Slot:
     column, values = table.columns[index], [row[index] for row in sample]
     shared = [at for at, other in enumerate(table.columns) if other.style == "shared"]
     alike = [row[at] for row in sample for at in shared] if index in shared else values
-    heading = look.text(column.key if column.label is None else column.label)
+    heading = appearance.text(column.key if column.label is None else column.label)
     writer = column_writer(alike, column.style, digits)
 
     def write(value: object) -> str:
-        return look.text(writer(value))
+        return appearance.text(writer(value))
 
     if any(isinstance(value, np.ndarray) for value in values):
         return Slot(index, heading, write, SPARKLINE, 8, False, column.optional)

@@ -1,15 +1,15 @@
-"""Where the user is looking in a panel, and how keys and clicks move that."""
+"""Where the user is looking in a section, and how keys and clicks move that."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tsterm.data.series import Floats
+from tsterm.render.appearance import Row
 from tsterm.render.extent import Span
 from tsterm.render.heat import Cell, Grid
-from tsterm.render.look import Row
 from tsterm.render.ruler import Ruler
-from tsterm.series import Floats
 
 NARROWEST = 4
 """The fewest steps that a time or lag axis zooms in to."""
@@ -18,7 +18,7 @@ NARROWEST = 4
 @dataclass(frozen=True)
 class Viewport:
     cursor: float | None = None
-    """An x of the panel's first chart. The nearest point is read out."""
+    """An x of the section's first chart. The nearest point is read out."""
     window: Span | None = None
     """The stretch of x on show; None is the chart's own opening."""
     cell: Cell | None = None
@@ -31,7 +31,7 @@ class Viewport:
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """The horizontal geometry of a panel's first chart."""
+    """The horizontal geometry of a section's first chart."""
 
     full: Span
     window: Span
@@ -64,7 +64,7 @@ class Plot:
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """A drawn panel. Its methods return the viewport to draw next."""
+    """A drawn section. Its methods return the viewport to draw next."""
 
     lines: list[Row]
     viewport: Viewport

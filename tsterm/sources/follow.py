@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from tsterm.data.series import Series
 from tsterm.errors import DataError, TstermError, UsageError
-from tsterm.series import Series
 from tsterm.sources.files.read import read_bytes, read_file
-from tsterm.sources.load import is_file
-from tsterm.sources.source import Source
+from tsterm.sources.registry import is_file
+from tsterm.spec.data import DataSpec
 
 WINDOW_BYTES = 4 << 20
 """How much of the latest text is kept, besides the header."""
@@ -32,7 +32,7 @@ class Follower:
     standard input is pointed at the keyboard.
     """
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: DataSpec) -> None:
         if not is_file(source.location):
             raise UsageError(f"{source.location} does not grow.", "Follow a file or a pipe.")
         self._source = source
@@ -73,14 +73,14 @@ class Follower:
             if isinstance(self._feed, _Pipe):
                 os.close(self._feed.descriptor)
 
-    def read(self, source: Source) -> Series | TstermError:
+    def read(self, source: DataSpec) -> Series | TstermError:
         """Read what has arrived so far. This works after the pipe has closed, too."""
         try:
             return self._feed.read(source)
         except TstermError as error:
             return error
 
-    def choose(self, source: Source) -> None:
+    def choose(self, source: DataSpec) -> None:
         """Take another column, range or step of the same data from now on."""
         self._source = source
         self._wake()
@@ -113,7 +113,7 @@ class _File:
             self._state = (status.st_ino, status.st_size, status.st_mtime_ns)
         return self._state != before
 
-    def read(self, source: Source) -> Series:
+    def read(self, source: DataSpec) -> Series:
         try:
             with self._path.open("rb") as file:
                 head = file.read(_HEAD_BYTES)
@@ -158,7 +158,7 @@ class _Pipe:
         self._kept = (head, bytes(window))
         return news
 
-    def read(self, source: Source) -> Series:
+    def read(self, source: DataSpec) -> Series:
         head, text = self._kept
         return _parsed(head, text if self.closed else _whole_lines(text), self._name, source)
 
@@ -171,7 +171,7 @@ def _whole_lines(text: bytes) -> bytes:
     return text[: max(text.rfind(b"\n"), text.rfind(b"\r")) + 1]
 
 
-def _parsed(head: bytes | None, text: bytes, name: str, source: Source) -> Series:
+def _parsed(head: bytes | None, text: bytes, name: str, source: DataSpec) -> Series:
     """Read `text`. With `head`, the start of the stream, it is a window that begins in mid-line."""
     if head is None:
         return read_bytes(text, name, source)

@@ -8,13 +8,13 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from tsterm.config import state_dir, write_atomically
-from tsterm.sources.load import is_file, symbol_of
-from tsterm.sources.source import Source
+from tsterm.sources.registry import is_file, symbol_of
+from tsterm.spec.data import DataSpec
 
 KEPT = 20
 
 
-def remember(source: Source) -> None:
+def remember(source: DataSpec) -> None:
     """Put a source, with its choice of column and range, at the top. A pipe cannot be reopened."""
     location = source.location
     # A folder that cannot be written is no reason to fail a load.
@@ -33,7 +33,7 @@ def remember(source: Source) -> None:
             stale.unlink(missing_ok=True)
 
 
-def recents() -> list[Source]:
+def recents() -> list[DataSpec]:
     """Return the sources that can still be opened, latest first."""
     sources = [source for _, source in _entries()[:KEPT]]
     return [each for each in sources if not is_file(each.location) or _exists(each.location)]
@@ -45,12 +45,12 @@ def _exists(path: str) -> bool:
     return False
 
 
-def _entries() -> list[tuple[Path, Source]]:
+def _entries() -> list[tuple[Path, DataSpec]]:
     found = []
     for path in (state_dir() / "recents").glob("*.json"):
         with suppress(OSError, ValueError, LookupError, TypeError):
             entry = json.loads(path.read_bytes())
             fields = entry["source"]
             fields |= {"location": str(fields["location"]), "regressors": (*fields["regressors"],)}
-            found.append((float(entry["opened"]), path, Source(**fields)))
+            found.append((float(entry["opened"]), path, DataSpec(**fields)))
     return [(path, source) for _, path, source in sorted(found, reverse=True)]

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from tsterm.data.calendar.assembly import assemble
+from tsterm.data.calendar.sessions import on_exchange
+from tsterm.data.series import Floats, Series
 from tsterm.errors import DataError
-from tsterm.series import Floats, Series
-from tsterm.sources.calendars import assemble
-from tsterm.sources.source import Source
-from tsterm.sources.trading import on_exchange
+from tsterm.spec.data import DataSpec
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,7 @@ SAMPLES = {
 }
 
 
-def read_sample(name: str, source: Source) -> Series:
+def read_sample(name: str, source: DataSpec) -> Series:
     """Read a sample, or other columns of its table where `source` names them."""
     if (sample := SAMPLES.get(name.lower())) is None:
         raise DataError(f"There is no sample called {name!r}.", f"Try {', '.join(SAMPLES)}.")
@@ -144,7 +144,7 @@ def column_named(frame: pd.DataFrame, wanted: str, skip: int) -> str:
     raise DataError(f"There is no column {wanted!r}.", f"Choose from {', '.join(names[skip:])}.")
 
 
-def regressors_in(frame: pd.DataFrame, source: Source, skip: int) -> dict[str, Floats]:
+def regressors_in(frame: pd.DataFrame, source: DataSpec, skip: int) -> dict[str, Floats]:
     names = [column_named(frame, wanted, skip) for wanted in source.regressors]
     return {name: frame[name].to_numpy(float) for name in names}
 

@@ -10,30 +10,32 @@ from textual import actions, events
 from textual.app import ComposeResult
 from textual.filter import LineFilter
 
-from tsterm.analysis import edits, options
-from tsterm.analysis.advice import Advice
-from tsterm.analysis.spec import Spec
+from tsterm.analysis.advice.rules import Advice
+from tsterm.data.series import Series
 from tsterm.errors import TstermError, UsageError
-from tsterm.render.look import Look
-from tsterm.series import Series
-from tsterm.sources.source import Source
-from tsterm.tui import adoption, memory, menus, pages
-from tsterm.tui.board import TRICKLE, Board
+from tsterm.render.appearance import Appearance
+from tsterm.spec import arguments, edits
+from tsterm.spec.data import DataSpec
+from tsterm.spec.spec import Spec
 from tsterm.tui.commands import COMMANDS, Ask
-from tsterm.tui.desk import Desk
+from tsterm.tui.dialogs import menus
 from tsterm.tui.dialogs.picker import Choice, Picker
 from tsterm.tui.dialogs.prompt import Prompt
-from tsterm.tui.memory import Place
-from tsterm.tui.preferences import Preferences
-from tsterm.tui.results import REMARKS, Results
-from tsterm.tui.scene import Scene
-from tsterm.tui.session import Session
-from tsterm.tui.styling import AsciiFilter, textual_theme
+from tsterm.tui.jobs.results import REMARKS, Results
+from tsterm.tui.screen import pages
+from tsterm.tui.screen.compositor import Compositor
+from tsterm.tui.screen.styling import AsciiFilter, textual_theme
+from tsterm.tui.screen.widget import TRICKLE, DashboardWidget
+from tsterm.tui.state import adoption, last_analysis
+from tsterm.tui.state.last_analysis import Place
+from tsterm.tui.state.preferences import Preferences
+from tsterm.tui.state.session import Session
+from tsterm.tui.state.workspace import Workspace
 from tsterm.tui.typeahead import TypeaheadApp
-from tsterm.views.series import raw
+from tsterm.views.model.series import raw
 
 if TYPE_CHECKING:
-    from tsterm.tui.following import Following
+    from tsterm.tui.jobs.following import Following
 
 REMEMBER_AFTER = 0.3
 """Seconds from a change until it is saved for `--resume`."""
@@ -53,14 +55,19 @@ class Dashboard(TypeaheadApp):
         """Without `series`, the place's source is read in the background."""
         self.preferences = preferences or Preferences()
         # Otherwise NO_COLOR makes Textual paint in greys, and the default colours both turn black.
-        super().__init__(ansi_color=self.preferences.look.colours == "none" or None)
-        self.keymap, self.desk = self.preferences.keymap, Desk(self.preferences.look)
+        super().__init__(ansi_color=self.preferences.appearance.colours == "none" or None)
+        self.keymap, self.workspace = (
+            self.preferences.keymap,
+            Workspace(self.preferences.appearance),
+        )
         self.session = Session(place.spec, self._post, self._changed, following, place.watched)
-        self.board = Board(Scene(self.session, self.desk, self.keymap), self.run_command)
+        self.board = DashboardWidget(
+            Compositor(self.session, self.workspace, self.keymap), self.run_command
+        )
         self._first, self._remembered, self._series = place, place, series
         self._ascii = AsciiFilter()
         self.animation_level = "none"
-        self.wear(self.desk.look)
+        self.wear(self.workspace.appearance)
 
     def compose(self) -> ComposeResult:
         yield self.board
@@ -69,12 +76,12 @@ class Dashboard(TypeaheadApp):
         self._ui = asyncio.get_running_loop()
         # Back from ctrl+z the terminal is blank, and only changes would be sent to it.
         self.app_resume_signal.subscribe(self, lambda app: self.screen.refresh())
-        self.desk.turn(self._first.page)
+        self.workspace.turn(self._first.page)
         self.session.start(self._series)
         self._series = None
         if analysis := self.session.analysis:
             # The first frame has the plot, before any thread competes with it for the GIL.
-            self.desk.panes["series.plot"].take(raw(analysis))
+            self.workspace.panes["series.plot"].take(raw(analysis))
         if mistakes := self.preferences.mistakes:
             notes = [self.session.notice.text] if self.session.notice else []
             self.session.say(" ".join([*mistakes, *notes]), "warn")
@@ -84,7 +91,7 @@ class Dashboard(TypeaheadApp):
         self.remember()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._ascii] * self.desk.look.ascii]
+        return [*super().get_line_filters(), *[self._ascii] * self.workspace.appearance.ascii]
 
     async def claim_key(self, event: events.Key) -> bool:
         command = self.keymap.command(event)
@@ -104,34 +111,34 @@ class Dashboard(TypeaheadApp):
                 await self.push_screen(menus.prompt(command, command.does, self.session))
             elif not isinstance(command.does, str):
                 self.session.edit(command.does)
-            elif (action := actions.parse(command.does))[0] != "desk":
+            elif (action := actions.parse(command.does))[0] != "workspace":
                 await self.run_action(command.does)
             else:
-                getattr(self.desk, action[1])(*action[2])
+                getattr(self.workspace, action[1])(*action[2])
         except TstermError as refusal:
             self.session.say(str(refusal), "bad")
         self._changed(True)
 
-    def open_source(self, source: Source | None) -> None:
+    def open_source(self, source: DataSpec | None) -> None:
         """Load a source in the background, and start on it with an automatic model."""
         if source:
-            self.session.open(replace(self.preferences.defaults, source=source))
+            self.session.open(replace(self.preferences.defaults, data=source))
 
-    def wear(self, look: Look) -> None:
-        self.desk.look = look
-        self.register_theme(theme := textual_theme(look))
+    def wear(self, appearance: Appearance) -> None:
+        self.workspace.appearance = appearance
+        self.register_theme(theme := textual_theme(appearance))
         self.theme = theme.name
 
     def remember(self) -> None:
         if self.session.analysis:
             self._remembered = self._place()
-            memory.remember(self._remembered)
+            last_analysis.remember(self._remembered)
 
     def action_page(self, number: int) -> None:
-        self.desk.turn(number)
+        self.workspace.turn(number)
 
     def action_show(self, view: str) -> None:
-        self.desk.show(view)
+        self.workspace.show(view)
 
     def action_seasonal(self) -> None:
         edits.need_season(self.session.shown)
@@ -144,34 +151,34 @@ class Dashboard(TypeaheadApp):
         self.session.travel(back=False)
 
     def action_reload(self) -> None:
-        if self.desk.on_watchlist and not self.session.cancelled:
+        if self.workspace.on_watchlist and not self.session.cancelled:
             self.session.watchlist.reread()
         self.session.reload()
 
     def action_adopt(self) -> None:
-        if not self.desk.on_watchlist:
-            self.session.edit(adoption.proposed(self.desk, self._results()))
+        if not self.workspace.on_watchlist:
+            self.session.edit(adoption.proposed(self.workspace, self._results()))
             return
         if (spec := self.session.watchlist.chosen()) != self.session.spec:
             self.session.open(spec)
-        self.desk.turn(1)
+        self.workspace.turn(1)
 
     def action_sort(self) -> None:
-        self.desk.show(pages.LIST)
+        self.workspace.show(pages.LIST)
         self.session.watchlist.next_sort()
 
     def action_drop(self) -> None:
-        if not self.desk.on_watchlist:
+        if not self.workspace.on_watchlist:
             raise UsageError("Only a row of the watchlist can be dropped.", "It is on page 6.")
         self.session.watchlist.drop()
 
     def action_crop(self) -> None:
-        self.session.edit(adoption.cropped(self.desk, self._results().analysis.series))
+        self.session.edit(adoption.cropped(self.workspace, self._results().analysis.series))
 
     def action_pin(self) -> None:
-        pin, pins = options.to_pin(self.session.shown.settled), self.session.spec.pins
+        pin, pins = arguments.to_pin(self.session.shown.settled), self.session.spec.backtest.pins
         kept = [other for other in pins if other != pin] if pin in pins else [*pins, pin]
-        self.session.edit(edits.assign(pins=options.OPTIONS["pins"].parse(kept)))
+        self.session.edit(lambda spec, _: arguments.from_keywords({"pins": kept}, spec))
         self.session.say(f"{'No longer' if pin in pins else 'Now'} a rival on page 4: {pin}")
 
     def action_take_advice(self) -> None:
@@ -180,13 +187,13 @@ class Dashboard(TypeaheadApp):
         self.session.edit(remedy.edit)
 
     async def action_advice(self) -> None:
-        await self.push_screen(menus.advice_list(self._advice(), self.keymap, self.desk))
+        await self.push_screen(menus.advice_list(self._advice(), self.keymap, self.workspace))
 
     async def action_ticker(self) -> None:
         def accept(symbol: str) -> None:
             if not symbol:
                 raise UsageError("Type a symbol, such as AAPL.")
-            self.open_source(Source(f"yahoo:{symbol.upper().removeprefix('YAHOO:')}"))
+            self.open_source(DataSpec(f"yahoo:{symbol.upper().removeprefix('YAHOO:')}"))
 
         note = "A Yahoo Finance symbol, such as AAPL, ^GSPC, BTC-USD or VOD.L."
         await self.push_screen(Prompt("Load a ticker", note, "", accept))
@@ -194,7 +201,7 @@ class Dashboard(TypeaheadApp):
     async def action_open(self) -> None:
         from tsterm.tui.dialogs.open import OpenDialog
 
-        await self.push_screen(OpenDialog(self.desk.look), self.open_source)
+        await self.push_screen(OpenDialog(self.workspace.appearance), self.open_source)
 
     async def action_simulate(self) -> None:
         from tsterm.tui.dialogs.simulate import SimulateDialog
@@ -202,9 +209,11 @@ class Dashboard(TypeaheadApp):
         def draw(spec: Spec | None) -> None:
             if spec:
                 self.session.open(spec)
-                self.desk.show("truth.estimates")
+                self.workspace.show("truth.estimates")
 
-        await self.push_screen(SimulateDialog(self.desk.look, self.session.spec.source), draw)
+        await self.push_screen(
+            SimulateDialog(self.workspace.appearance, self.session.spec.data), draw
+        )
 
     async def action_export(self) -> None:
         from tsterm.tui.dialogs.export import ExportDialog
@@ -213,36 +222,38 @@ class Dashboard(TypeaheadApp):
             if said:
                 self.session.say(said, "good")
 
-        results, views = self._results(), [placed.pane.view for placed in self.desk.placed]
+        results, views = self._results(), [placed.pane.view for placed in self.workspace.placed]
         shown = {view: self.session.latest(view) for view in views if view != pages.PREVIEW}
-        dialog = ExportDialog(results.analysis, shown, self.export_screenshot(), self.desk.look)
+        dialog = ExportDialog(
+            results.analysis, shown, self.export_screenshot(), self.workspace.appearance
+        )
         await self.push_screen(dialog, report)
 
     async def action_help(self) -> None:
-        await self.push_screen(menus.help_on(self.keymap, self.desk))
+        await self.push_screen(menus.help_on(self.keymap, self.workspace))
 
     async def action_palette(self) -> None:
         async def chosen(name: str | None) -> None:
             if name in pages.VIEWS:
-                self.desk.show(name)
+                self.workspace.show(name)
                 self._changed(True)
             elif name:
                 await self.run_command(name)
 
-        await self.push_screen(menus.palette(self.keymap, self.desk), chosen)
+        await self.push_screen(menus.palette(self.keymap, self.workspace), chosen)
 
     async def action_theme(self) -> None:
-        themes, before = self.preferences.themes, self.desk.look.theme.name
+        themes, before = self.preferences.themes, self.workspace.appearance.theme.name
 
         def wear(name: str | None) -> None:
-            self.wear(replace(self.desk.look, theme=themes[name or before]))
+            self.wear(replace(self.workspace.appearance, theme=themes[name or before]))
             self._changed(True)
 
         choices = [Choice(name, name) for name in sorted(themes, key=lambda name: name != before)]
         await self.push_screen(Picker("Theme", choices, wear), wear)
 
     def action_ascii(self) -> None:
-        self.wear(replace(self.desk.look, ascii=not self.desk.look.ascii))
+        self.wear(replace(self.workspace.appearance, ascii=not self.workspace.appearance.ascii))
 
     def action_cancel(self) -> None:
         """Stop a load, or work that the panes wait for; else step back in the focused pane."""
@@ -250,7 +261,7 @@ class Dashboard(TypeaheadApp):
         unasked = job is not None and job.name in REMARKS
         if (session.loading or (session.slow and not unasked)) and session.cancel():
             return
-        self.desk.back()
+        self.workspace.back()
 
     def _post(self, function: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # The app has quit, and its loop is closed.
@@ -264,7 +275,9 @@ class Dashboard(TypeaheadApp):
 
     def _place(self) -> Place:
         watched = self.session.watchlist.specs
-        return Place(self.session.spec, watched, self.desk.page, self.desk.look.theme.name)
+        return Place(
+            self.session.spec, watched, self.workspace.page, self.workspace.appearance.theme.name
+        )
 
     def _results(self) -> Results:
         if self.session.results is None:

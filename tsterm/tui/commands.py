@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from tsterm.analysis import edits
-from tsterm.analysis.edits import Edit, cycle, toggle
 from tsterm.analysis.simulation import draw_again
+from tsterm.spec import edits
+from tsterm.spec.edits import Edit, cycle, toggle
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Command:
     """Its default keys, separated by spaces. With none, it is reached through the palette."""
     summary: str
     does: Edit | Ask | str
-    """An edit of the Spec, a prompt, or an action of the app or (after `desk.`) of the desk."""
+    """An edit of the Spec, a prompt, or an action of the app or of its `workspace.`"""
 
 
 GROUPS: dict[str, tuple[Command, ...]] = {
@@ -127,25 +127,26 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("page_4", "4", "Page 4: Backtest", "page(4)"),
         Command("page_5", "5", "Page 5: Risk", "page(5)"),
         Command("page_6", "6", "Page 6: Watchlist", "page(6)"),
-        Command("next_pane", "tab", "Go to the next pane", "desk.next_pane(1)"),
-        Command("previous_pane", "shift+tab", "Go to the previous pane", "desk.next_pane(-1)"),
-        Command("next_view", "space", "Show the next view behind this pane", "desk.next_view(1)"),
+        Command("next_pane", "tab", "Go to the next pane", "workspace.next_pane(1)"),
+        Command("previous_pane", "shift+tab", "Go to the previous pane", "workspace.next_pane(-1)"),
+        Command("next_view", "space", "Show the next view behind this pane",
+                "workspace.next_view(1)"),
         Command("previous_view", "backspace", "Show the previous view behind this pane",
-                "desk.next_view(-1)"),
-        Command("maximise", "z", "Maximise the pane, or restore it", "desk.maximise"),
-        Command("numbers", "n", "Show the pane's numbers, or its plot", "desk.numbers"),
-        Command("left", "left", "Move the cursor left", "desk.move(-1, 0)"),
-        Command("right", "right", "Move the cursor right", "desk.move(1, 0)"),
-        Command("up", "up", "Move the cursor up, or scroll", "desk.move(0, -1)"),
-        Command("down", "down", "Move the cursor down, or scroll", "desk.move(0, 1)"),
-        Command("page_up", "pageup", "Scroll up a paneful", "desk.leaf(-1)"),
-        Command("page_down", "pagedown", "Scroll down a paneful", "desk.leaf(1)"),
+                "workspace.next_view(-1)"),
+        Command("maximise", "z", "Maximise the pane, or restore it", "workspace.maximise"),
+        Command("numbers", "n", "Show the pane's numbers, or its plot", "workspace.numbers"),
+        Command("left", "left", "Move the cursor left", "workspace.move(-1, 0)"),
+        Command("right", "right", "Move the cursor right", "workspace.move(1, 0)"),
+        Command("up", "up", "Move the cursor up, or scroll", "workspace.move(0, -1)"),
+        Command("down", "down", "Move the cursor down, or scroll", "workspace.move(0, 1)"),
+        Command("page_up", "pageup", "Scroll up a paneful", "workspace.leaf(-1)"),
+        Command("page_down", "pagedown", "Scroll down a paneful", "workspace.leaf(1)"),
         Command("adopt", "enter", "Adopt the order, or open the row, under the cursor", "adopt"),
-        Command("zoom_in", "+ =", "Zoom the time axis in", "desk.zoom(0.5)"),
-        Command("zoom_out", "-", "Zoom the time axis out", "desk.zoom(2)"),
-        Command("pan_left", "< shift+left", "Pan to earlier times", "desk.pan(-0.25)"),
-        Command("pan_right", "> shift+right", "Pan to later times", "desk.pan(0.25)"),
-        Command("reset", "0", "Reset the panes, their zooms and cursors", "desk.reset"),
+        Command("zoom_in", "+ =", "Zoom the time axis in", "workspace.zoom(0.5)"),
+        Command("zoom_out", "-", "Zoom the time axis out", "workspace.zoom(2)"),
+        Command("pan_left", "< shift+left", "Pan to earlier times", "workspace.pan(-0.25)"),
+        Command("pan_right", "> shift+right", "Pan to later times", "workspace.pan(0.25)"),
+        Command("reset", "0", "Reset the panes, their zooms and cursors", "workspace.reset"),
     ),
     "App": (
         Command("help", "? f1", "Help on this pane, and every key", "help"),

@@ -10,20 +10,19 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, NoReturn
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.edits import with_source
 from tsterm.analysis.opening import open_series
-from tsterm.analysis.spec import Spec
+from tsterm.data.series import Series
 from tsterm.errors import DataError, UsageError
-from tsterm.series import Series
-from tsterm.sources.load import is_file, symbol_of
-from tsterm.tui import memory
+from tsterm.sources.registry import is_file, symbol_of
+from tsterm.spec.spec import Spec
 from tsterm.tui.app import Dashboard
-from tsterm.tui.memory import Place
-from tsterm.tui.preferences import read_preferences
-from tsterm.tui.session import validate
+from tsterm.tui.state import last_analysis
+from tsterm.tui.state.last_analysis import Place
+from tsterm.tui.state.preferences import read_preferences
+from tsterm.tui.state.session import validate
 
 if TYPE_CHECKING:
-    from tsterm.tui.following import Following
+    from tsterm.tui.jobs.following import Following
 
 SWITCH_SECONDS = 0.001
 """How long a search may keep the GIL from the UI thread. Python's default is five times this."""
@@ -43,7 +42,7 @@ def run(
     """
     last = None
     try:
-        last = memory.recall()
+        last = last_analysis.recall()
     except DataError:
         if resume:
             raise
@@ -67,7 +66,7 @@ def read_first(place: Place) -> tuple[Place, Series | None]:
 
     A panel from which no series was picked opens on the watchlist, with its first one current.
     """
-    source = place.spec.source
+    source = place.spec.data
     if symbol_of(source.location) is not None:
         return place, None
     try:
@@ -77,15 +76,15 @@ def read_first(place: Place) -> tuple[Place, Series | None]:
 
         if source.series or not is_file(source.location) or not (ids := contents(source).series):
             raise
-        return read_first(replace(place, spec=with_source(place.spec, series=ids[0]), page=6))
+        return read_first(replace(place, spec=place.spec.varied(series=ids[0]), page=6))
     validate(Analysis(series, place.spec))
     return place, series
 
 
 def _follow(spec: Spec) -> "Following":
-    from tsterm.tui.following import Following
+    from tsterm.tui.jobs.following import Following
 
-    return Following(spec.source)
+    return Following(spec.data)
 
 
 def _take_terminal() -> None:

@@ -2,13 +2,27 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from tsterm.views.view import View
+
 if TYPE_CHECKING:
     from tsterm.analysis.analysis import Analysis
-    from tsterm.views.shapes import Panel
+    from tsterm.views.shapes import Section
+
+
+PAGE_FOLDERS = ("model", "diagnose", "season", "backtest", "risk", "watchlist")
+
+
+def _declared() -> Iterator[View]:
+    for page in PAGE_FOLDERS:
+        for view in import_module(f"tsterm.views.{page}").VIEWS:
+            yield replace(view, name=view.name or view.function, page=page)
+
+
+VIEWS = {view.name: view for view in _declared()}
 
 
 @dataclass(frozen=True)
@@ -16,65 +30,46 @@ class Report:
     """A command of the command line, and a method of the Python API."""
 
     summary: str
-    views: tuple[str, ...]
-    """The first gives the CSV. Each adds its data to the JSON."""
-    options: tuple[str, ...] = ("Data", "Model")
-    """The groups of options that its help lists."""
+    main: str
+    """The view that comes first, and gives the CSV."""
+    options: tuple[str, ...] = ("data", "model")
+    """The parts of the Spec whose options its help lists."""
+
+    @property
+    def views(self) -> tuple[str, ...]:
+        """Every view that names the command. Each adds its data to the JSON."""
+        command = VIEWS[self.main].command
+        named = (view.name for view in VIEWS.values() if view.command == command)
+        return tuple(dict.fromkeys((self.main, *named)))
 
 
-_IDENTIFY = ("Data", "Model", "Identify")
-_AHEAD = ("Data", "Model", "Forecast", "Risk")
+_IDENTIFY = ("data", "model", "identify", "display")
+_AHEAD = ("data", "model", "forecast", "risk", "display")
 
 REPORTS = {
-    "describe": Report("Show what was read.", ("series.describe", "series.raw"), ("Data",)),
+    "describe": Report("Show what was read.", "series.describe", ("data",)),
     "acf": Report(
         "Show the autocorrelations, and the order that they suggest.",
-        ("correlation.acf_as_told", "correlation.pacf_as_told", "correlation.reading_as_told"),
+        "correlation.acf_as_told",
         _IDENTIFY,
     ),
-    "ar": Report(
-        "Choose a pure AR model, as R's ar() does.",
-        ("ar.coefficients_as_told", "ar.criterion_as_told"),
-        _IDENTIFY,
-    ),
+    "ar": Report("Choose a pure AR model, as R's ar() does.", "ar.coefficients_as_told", _IDENTIFY),
     "decompose": Report(
-        "Split the series into trend, seasons and remainder.",
-        ("season.decomposition", "season.periodogram", "season.subseries"),
+        "Split the series into trend, seasons and remainder.", "season.decomposition"
     ),
-    "orders": Report("Score every order p, q.", ("orders.table",)),
-    "fit": Report("Fit the model.", ("fit.coefficients", "choice.reasons")),
+    "orders": Report("Score every order p, q.", "orders.table"),
+    "fit": Report("Fit the model.", "fit.coefficients"),
     "check": Report(
-        "Test the series for stationarity, and the model's residuals.",
-        (
-            *("checks.tests", "stationarity.rolling", "stationarity.mean", "residuals.over_time"),
-            *("residuals.acf", "residuals.squares_acf", "residuals.histogram"),
-            *("residuals.quantiles", "residuals.tails", "roots.circle", "advice.for_command_line"),
-        ),
-        _IDENTIFY,
+        "Test the series for stationarity, and the model's residuals.", "checks.tests", _IDENTIFY
     ),
-    "forecast": Report(
-        "Forecast, with intervals.",
-        ("forecast.plot", "forecast.numbers", "advice.on_forecast"),
-        _AHEAD,
-    ),
+    "forecast": Report("Forecast, with intervals.", "forecast.plot", _AHEAD),
     "backtest": Report(
         "Score forecasts from past origins against simple baselines.",
-        (
-            *("backtest.scores", "backtest.plot", "backtest.horizons"),
-            *("coverage.bands", "trading.signal"),
-        ),
-        (*_AHEAD, "Backtest"),
+        "backtest.scores",
+        (*_AHEAD, "backtest"),
     ),
     "volatility": Report(
-        "Model the volatility, and measure the risk.",
-        (
-            "volatility.coefficients",
-            "volatility.plot",
-            "volatility.checks",
-            "risk.value_at_risk",
-            "risk.threshold",
-        ),
-        _AHEAD,
+        "Model the volatility, and measure the risk.", "volatility.coefficients", _AHEAD
     ),
 }
 
@@ -83,16 +78,13 @@ EXPERIMENT = ("truth.experiment", "process.roots")
 """What `simulate` prints, without and with --experiment."""
 
 
-def drafts(view: str, analysis: "Analysis") -> Iterator["Panel"]:
-    """Yield the panel of the view named `module.function`.
-
-    A view returns a Panel. A slow one may yield ever fuller ones instead.
-    """
-    module, function = view.split(".")
-    result = getattr(import_module(f"tsterm.views.{module}"), function)(analysis)
+def drafts(view: str, analysis: "Analysis") -> Iterator["Section"]:
+    """Yield the section of a view. A slow one yields ever fuller ones."""
+    module, function = VIEWS[view].function.split(".")
+    result = getattr(import_module(f"tsterm.views.{VIEWS[view].page}.{module}"), function)(analysis)
     yield from result if isinstance(result, Iterator) else [result]
 
 
-def panel(view: str, analysis: "Analysis") -> "Panel":
-    """Return the finished panel of a view."""
+def section(view: str, analysis: "Analysis") -> "Section":
+    """Return the finished section of a view."""
     return deque(drafts(view, analysis), maxlen=1)[0]

@@ -6,7 +6,7 @@ from typing import Literal
 
 import pandas as pd
 
-from tsterm.series import Floats
+from tsterm.data.series import Floats
 
 Tone = Literal["plain", "muted", "data", "model", "other", "third", "good", "warn", "bad"]
 """What a mark means: `data` is observed, `model` is fitted, `other` and `third` are rivals."""
@@ -151,7 +151,7 @@ Part = Sentence | Table | Chart | Heat
 
 
 @dataclass(frozen=True, eq=False)
-class Panel:
+class Section:
     """One pane of the dashboard, and one section of a printed report."""
 
     title: str

@@ -17,8 +17,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tsterm.sources.load import load
-from tsterm.sources.source import Source
+from tsterm.sources.registry import load
+from tsterm.spec.data import DataSpec
 
 HERE = Path(__file__).parent
 PEERS = ("statsmodels", "statsforecast", "skforecast", "rustima")
@@ -35,11 +35,11 @@ def monthly_panel(count, length=96):
 
 
 def inputs():
-    prices = np.log(load(Source("sample:sp500")).values)
-    air = np.log(load(Source("sample:air")).values)
+    prices = np.log(load(DataSpec("sample:sp500")).values)
+    air = np.log(load(DataSpec("sample:air")).values)
     demand = pd.read_csv(HERE.parents[1] / "data/taylor.csv")["value"].to_numpy(float)
     return {
-        "grid": np.diff(np.log(load(Source("sample:sp500", start="2007")).values[:2170])),
+        "grid": np.diff(np.log(load(DataSpec("sample:sp500", start="2007")).values[:2170])),
         "airline": air,
         "automatic": air,
         # Centring changes no exact likelihood. Far from zero, R's approximate one is 0.07 too high.

@@ -37,8 +37,8 @@ class Library:
         for origin in range(len(y) - ORIGINS, len(y)):
             self.fit(y[:origin], (1, 1, 1), (0, 0, 0), 1)
 
-    def batch(self, panel):
-        for y in panel:
+    def batch(self, section):
+        for y in section:
             self.automatic(y)
 
 

@@ -8,13 +8,13 @@ import pytest
 
 from tsterm.errors import DataError
 from tsterm.sources.files.read import read_bytes
-from tsterm.sources.source import Source
+from tsterm.spec.data import DataSpec
 
 
 def read(content, **options):
     if isinstance(content, str):
         content = textwrap.dedent(content).removeprefix("\n").encode()
-    return read_bytes(content, "data.csv", Source("data.csv", **options))
+    return read_bytes(content, "data.csv", DataSpec("data.csv", **options))
 
 
 def refusal(content, **options):

@@ -13,9 +13,9 @@ import pytest
 
 from tests.sources.files.reader import check, noted, read, refusal
 from tsterm.errors import DataError
-from tsterm.sources.files import limits
+from tsterm.sources.files.formats import limits
 from tsterm.sources.files.read import piped, read_file
-from tsterm.sources.source import Source
+from tsterm.spec.data import DataSpec
 
 DAYS = ["2020-01-01", "2020-01-02", "2020-01-03"]
 EPOCHS = [1577836800, 1577923200, 1578009600]
@@ -148,15 +148,15 @@ def test_excel_numbers_are_never_reread_by_the_marks_of_text_beside_them():
 def test_a_pipe_can_be_read_twice(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CSV)))
     piped.cache_clear()
-    assert read_file(Source("-")).values.tolist() == VALUES
-    assert read_file(Source("-", column="other")).values.tolist() == [1.5, 3, 2]
+    assert read_file(DataSpec("-")).values.tolist() == VALUES
+    assert read_file(DataSpec("-", column="other")).values.tolist() == [1.5, 3, 2]
     piped.cache_clear()
 
 
 def test_paths_that_are_not_files(tmp_path):
     for path, cause in ((tmp_path, "Is a directory"), (tmp_path / "no.csv", "No such file")):
         with pytest.raises(DataError, match=cause):
-            read_file(Source(str(path)))
+            read_file(DataSpec(str(path)))
 
 
 def test_limits_count_the_unpacked_size(monkeypatch):

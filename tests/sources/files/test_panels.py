@@ -4,7 +4,7 @@ import pytest
 from tests.sources.files.reader import check, noted, read, refusal
 from tsterm.errors import DataError
 from tsterm.sources.files.read import contents, each_series
-from tsterm.sources.source import Source
+from tsterm.spec.data import DataSpec
 
 LONG = """Entity,Code,Year,output
 France,FRA,2001,1.5
@@ -19,7 +19,7 @@ MONTHS = "Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec"
 
 def saved(tmp_path, text, **options):
     (tmp_path / "data.csv").write_text(text)
-    return Source(str(tmp_path / "data.csv"), **options)
+    return DataSpec(str(tmp_path / "data.csv"), **options)
 
 
 @pytest.mark.parametrize(

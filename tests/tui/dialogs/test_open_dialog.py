@@ -15,7 +15,7 @@ async def test_a_sample_opens_with_a_fresh_model(user, keys):
     assert "Cobb (1978)" in user.text
     await keys("enter")
     assert user.app.session.analysis.series.name == "Nile flow"
-    assert user.spec.automatic and not user.spec.log
+    assert user.spec.model.automatic and not user.spec.model.log
 
 
 @driven()
@@ -25,7 +25,7 @@ async def test_a_path_completes_and_its_column_is_picked_and_remembered(user, ke
     await keys("tab right enter")
     assert user.app.session.analysis.series.values[:2].tolist() == [50, 67.5]
     await keys("o =nile enter o down enter")
-    source = user.spec.source
+    source = user.spec.data
     assert (Path(source.location).name, source.column) == ("plain.csv", "revenue")
 
 

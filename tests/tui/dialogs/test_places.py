@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tsterm.sources.source import Source
+from tsterm.spec.data import DataSpec
 from tsterm.tui.dialogs.places import offers
 
 
@@ -51,6 +51,6 @@ def test_a_mistyped_name_is_never_offered_to_yahoo(typed):
 
 
 def test_recents_lead_and_hidden_files_wait_to_be_asked_for():
-    everything = listed("", recent=[Source("yahoo:MSFT")])
+    everything = listed("", recent=[DataSpec("yahoo:MSFT")])
     assert everything[:2] == ["yahoo:MSFT", "sample:air"]
     assert ".secret.csv" not in everything

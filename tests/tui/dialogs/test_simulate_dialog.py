@@ -3,7 +3,7 @@ import pytest
 
 from tests.tui.dialogs.keyboard import driven, pressing
 from tests.tui.driving import AIRLINE, dashboard
-from tsterm.engine import experiment
+from tsterm.engine.simulation import experiment
 
 CYCLE = "S down ctrl+u =1.8,-0.9" + " down" * 8 + " =70"
 
@@ -19,12 +19,12 @@ async def test_the_roots_follow_the_typing(user, keys):
 @driven()
 async def test_a_draw_is_analysed_and_drawn_again_under_the_same_model(user, keys):
     await keys(f"{CYCLE} ctrl+n enter")
-    assert user.spec.source.location == "sim:arima:ar=1.8,-0.9:intercept=70:n=200:seed=1"
+    assert user.spec.data.location == "sim:arima:ar=1.8,-0.9:intercept=70:n=200:seed=1"
     assert "Truth · ARIMA(2,0,0)" in user.text
     first = user.app.session.analysis.series.values
     await keys("O =2,0,0 enter r")
-    assert user.spec.source.location.endswith("seed=2")
-    assert user.spec.order == (2, 0, 0)
+    assert user.spec.data.location.endswith("seed=2")
+    assert user.spec.model.order == (2, 0, 0)
     assert not np.allclose(user.app.session.analysis.series.values, first)
     await keys("u")
     assert np.array_equal(user.app.session.analysis.series.values, first)
@@ -33,14 +33,14 @@ async def test_a_draw_is_analysed_and_drawn_again_under_the_same_model(user, key
 @driven("sim:sma=0.6:period=7")
 async def test_it_starts_from_the_current_process_and_passes_on_its_period(user, keys):
     await keys("S enter")
-    assert user.spec.source.location == "sim:arima:sma=0.6:period=7:n=200:seed=0"
-    assert user.spec.period == 7
+    assert user.spec.data.location == "sim:arima:sma=0.6:period=7:n=200:seed=0"
+    assert user.spec.model.period == 7
 
 
 @driven()
 async def test_another_kind_has_its_own_fields(user, keys):
     await keys("S left left down =0.6 enter")
-    assert user.spec.source.location == "sim:steps:up=0.6:n=200:seed=0"
+    assert user.spec.data.location == "sim:steps:up=0.6:n=200:seed=0"
 
 
 @driven()

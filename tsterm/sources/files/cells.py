@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from tsterm.sources.files.limits import check_shape
+from tsterm.sources.files.formats.limits import check_shape
 from tsterm.wording import printable
 
 Texts: TypeAlias = Any

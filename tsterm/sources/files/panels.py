@@ -9,16 +9,16 @@ import pandas as pd
 from tsterm.errors import DataError
 from tsterm.sources.files import words
 from tsterm.sources.files.cells import Ints, listed, one_line, quoted
-from tsterm.sources.files.kinds import Kind
-from tsterm.sources.files.reshape import ROW
-from tsterm.sources.files.table import Column, Table, choices
-from tsterm.sources.files.timeline import Timeline
+from tsterm.sources.files.dates.timeline import Timeline
+from tsterm.sources.files.layout.cell_kinds import Kind
+from tsterm.sources.files.layout.reshape import ROW
+from tsterm.sources.files.layout.table import Column, Table, choices
 
 _JOIN = "/"
 
 
 @dataclass(frozen=True)
-class Panel:
+class Section:
     """The series of a table by id, in order of appearance. Without keys there are none."""
 
     keys: Sequence[Column]
@@ -61,7 +61,7 @@ def labelled(wanted: str, table: Table, rows: dict[str, Ints]) -> list[str]:
     return []
 
 
-def find_panel(table: Table, timeline: Timeline, reserved: Sequence[Column]) -> Panel:
+def find_panel(table: Table, timeline: Timeline, reserved: Sequence[Column]) -> Section:
     """Split the table by the fewest label columns under which no series repeats a time."""
     spare = [c for c in table.columns if c not in timeline.columns and c not in reserved]
     labels = [column for column in spare if _is_label(column)]
@@ -83,7 +83,7 @@ def find_panel(table: Table, timeline: Timeline, reserved: Sequence[Column]) -> 
             and (column.words != "series" or not timeline.columns)
         ][:1]
     )
-    return Panel(keys, _rows(keys) if keys else {})
+    return Section(keys, _rows(keys) if keys else {})
 
 
 def _is_label(column: Column) -> bool:

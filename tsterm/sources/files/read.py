@@ -6,20 +6,20 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 
+from tsterm.data.series import Series
 from tsterm.errors import DataError, TstermError
-from tsterm.series import Series
-from tsterm.sources.files import limits
 from tsterm.sources.files.cells import one_line, quoted
-from tsterm.sources.files.formats import Sheets, open_sheets, read_all
-from tsterm.sources.files.kinds import Kind
-from tsterm.sources.files.layout import find_table
-from tsterm.sources.files.measures import is_price
-from tsterm.sources.files.reading import Reading
-from tsterm.sources.files.reshape import lengthened
-from tsterm.sources.files.spellings import respelled
-from tsterm.sources.files.table import Table, choices
-from tsterm.sources.files.timeline import time_column
-from tsterm.sources.source import Source
+from tsterm.sources.files.dates.spellings import respelled
+from tsterm.sources.files.dates.timeline import time_column
+from tsterm.sources.files.extraction import Reading
+from tsterm.sources.files.formats import limits
+from tsterm.sources.files.formats.detection import Sheets, open_sheets, read_all
+from tsterm.sources.files.layout.body import find_table
+from tsterm.sources.files.layout.cell_kinds import Kind
+from tsterm.sources.files.layout.reshape import lengthened
+from tsterm.sources.files.layout.table import Table, choices
+from tsterm.sources.files.values.measures import is_price
+from tsterm.spec.data import DataSpec
 
 _PREVIEW_ROWS = 8
 _PREVIEW_COLUMNS = 20
@@ -46,17 +46,17 @@ class Contents:
     """Why a load would be refused as the source stands, with the remedy."""
 
 
-def read_file(source: Source) -> Series:
+def read_file(source: DataSpec) -> Series:
     """Read the path in `source`, or standard input for `-`."""
     return read_bytes(*_fetch(source.location), source)
 
 
-def read_bytes(data: bytes, name: str, source: Source) -> Series:
+def read_bytes(data: bytes, name: str, source: DataSpec) -> Series:
     """Read the bytes of a file called `name`."""
     return _open(open_sheets(data, source.decimal), name, source)[1].chosen()
 
 
-def each_series(source: Source) -> Iterator[tuple[str, Callable[[], Series]]]:
+def each_series(source: DataSpec) -> Iterator[tuple[str, Callable[[], Series]]]:
     """Yield an id and a loader for each series of a panel, or each column of measurements.
 
     The file is parsed once. A series that cannot be used fails only in its own loader.
@@ -79,7 +79,7 @@ def each_series(source: Source) -> Iterator[tuple[str, Callable[[], Series]]]:
             yield column.name, partial(reading.series, column)
 
 
-def contents(source: Source) -> Contents:
+def contents(source: DataSpec) -> Contents:
     """Describe a file for a picker. Only a file that cannot be opened at all is refused."""
     data, name = _fetch(source.location)
     sheets = open_sheets(data, source.decimal)
@@ -139,7 +139,7 @@ def _fetch(location: str) -> tuple[bytes, str]:
         ) from error
 
 
-def _open(sheets: Sheets, name: str, source: Source) -> tuple[str, Reading]:
+def _open(sheets: Sheets, name: str, source: DataSpec) -> tuple[str, Reading]:
     sheet, table = _pick_sheet(sheets, source)
     if len(sheets) > 1 and not source.sheet:
         note = (
@@ -154,7 +154,7 @@ def _title(name: str) -> str:
     return one_line(Path(name.removesuffix(".gz")).stem)
 
 
-def _column_as_series(table: Table, source: Source) -> Source:
+def _column_as_series(table: Table, source: DataSpec) -> DataSpec:
     """Let --column name a row of a wide table, which to its user is much the same."""
     if source.column and not source.series and not table.matching(source.column):
         labels = (column for column in table.columns if column.kind is Kind.TEXT)
@@ -163,11 +163,11 @@ def _column_as_series(table: Table, source: Source) -> Source:
     return source
 
 
-def _table(sheets: Sheets, sheet: str, source: Source) -> Table:
+def _table(sheets: Sheets, sheet: str, source: DataSpec) -> Table:
     return lengthened(respelled(find_table(sheets[sheet]())), source.column)
 
 
-def _pick_sheet(sheets: Sheets, source: Source) -> tuple[str, Table]:
+def _pick_sheet(sheets: Sheets, source: DataSpec) -> tuple[str, Table]:
     """Return the sheet asked for; else the first with a run of dates; else the longest table."""
     names = [_named_sheet(list(sheets), source.sheet)] if source.sheet else list(sheets)
     tables, refusals = {}, []

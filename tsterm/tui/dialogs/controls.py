@@ -9,11 +9,11 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from tsterm.render.look import Look
-from tsterm.render.panel import draw
+from tsterm.render.appearance import Appearance
 from tsterm.render.prose import shorten
+from tsterm.render.section import draw
 from tsterm.tui.dialogs.picker import Choice, Picker
-from tsterm.views.shapes import Panel, Part
+from tsterm.views.shapes import Part, Section
 
 
 class Chooser(Widget, can_focus=True):
@@ -29,9 +29,9 @@ class Chooser(Widget, can_focus=True):
     class Changed(Message):
         pass
 
-    def __init__(self, label: str, look: Look) -> None:
+    def __init__(self, label: str, appearance: Appearance) -> None:
         super().__init__()
-        self.label, self._look = label, look
+        self.label, self._appearance = label, appearance
         self.options: Sequence[str] = ()
         self.value: str | None = None
 
@@ -41,10 +41,10 @@ class Chooser(Widget, can_focus=True):
         self.refresh()
 
     def render(self) -> Content:
-        look, room = self._look, self.size.width - len(self.label) - 6
-        value = shorten(look.text(self.value or "choose"), max(room, 1), look)
+        appearance, room = self._appearance, self.size.width - len(self.label) - 6
+        value = shorten(appearance.text(self.value or "choose"), max(room, 1), appearance)
         style = "bold reverse" if self.has_focus else "bold"
-        left, right = ("<", ">") if look.ascii else ("‹", "›")
+        left, right = ("<", ">") if appearance.ascii else ("‹", "›")
         return Content.assemble((f"{self.label} ", "$muted"), (f"{left} {value} {right}", style))
 
     def action_step(self, by: int) -> None:
@@ -52,7 +52,7 @@ class Chooser(Widget, can_focus=True):
         self._choose(self.options[at % len(self.options)])
 
     def action_search(self) -> None:
-        choices = [Choice(option, self._look.text(option)) for option in self.options]
+        choices = [Choice(option, self._appearance.text(option)) for option in self.options]
         self.app.push_screen(Picker(self.label.strip(), choices), self._choose)
 
     def _choose(self, value: str | None) -> None:
@@ -62,9 +62,9 @@ class Chooser(Widget, can_focus=True):
 
 
 class Preview(Widget):
-    def __init__(self, look: Look) -> None:
+    def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        self._look = look
+        self._appearance = appearance
         self.parts: Sequence[Part] = ()
         self._lines: list[Strip] = []
 
@@ -73,7 +73,7 @@ class Preview(Widget):
         self.on_resize()
 
     def on_resize(self) -> None:
-        drawing = draw(Panel("", tuple(self.parts)), *self.size, self._look)
+        drawing = draw(Section("", tuple(self.parts)), *self.size, self._appearance)
         self._lines = [Strip(line) for line in drawing.lines]
         self.refresh()
 

@@ -16,17 +16,17 @@ from textual.message import Message
 from textual.widgets import OptionList, Static
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine.watch import Watch
+from tsterm.engine.progress import Progress
 from tsterm.errors import DataError
-from tsterm.render.exports.answer import answer, table_of
-from tsterm.render.exports.documents import DOCUMENTS, command_line
-from tsterm.render.exports.files import FileExists, check_target, save
-from tsterm.render.exports.records import to_csv, to_json
-from tsterm.render.look import Look
+from tsterm.export.answer import answer, table_of
+from tsterm.export.documents import DOCUMENTS, command_line
+from tsterm.export.files import FileExists, check_target, save
+from tsterm.export.records import to_csv, to_json
+from tsterm.render.appearance import Appearance
 from tsterm.tui.dialogs.dialog import Dialog, box, entry
-from tsterm.tui.pages import LIST, VIEWS
-from tsterm.tui.session import explain
-from tsterm.views.shapes import Panel, Table
+from tsterm.tui.screen.pages import LIST, VIEWS
+from tsterm.tui.state.session import explain
+from tsterm.views.shapes import Section, Table
 
 FORECAST = "forecast.numbers"
 MOST_COPIED = 70_000
@@ -65,17 +65,17 @@ class ExportDialog(Dialog[str]):
     """
 
     def __init__(
-        self, analysis: Analysis, panels: Mapping[str, object], svg: str, look: Look
+        self, analysis: Analysis, sections: Mapping[str, object], svg: str, appearance: Appearance
     ) -> None:
-        """`panels` are what each view in sight shows, and `svg` is the screen under this dialog."""
+        """`sections` are what the views in sight show, and `svg` is the screen under this dialog."""
         super().__init__()
-        self._analysis = replace(analysis, watch=Watch(lambda: not self.is_attached))
-        self._look, self._exports = look, _exports(panels, svg)
+        self._analysis = replace(analysis, progress=Progress(lambda: not self.is_attached))
+        self._appearance, self._exports = appearance, _exports(sections, svg)
         self._stem = re.sub(r"\W+", "-", analysis.series.name.lower())[:40].strip("-") or "series"
         self._threatened: Path | None = None
         self.waiting = False
         self._entry, self._note = entry(), Static(markup=False)
-        self._list = OptionList(*(Content(f" {look.text(e.label)}") for e in self._exports))
+        self._list = OptionList(*(Content(f" {appearance.text(e.label)}") for e in self._exports))
         self._list.can_focus = False
 
     @property
@@ -146,12 +146,12 @@ class ExportDialog(Dialog[str]):
         self.dismiss("Sent to the clipboard. If nothing pastes (as in default tmux), save a file.")
 
     def _save(self, overwrite: bool) -> None:
-        path, write, source = self._path, self._writer(), self._analysis.spec.source.location
+        path, write, source = self._path, self._writer(), self._analysis.spec.data.location
 
         def work() -> str:
             check_target(path, overwrite, source)
             text = write()
-            self._analysis.watch.check()
+            self._analysis.progress.check()
             save(path, text, overwrite, source)
             return f"Saved {path.absolute()}."
 
@@ -186,32 +186,32 @@ class ExportDialog(Dialog[str]):
         self._entry.value, self._entry.cursor_position = name, len(name)
 
     def _say(self, text: str, refusal: bool = False) -> None:
-        self._note.update(self._look.text(text))
+        self._note.update(self._appearance.text(text))
         self._note.set_classes("refusal" if refusal else "muted")
 
 
-def _exports(panels: Mapping[str, object], svg: str) -> list[Export]:
+def _exports(sections: Mapping[str, object], svg: str) -> list[Export]:
     titles = {FORECAST: "Forecast"} | {
-        view: panel.title
-        for view, panel in panels.items()
-        if isinstance(panel, Panel) and table_of(panel) and not view.startswith("forecast.")
+        view: section.title
+        for view, section in sections.items()
+        if isinstance(section, Section) and table_of(section) and not view.startswith("forecast.")
     }
     tables = [
         Export(f"Table: {title}", f"{_word(view)}.csv", partial(_csv, table), table)
         for view, title in titles.items()
-        for table in [partial(_table, view, panels.get(view))]
+        for table in [partial(_table, view, sections.get(view))]
     ]
     documents = [Export(d.summary, name + d.suffix, d.write) for name, d in DOCUMENTS.items()]
     return [*tables, Export("This screen, as a picture", "screen.svg", lambda _: svg), *documents]
 
 
 def _word(view: str) -> str:
-    return "forecast" if view == FORECAST else VIEWS[view].name.lower().replace(" ", "-")
+    return "forecast" if view == FORECAST else VIEWS[view].label.lower().replace(" ", "-")
 
 
 def _table(view: str, shown: object, analysis: Analysis) -> Table:
     """The watchlist is taken as it stands, since it is of more than this analysis."""
-    if view == LIST and isinstance(shown, Panel) and shown.table:
+    if view == LIST and isinstance(shown, Section) and shown.table:
         return shown.table
     return answer([view], analysis).table
 

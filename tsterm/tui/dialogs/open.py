@@ -14,17 +14,17 @@ from textual.widgets import Input, OptionList
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
-from tsterm.render.look import Look
+from tsterm.render.appearance import Appearance
 from tsterm.sources.files.read import Contents, contents
-from tsterm.sources.load import is_file, symbol_of
 from tsterm.sources.recents import recents
+from tsterm.sources.registry import is_file, symbol_of
 from tsterm.sources.samples import SAMPLES
-from tsterm.sources.source import Source
+from tsterm.spec.data import DataSpec
 from tsterm.tui.dialogs.controls import Chooser, Preview
 from tsterm.tui.dialogs.dialog import Dialog, box, entry
 from tsterm.tui.dialogs.places import Offer, offers
-from tsterm.tui.session import explain
-from tsterm.views.series import raw
+from tsterm.tui.state.session import explain
+from tsterm.views.model.series import raw
 from tsterm.views.shapes import Column, Part, Sentence, Table
 
 PAUSE = 0.08
@@ -38,12 +38,12 @@ NOTHING = "Nothing here has that name. Type a path, a sample's name, or a ticker
 
 @dataclass
 class Glimpse(Message):
-    source: Source
+    source: DataSpec
     parts: tuple[Part, ...]
     found: Contents = field(default_factory=Contents)
 
 
-class OpenDialog(Dialog[Source]):
+class OpenDialog(Dialog[DataSpec]):
     BINDINGS: ClassVar[list[BindingType]] = [
         ("up", "list('cursor_up')"),
         ("down", "list('cursor_down')"),
@@ -60,9 +60,9 @@ class OpenDialog(Dialog[Source]):
     OpenDialog Preview { height: 3fr; }
     """
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        self._look, self._recent = look, recents()
+        self._appearance, self._recent = appearance, recents()
         self._offers: list[Offer] = []
         self._offer: Offer | None = None
         self._at: int | None = None
@@ -70,9 +70,9 @@ class OpenDialog(Dialog[Source]):
         self.waiting = False
         """Whether a preview is on its way."""
         self._entry = entry(placeholder="A path, a sample, or a TICKER")
-        self._list, self._preview = OptionList(), Preview(look)
+        self._list, self._preview = OptionList(), Preview(appearance)
         self._list.can_focus = False
-        self._choosers = {name: Chooser(name, look) for name in ("sheet", "column", "series")}
+        self._choosers = {name: Chooser(name, appearance) for name in ("sheet", "column", "series")}
 
     def compose(self) -> ComposeResult:
         choosers = Horizontal(*self._choosers.values())
@@ -97,7 +97,7 @@ class OpenDialog(Dialog[Source]):
         assert self._offer is not None
         chooser, source = self.focused, self._offer.source
         if chooser is self._choosers["sheet"]:
-            source = Source(source.location, sheet=chooser.value)
+            source = DataSpec(source.location, sheet=chooser.value)
         elif chooser is self._choosers["column"]:
             source = replace(source, column=chooser.value)
         else:
@@ -138,10 +138,10 @@ class OpenDialog(Dialog[Source]):
         self._follow_cursor()
 
     def _line(self, offer: Offer) -> Content:
-        name = self._look.text(offer.source.location)
+        name = self._appearance.text(offer.source.location)
         if len(name) > NAME_WIDTH:
             name = "..." + name[3 - NAME_WIDTH :]
-        about = (f"  {self._look.text(offer.about)}", "dim")
+        about = (f"  {self._appearance.text(offer.about)}", "dim")
         return Content.assemble((f" {offer.kind:<7} ", "dim"), name.ljust(15), about)
 
     def _follow_cursor(self) -> None:

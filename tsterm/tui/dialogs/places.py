@@ -5,10 +5,10 @@ from contextlib import suppress
 from pathlib import PurePath
 from typing import Literal, NamedTuple
 
-from tsterm.analysis.processes import PREFIX
-from tsterm.sources.load import symbol_of
+from tsterm.sources.registry import symbol_of
 from tsterm.sources.samples import SAMPLES
-from tsterm.sources.source import Source
+from tsterm.spec.data import DataSpec
+from tsterm.spec.process_options import PREFIX
 
 MOST_FILES = 200
 DATA_ENDINGS = {
@@ -18,27 +18,27 @@ DATA_ENDINGS = {
 
 
 class Offer(NamedTuple):
-    source: Source
+    source: DataSpec
     kind: Literal["recent", "sample", "file", "folder", "ticker", "simulation"]
     about: str = ""
 
 
-def offers(typed: str, recent: list[Source]) -> list[Offer]:
+def offers(typed: str, recent: list[DataSpec]) -> list[Offer]:
     """Return the likeliest first. Nothing is a ticker unless it is typed as one."""
     # Dropping a file on a terminal types its path in quotes.
     typed = typed.strip().strip("'\"")
     word = typed.casefold()
     known = [Offer(source, "recent", source.column or "") for source in recent]
     known = [offer for offer in known if word in offer.source.location.casefold()]
-    samples = [Offer(Source(f"sample:{name}"), "sample", s.about) for name, s in SAMPLES.items()]
+    samples = [Offer(DataSpec(f"sample:{name}"), "sample", s.about) for name, s in SAMPLES.items()]
     known += [s for s in samples if word in f"{s.source.location} {s.about}".casefold()]
     if not typed:
         return known + _paths("")
     paths, named = _paths(typed), []
     if symbol := symbol_of(typed):
-        named = [Offer(Source(f"yahoo:{symbol}"), "ticker", "from Yahoo Finance")]
+        named = [Offer(DataSpec(f"yahoo:{symbol}"), "ticker", "from Yahoo Finance")]
     elif typed.startswith(PREFIX):
-        named = [Offer(Source(typed), "simulation")]
+        named = [Offer(DataSpec(typed), "simulation")]
     exact = [offer for offer in paths if offer.source.location.startswith(typed)]
     return exact + named + [offer for offer in paths if offer not in exact] + known
 
@@ -62,9 +62,9 @@ def _paths(typed: str) -> list[Offer]:
         return name != start, not is_data, not is_folder, name.casefold()
 
     return [
-        Offer(Source(folder + name + os.sep), "folder")
+        Offer(DataSpec(folder + name + os.sep), "folder")
         if is_folder
         # A file called - is not standard input.
-        else Offer(Source("./-" if folder + name == "-" else folder + name), "file")
+        else Offer(DataSpec("./-" if folder + name == "-" else folder + name), "file")
         for name, is_folder in sorted(found, key=rank)[:MOST_FILES]
     ]

@@ -10,17 +10,17 @@ from textual.containers import Horizontal, Vertical
 from textual.events import DescendantFocus
 from textual.widgets import Static
 
-from tsterm.analysis import processes
-from tsterm.analysis.processes import KIND, KINDS, SETTINGS
-from tsterm.analysis.spec import Spec
-from tsterm.engine.process import Process
-from tsterm.engine.simulation import Sampler, name_of
+from tsterm.engine.simulation.sampler import Sampler, name_of
 from tsterm.errors import ModelError, UsageError
-from tsterm.render.look import Look
-from tsterm.sources.source import Source
+from tsterm.render.appearance import Appearance
+from tsterm.spec import process_options
+from tsterm.spec.data import DataSpec
+from tsterm.spec.process import Process
+from tsterm.spec.process_options import KIND, KINDS, SETTINGS
+from tsterm.spec.spec import Spec
 from tsterm.tui.dialogs.controls import Chooser, Preview
 from tsterm.tui.dialogs.dialog import Dialog, box, entry
-from tsterm.views.process import verdicts
+from tsterm.views.model.process import verdicts
 from tsterm.views.shapes import Axis, Chart, Line, Sentence
 
 PREVIEWED = 2000
@@ -45,13 +45,13 @@ class SimulateDialog(Dialog[Spec]):
     SimulateDialog Chooser {{ margin-bottom: 1; }}
     """
 
-    def __init__(self, look: Look, current: Source) -> None:
+    def __init__(self, appearance: Appearance, current: DataSpec) -> None:
         """It starts from the current source, if that is simulated."""
         super().__init__()
-        process = processes.from_location(current.location) or Process(ar=(0.7,))
-        typed = processes.to_settings(process)
-        self._look = look
-        self._kind = Chooser("kind".ljust(LABEL_WIDTH - 1), look)
+        process = process_options.from_location(current.location) or Process(ar=(0.7,))
+        typed = process_options.to_settings(process)
+        self._appearance = appearance
+        self._kind = Chooser("kind".ljust(LABEL_WIDTH - 1), appearance)
         self._kind.offer(list(KINDS), process.kind)
         self._entries = {
             name: entry(typed.get(name, ""), option.show(getattr(Process, name)), name)
@@ -61,7 +61,7 @@ class SimulateDialog(Dialog[Spec]):
             name: Horizontal(Static(name.replace("_", " "), classes="muted"), field)
             for name, field in self._entries.items()
         }
-        self._preview, self._help = Preview(look), Static(classes="muted", markup=False)
+        self._preview, self._help = Preview(appearance), Static(classes="muted", markup=False)
 
     def compose(self) -> ComposeResult:
         form = Vertical(self._kind, *self._rows.values(), classes="form")
@@ -72,7 +72,7 @@ class SimulateDialog(Dialog[Spec]):
 
     def on_descendant_focus(self, event: DescendantFocus) -> None:
         text = SETTINGS.get(event.widget.id or "", KIND).help
-        self._help.update(self._look.text(f"{text[0].upper()}{text[1:]}."))
+        self._help.update(self._appearance.text(f"{text[0].upper()}{text[1:]}."))
 
     def on_chooser_changed(self) -> None:
         self._update()
@@ -85,12 +85,12 @@ class SimulateDialog(Dialog[Spec]):
 
     def action_redraw(self) -> None:
         if process := self._update():
-            self._entries["seed"].value = str(processes.redrawn(process).seed)
+            self._entries["seed"].value = str(process_options.redrawn(process).seed)
 
     def action_accept(self) -> None:
         if process := self._update():
             period = process.period if process.is_seasonal else None
-            self.dismiss(Spec(Source(processes.to_location(process)), period=period))
+            self.dismiss(Spec.of(DataSpec(process_options.to_location(process)), period=period))
 
     def _update(self) -> Process | None:
         """Show the fields of the chosen kind and their process; return it if it can be drawn."""
@@ -99,7 +99,7 @@ class SimulateDialog(Dialog[Spec]):
             row.display = name in names
         typed = {name: self._entries[name].value.strip() or None for name in names}
         try:
-            process = processes.from_settings({"kind": self._kind.value, **typed})
+            process = process_options.from_settings({"kind": self._kind.value, **typed})
         except UsageError as refusal:
             self._preview.show(Sentence(str(refusal).removeprefix("--"), "bad"))
             return None

@@ -1,0 +1,101 @@
+"""A Spec's forecasts from past origins, and the baselines' from the same ones."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.holdout import between
+from tsterm.data.series import Floats, Series
+from tsterm.engine.evaluation.cross_validation import Method, Trial, roll
+from tsterm.engine.evaluation.origins import Origins, last_origins, spread_origins
+from tsterm.engine.models import baselines
+from tsterm.engine.models.arima.model import Model
+from tsterm.engine.progress import Progress
+from tsterm.spec.spec import Spec
+
+VERDICT_LEVEL = 95.0
+"""This band is always scored."""
+
+# Unless the user sets the origins, these bound the work however long the series is.
+LONGEST_WINDOW = 20_000
+POINTS_FITTED = 1_500_000
+FEWEST_ORIGINS, MOST_ORIGINS, BLEND_ORIGINS = 40, 250, 16
+
+
+@dataclass(frozen=True, eq=False)
+class Baselines:
+    forecasts: dict[str, Floats]
+    """By name, simplest first. Seasonal naive is left out where there is no season."""
+    scale: Floats
+    """MASE's divisor at each origin."""
+
+
+def window(analysis: Analysis) -> int | None:
+    """Return how many values each origin is fitted to, or None for all that came before it."""
+    spec = analysis.spec
+    if (
+        spec.backtest.window is None
+        and spec.backtest.origins is None
+        and len(analysis.series) > LONGEST_WINDOW
+    ):
+        return LONGEST_WINDOW
+    return spec.backtest.window
+
+
+def origins(analysis: Analysis) -> Origins:
+    series, spec, size = analysis.series, analysis.spec, window(analysis)
+    n, period = len(series), modelling.period(analysis)
+    earliest = max(n // 2, min(3 * period, n * 3 // 4))
+    # A default horizon gives way where it would use up the room for origins.
+    horizon = spec.forecast.horizon or min(modelling.horizon(analysis), max(1, (n - earliest) // 3))
+    if spec.backtest.origins is not None:
+        return analysis.step(last_origins, series.values, horizon, spec.backtest.origins, size)
+    # A seasonal model's work at each point grows with its period.
+    work = min(n, size or n) * max(1, period // 4)
+    count = min(max(POINTS_FITTED // work, FEWEST_ORIGINS), MOST_ORIGINS)
+    if spec.model.forecaster == "blend":
+        count = BLEND_ORIGINS
+    return analysis.step(spread_origins, series.values, horizon, count, size, earliest, period)
+
+
+def trial(analysis: Analysis, at: Origins) -> Trial:
+    spec = analysis.spec
+    # Only what shapes the forecasts is passed on, so that other choices cost no new trial.
+    method = Spec(model=spec.model)
+    if spec.risk.garch_bands:
+        method = replace(method, risk=spec.risk)
+    method = method.varied(levels=tuple(sorted({*spec.forecast.levels, VERDICT_LEVEL})))
+    return analysis.step(_trial, analysis.series, method, at, analysis.progress)
+
+
+def _trial(series: Series, spec: Spec, at: Origins, progress: Progress) -> Trial:
+    def choose(start: int, stop: int) -> Model:
+        # Its own cache, since nothing else will ask about this stretch of the series.
+        quiet = Analysis(series, spec, progress=Progress(progress.abandoned))
+        return modelling.model(between(quiet, start, stop))
+
+    garch = (spec.risk.garch, spec.risk.errors) if spec.risk.garch_bands else None
+    finds_outliers = spec.model.finds_outliers
+    return roll(
+        series.values, at, Method(choose, spec.forecast.levels, garch, finds_outliers), progress
+    )
+
+
+def benchmarks(analysis: Analysis, at: Origins) -> Baselines:
+    # The period of undated data is detected, so it too must come from before the origin.
+    periods = tuple(
+        modelling.period(between(analysis, int(at.starts[run[0]]), int(at.stops[run[0]])))
+        for run in at.runs
+    )
+    return analysis.step(_benchmarks, analysis.series.values, at, periods)
+
+
+def _benchmarks(values: Floats, at: Origins, periods: tuple[int, ...]) -> Baselines:
+    runs = [(values, at.take(run), m) for run, m in zip(at.runs, periods, strict=True)]
+    forecasts = {"naive": baselines.naive(values, at)}
+    if max(periods) > 1:
+        forecasts["seasonal naive"] = np.vstack([baselines.seasonal_naive(*run) for run in runs])
+    forecasts["drift"] = baselines.drift(values, at)
+    return Baselines(forecasts, np.concatenate([baselines.mase_scale(*run) for run in runs]))

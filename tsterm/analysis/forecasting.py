@@ -1,0 +1,41 @@
+"""The forecast as the user gets it: with the chosen bands, and paths that agree with them."""
+
+from tsterm.analysis import modelling, risk
+from tsterm.analysis.analysis import Analysis
+from tsterm.data.series import Floats
+from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.paths import Crossing, enough_paths, first_crossing, simulate_paths
+from tsterm.engine.risk.garch import Garch
+from tsterm.engine.risk.garch_bands import garch_bands
+from tsterm.errors import ModelError
+
+
+def volatility(analysis: Analysis) -> Garch | None:
+    """Return the variance model behind the bands, or None if their variance is constant."""
+    if not analysis.spec.risk.garch_bands:
+        return None
+    try:
+        return risk.garch(analysis)
+    except ModelError as refusal:
+        raise ModelError(refusal.cause, "Leave out --garch-bands, or press g.") from None
+
+
+def forecast(analysis: Analysis) -> Forecast:
+    """Return the forecast with the bands that the Spec asks for."""
+    plain = modelling.forecast(analysis)
+    if (garch := volatility(analysis)) is None:
+        return plain
+    return analysis.step(garch_bands, plain, modelling.model(analysis).fit, garch)
+
+
+def paths(analysis: Analysis, count: int | None = None) -> Floats:
+    """Return seeded futures, a row a step. Without a count, enough of them to measure chances."""
+    ahead, fit = forecast(analysis), modelling.model(analysis).fit
+    count = count or enough_paths(len(ahead.center))
+    seed = analysis.spec.forecast.seed
+    return analysis.step(simulate_paths, ahead, fit, volatility(analysis), count, seed)
+
+
+def crossing(analysis: Analysis, threshold: float) -> Crossing:
+    last = float(analysis.series.values[-1])
+    return analysis.step(first_crossing, paths(analysis), last, threshold)

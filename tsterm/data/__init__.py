@@ -1,0 +1,1 @@
+"""Series and their calendars, whatever they were read from."""

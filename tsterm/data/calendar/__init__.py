@@ -1,0 +1,1 @@
+"""From dated rows to a regular grid: the step, trading sessions, ranges and resampling."""

@@ -1,0 +1,73 @@
+"""The part of the data between --start and --end, both included."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+
+from tsterm.data.calendar.rows import Rows
+from tsterm.data.calendar.steps import to_stamps
+from tsterm.errors import DataError, UsageError
+from tsterm.spec.data import DataSpec
+
+
+def bounds(source: DataSpec) -> tuple[pd.Timestamp | None, pd.Timestamp | None]:
+    """Return the first and last instant asked for. `2020` or `2020-03` stands for all of it."""
+    start = _span(source.start, "--start")[0] if source.start else None
+    end = _span(source.end, "--end")[1] if source.end else None
+    if start and end and start.tz_localize(None) > end.tz_localize(None):
+        raise UsageError(f"--start {source.start} is after --end {source.end}.", "Swap them.")
+    return start, end
+
+
+def dated_range(rows: Rows, source: DataSpec) -> slice:
+    """Return the positions of the sorted rows that are in range."""
+    start, end = bounds(source)
+    first = 0 if start is None else np.searchsorted(rows.stamps, _stamp(start, rows))
+    stop = len(rows) if end is None else np.searchsorted(rows.stamps, _stamp(end, rows), "right")
+    if np.isnan(rows.table[0, first:stop]).all():
+        raise DataError(
+            f"No values lie in that range: the data runs from {rows.spell(0)} to {rows.spell(-1)}.",
+            "Change --start or --end.",
+        )
+    return slice(int(first), int(stop))
+
+
+def undated_range(length: int, source: DataSpec) -> slice:
+    """Return the positions in range, where the ends are observation numbers from 1."""
+    start, end = source.start or "1", source.end or str(length)
+    if not (start.isdecimal() and end.isdecimal() and 1 <= int(start) <= min(int(end), length)):
+        raise DataError(
+            f"The data has no dates, and no observations from {start} to {end}.",
+            f"Give --start and --end as numbers from 1 to {length:,}, or name a --time-column.",
+        )
+    return slice(int(start) - 1, int(end))
+
+
+def _span(text: str, option: str) -> tuple[pd.Timestamp, pd.Timestamp]:
+    text = text.strip()
+    refusal = UsageError(
+        f"{option} {text!r} is not a date.", "Write it as 2020, 2020-03, 2020Q1 or 2020-03-15."
+    )
+    # 03/04/2020 could be either of two days.
+    if not re.search(r"\d{4}", text) or re.match(r"\d\d?[-/.]\d\d?[-/.]", text):
+        raise refusal
+    try:
+        if re.search(r":.*(Z|[-+]\d\d:?\d\d)$", text):
+            return pd.Timestamp(text), pd.Timestamp(text)
+        with warnings.catch_warnings(action="ignore"):
+            period = pd.Period(text)
+        return period.start_time, period.end_time
+    except (ValueError, OverflowError) as error:
+        raise refusal from error
+
+
+def _stamp(time: pd.Timestamp, rows: Rows) -> int:
+    """Read a time with no zone by the data's own clock."""
+    times = pd.DatetimeIndex([time])
+    if rows.zone is None:
+        times = times.tz_localize(None)
+    elif time.tz is None:
+        times = times.tz_localize(rows.zone, np.array([True]), "shift_forward")
+    return int(to_stamps(times)[0])

@@ -1,0 +1,1 @@
+"""How forecasts fared against what happened."""

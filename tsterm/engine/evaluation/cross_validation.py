@@ -1,0 +1,169 @@
+"""Rolling-origin forecasts: refit at each origin, from the values before it alone."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from tsterm.data.series import Floats
+from tsterm.engine.evaluation.origins import Origins
+from tsterm.engine.models.arima.model import Model
+from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.progress import Progress
+from tsterm.engine.risk.garch import Errors, Garch, Kind, fit_garch
+from tsterm.engine.risk.garch_bands import garch_bands
+from tsterm.errors import ModelError, TstermError
+
+Bands = dict[float, Floats]
+"""For each level, the lower and the upper limits: an array of shape (2, origins, steps)."""
+
+SURPRISE = 8.0
+"""A value this many standard errors from its forecast has the model chosen afresh."""
+MOST_SURPRISES = 3
+GARCH_EVERY = 25
+"""Origins between estimates of the GARCH parameters. The variance is updated at every one."""
+SLOW_REFIT = 0.001
+"""CPU seconds. A quicker refit spends too much of its time in Python for threads to help."""
+
+
+@dataclass(frozen=True)
+class Method:
+    """How to forecast from `values[start:stop]`."""
+
+    choose: Callable[[int, int], Model]
+    """Makes every automatic choice from that stretch, and fits."""
+    levels: tuple[float, ...]
+    garch: tuple[Kind, Errors] | None = None
+    finds_outliers: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """Forecasts in original units: a row an origin, a column a step, and NaN where one failed."""
+
+    median: Floats
+    bands: Bands
+    garch_bands: Bands
+    labels: dict[int, str]
+    """The model chosen at each row where one was."""
+    failures: dict[int, TstermError]
+    garch_failures: dict[int, TstermError]
+
+
+def roll(values: Floats, origins: Origins, method: Method, progress: Progress) -> Trial:
+    """Forecast from every origin. Each run of origins starts from a freshly chosen model."""
+    shape = (len(origins), origins.horizon)
+    bands, varying = (
+        {level: np.full((2, *shape), np.nan) for level in levels}
+        for levels in (method.levels, method.levels if method.garch else ())
+    )
+    trial = Trial(np.full(shape, np.nan), bands, varying, {}, {}, {})
+    walks = [_walk(values, origins, rows, method, trial) for rows in origins.runs]
+    _finish(walks, len(origins), progress)
+    return trial
+
+
+def _finish(walks: list[Iterator[None]], total: int, progress: Progress) -> None:
+    """Run the walks to their ends: side by side if that pays, which changes no result."""
+    done, lock = 0, threading.Lock()
+
+    def follow(walk: Iterator[None], at_most: int | None = None) -> None:
+        nonlocal done
+        for _ in islice(walk, at_most):
+            with lock:
+                done += 1
+                progress.report("Backtesting", done, total)
+
+    progress.report("Backtesting", 0, total)
+    # The first origin loads the libraries, which two threads cannot safely import at once.
+    follow(walks[-1], at_most=1)
+    before = time.thread_time()
+    follow(walks[-1], at_most=1)
+    if time.thread_time() - before < SLOW_REFIT:
+        for walk in walks:
+            follow(walk)
+        return
+    with ThreadPoolExecutor(len(walks)) as pool:
+        list(pool.map(follow, walks))
+
+
+def _walk(
+    values: Floats, origins: Origins, rows: range, method: Method, trial: Trial
+) -> Iterator[None]:
+    """Fill in these rows of the trial, yielding after each."""
+    model, garch, surprises = None, None, 0
+    for row in rows:
+        try:
+            model = _refit(model, values, origins, row)
+            if model is None:
+                model, garch = (
+                    method.choose(int(origins.starts[row]), int(origins.stops[row])),
+                    None,
+                )
+                trial.labels[row] = model.label
+            forecast = _finite(model.forecast(origins.horizon, method.levels))
+        except TstermError as failure:
+            model, trial.failures[row] = None, failure
+        else:
+            trial.median[row] = forecast.median
+            _record(trial.bands, row, forecast)
+            garch = _volatility(garch, model, origins, row, method, trial)
+            if garch:
+                _record(trial.garch_bands, row, garch_bands(forecast, model.fit, garch))
+            # What came before the next origin is known there, so this looks at nothing too early.
+            seen = values[origins.stops[row] : origins.stops[min(row + 1, rows[-1])]]
+            if method.finds_outliers and surprises < MOST_SURPRISES and _surprised(forecast, seen):
+                model, surprises = None, surprises + 1
+        yield
+
+
+def _refit(model: Model | None, values: Floats, origins: Origins, row: int) -> Model | None:
+    """Re-estimate the previous origin's model, or return None if it no longer suits the data."""
+    if model is None:
+        return None
+    start, moved = origins.starts[row], origins.starts[row] - origins.starts[row - 1]
+    try:
+        return model.refit(values[start : origins.stops[row]], int(moved))
+    except TstermError:
+        return None
+
+
+def _finite(forecast: Forecast) -> Forecast:
+    if not np.isfinite(forecast.median).all():
+        raise ModelError("The forecast overflowed.", hint="Lower the order or the horizon.")
+    return forecast
+
+
+def _record(bands: Bands, row: int, forecast: Forecast) -> None:
+    for level, limits in forecast.bands.items():
+        bands[level][:, row] = limits
+
+
+def _surprised(forecast: Forecast, seen: Floats) -> bool:
+    steps = min(len(seen), len(forecast.center))
+    reach = SURPRISE * forecast.se[:steps]
+    lower, upper = (forecast.transform.invert(forecast.center[:steps] + x) for x in (-reach, reach))
+    return bool(np.any((seen[:steps] < lower) | (seen[:steps] > upper)))
+
+
+def _volatility(
+    garch: Garch | None, model: Model, origins: Origins, row: int, method: Method, trial: Trial
+) -> Garch | None:
+    """Bring the variance model up to this origin, if the method has one."""
+    if method.garch is None:
+        return None
+    residuals = model.fit.residuals
+    if garch is None or row % GARCH_EVERY == 0:
+        try:
+            return fit_garch(residuals, *method.garch)
+        except TstermError as failure:
+            trial.garch_failures[row] = failure
+            return None
+    news = residuals[origins.stops[row - 1] - origins.stops[row] :]
+    for shock in news[~np.isnan(news), None]:
+        garch = replace(garch, residuals=shock, volatility=np.sqrt(garch.variances(1)))
+    return garch

@@ -1,0 +1,1 @@
+"""The forecasters, and the distributions that they forecast."""

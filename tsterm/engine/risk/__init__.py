@@ -1,0 +1,1 @@
+"""Volatility, value at risk and trading strategies."""

@@ -1,0 +1,1 @@
+"""Draws from known processes, and how well they are recovered."""

@@ -1,0 +1,180 @@
+"""A section drawn in a pane: its parts stacked, with the charts sharing what the rest leave."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import accumulate
+
+from rich.segment import Segment
+
+from tsterm.render.appearance import Appearance, Row
+from tsterm.render.chart import draw_chart, plan_chart, rule_chart, stops_of
+from tsterm.render.extent import x_span
+from tsterm.render.heat import draw_heat
+from tsterm.render.prose import draw_sentence
+from tsterm.render.table import Sheet
+from tsterm.render.viewport import Drawing, Plot, Viewport
+from tsterm.views.shapes import Chart, Heat, Part, Section, Sentence, Table
+
+__all__ = ["Drawing", "Viewport", "draw"]
+
+Block = list[Row] | Sheet
+LEAST_CHART = 4
+PRINTED_CHART = 14
+"""The height of a lone chart where there is no limit."""
+
+
+def draw(
+    section: Section,
+    width: int,
+    height: int | None,
+    appearance: Appearance,
+    viewport: Viewport | None = None,
+) -> Drawing:
+    """Return exactly `height` lines of exactly `width` cells.
+
+    With no height, return all that there is: a table may then be wider, rather than lose columns.
+    """
+    viewport, width = viewport or Viewport(), max(width, 1)
+    height = None if height is None else max(height, 1)
+    parts = _spaced(section.parts) if height is None else section.parts
+    blocks: dict[int, Block] = {}
+    for at, part in enumerate(parts):
+        if isinstance(part, Sentence):
+            blocks[at] = draw_sentence(part, width, appearance)
+        elif isinstance(part, Table):
+            near = None if height is None else _in_sight(part, height, viewport)
+            blocks[at] = Sheet(part, width, appearance, near, wraps=viewport.row is None)
+    drawing = Drawing([], viewport)
+    heats = {at: part for at, part in enumerate(parts) if isinstance(part, Heat)}
+    for at, heat in heats.items():
+        spare = height and max(height - _length(blocks), min(height, len(heat.cells) + 3))
+        blocks[at], grid = draw_heat(heat, width, spare, viewport.cell, appearance)
+        drawing = replace(drawing, grid=grid)
+    if charts := {at: part for at, part in enumerate(parts) if isinstance(part, Chart)}:
+        heights = _shares(len(charts), height, _length(blocks))
+        drawn, plot, viewport = _draw_charts(
+            charts, width, heights, height or math.inf, appearance, viewport
+        )
+        blocks |= drawn
+        drawing = replace(drawing, plot=plot, viewport=viewport)
+    stack = [blocks[at] for at in range(len(parts))]
+    drawing = _scroll(drawing, stack, height, grid_at=max(heats, default=0))
+    if height is None:
+        return drawing
+    lines = drawing.lines + [[]] * (height - len(drawing.lines))
+    return replace(drawing, lines=[Segment.adjust_line_length(line, width) for line in lines])
+
+
+def _length(blocks: Mapping[int, Block]) -> int:
+    return sum(map(len, blocks.values()))
+
+
+def _in_sight(table: Table, height: int, viewport: Viewport) -> range:
+    around = min(viewport.scroll if viewport.row is None else viewport.row, len(table.rows))
+    return range(around - height, around + height)
+
+
+def _spaced(parts: Sequence[Part]) -> list[Part]:
+    """Put a blank line around each table and chart, where height costs nothing."""
+    spaced: list[Part] = []
+    for part in parts:
+        if spaced and not any(isinstance(p, Sentence) and not p.text for p in (spaced[-1], part)):
+            alike = type(part) is type(spaced[-1]) and isinstance(part, Sentence | Chart)
+            spaced += [] if alike else [Sentence("")]
+        spaced.append(part)
+    return spaced
+
+
+def _shares(count: int, height: int | None, taken: int) -> list[int]:
+    """Split a height among charts. They keep over half of it, and what is left over scrolls."""
+    if height is None:
+        return [PRINTED_CHART if count == 1 else 9] * count
+    shown = min(count, max(height // (3 if count > 2 else LEAST_CHART), 1))
+    total = min(max(height - taken, LEAST_CHART * shown, round(0.6 * height)), height)
+    # The last chart has the labels of the time axis, so it is the first to get an extra row.
+    return [total // shown + (shown - 1 - at % shown < total % shown) for at in range(count)]
+
+
+def _draw_charts(
+    charts: Mapping[int, Chart],
+    width: int,
+    heights: Sequence[int],
+    room: float,
+    appearance: Appearance,
+    viewport: Viewport,
+) -> tuple[dict[int, Block], Plot, Viewport]:
+    """Draw charts in line with each other. Those on the first one's axis follow the viewport."""
+    first = next(iter(charts.values()))
+    linked = {at for at, chart in charts.items() if _same_axis(chart, first)}
+    spans = [x_span(charts[at]) for at in linked]
+    full = min(span[0] for span in spans), max(span[1] for span in spans)
+    window = None if first.square else viewport.window
+    if window and not (window[0] < full[1] and window[1] > full[0]):
+        window = None
+    shared = window or first.opening or (full if len(set(spans)) > 1 else None)
+    plans = {
+        at: plan_chart(
+            chart,
+            shared if at in linked else None,
+            width,
+            height,
+            labelled=not {at, at + 1} <= linked or height >= 12 or sum(heights) > room,
+        )
+        for (at, chart), height in zip(charts.items(), heights, strict=True)
+    }
+    gutter = max(plan.scale.width for plan in plans.values()) + 1
+    gutter = gutter if 2 * gutter <= width else 0
+    rulers = {at: rule_chart(plan, width - gutter) for at, plan in plans.items()}
+    # A square plot may not need the whole width, and then stands in the middle.
+    gutters = {at: gutter and (width + gutter - rulers[at].columns) // 2 for at in plans}
+    stops = [stops for at in linked for stops in stops_of(charts[at])]
+    plot = Plot(
+        full, shared or full, rulers[min(charts)], gutters[min(charts)], stops, first.axis.kind
+    )
+    cursor = None if viewport.cursor is None else plot.nearest(viewport.cursor)
+    drawn: dict[int, Block] = {
+        at: draw_chart(
+            plan, rulers[at], gutters[at], width, cursor if at in linked else None, appearance
+        )
+        for at, plan in plans.items()
+    }
+    return drawn, plot, replace(viewport, cursor=cursor, window=window)
+
+
+def _same_axis(chart: Chart, other: Chart) -> bool:
+    return chart is other or (chart.axis.kind == other.axis.kind != "number")
+
+
+def _scroll(drawing: Drawing, stack: Sequence[Block], height: int | None, grid_at: int) -> Drawing:
+    """Fill in the lines that are in sight, and where the table and the grid lie among them."""
+    tops = [0, *accumulate(map(len, stack))]
+    height = tops[-1] if height is None else height
+    extent, row, scroll = max(tops[-1] - height, 0), drawing.viewport.row, drawing.viewport.scroll
+    sheets = [
+        (top, block) for top, block in zip(tops, stack, strict=False) if isinstance(block, Sheet)
+    ]
+    table_top = table_rows = 0
+    for top, sheet in sheets[:1]:
+        table_top, table_rows = top + sheet.headed, len(sheet.table.rows)
+        if row is not None:
+            row = max(min(row, table_rows - 1), 0)
+            highest = table_top + row - sheet.headed if row else 0
+            scroll = max(min(scroll, highest), table_top + row + 1 - height)
+    scroll = min(max(scroll, 0), extent)
+    lines: list[Row] = []
+    for top, block in zip(tops, stack, strict=False):
+        start, stop = max(scroll - top, 0), max(min(scroll + height - top, len(block)), 0)
+        if isinstance(block, Sheet):
+            lines += block.lines(start, stop, row if block is sheets[0][1] else None)
+        else:
+            lines += block[start:stop]
+    return replace(
+        drawing,
+        lines=lines,
+        viewport=replace(drawing.viewport, row=row, scroll=scroll),
+        scroll_extent=extent,
+        grid_top=tops[grid_at] - scroll,
+        table_rows=table_rows,
+        table_top=table_top - scroll,
+    )

@@ -1,0 +1,106 @@
+"""Times written as one number: 2020, 2020.25, 202001, 20200131, epochs and spreadsheet days."""
+
+import numpy as np
+import pandas as pd
+
+from tsterm.data.series import Floats
+from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR
+
+_EPOCHS = (1.0, 1e3, 1e6, 1e9)
+"""Ticks in a second. A number of seconds from 1e8 to 5e9 falls in 1973 to 2128."""
+_SPREADSHEET_DAYS = (10_000, 80_000)
+"""From 1927 to 2119. Smaller numbers are likelier to be steps or years."""
+_SPREADSHEET_1970 = 25_569
+
+
+def read_serials(numbers: Floats, named: bool) -> tuple[pd.DatetimeIndex, str] | None:
+    """Return the times and a name for their form, or None if the numbers have no such form.
+
+    Spreadsheet days and small epochs look like any count, so they need a column `named` as a time.
+    """
+    present = ~np.isnan(numbers)
+    if not present.any() or not (found := _recognise(numbers[present], named)):
+        return None
+    times = np.full(len(numbers), np.datetime64("NaT", "us"))
+    times[present] = found[0]
+    return pd.DatetimeIndex(times), found[1]
+
+
+def _recognise(numbers: Floats, named: bool) -> tuple[np.ndarray, str] | None:
+    low, high = numbers.min(), numbers.max()
+    if low >= FIRST_YEAR and high < LAST_YEAR:
+        return _years(numbers)
+    if (times := _packed(numbers)) is not None:
+        return times, "digits of the year, month and so on"
+    if named and _SPREADSHEET_DAYS[0] <= low and high < _SPREADSHEET_DAYS[1]:
+        seconds = np.rint((numbers - _SPREADSHEET_1970) * 86400)
+        return seconds.astype("datetime64[s]"), "spreadsheet day numbers"
+    # Exchanges have changed the unit within one file, so each row has its own.
+    ticks = np.select([(numbers >= 1e8 * n) & (numbers < 5e9 * n) for n in _EPOCHS], _EPOCHS)
+    if not ticks.all():
+        ticks[:] = ticks.max() if named else 0  # A history that starts before 1973.
+        if not ticks.any() or np.abs(numbers).max() >= 5e9 * ticks[0]:
+            return None
+    return np.rint(numbers * (1e6 / ticks)).astype("datetime64[us]"), "time since 1970, in UTC"
+
+
+def _years(numbers: Floats) -> tuple[np.ndarray, str] | None:
+    """Read whole years, `1871.01` to `1871.12`, or fractions of a year as R writes them."""
+    year = np.floor(numbers)
+    fraction = numbers - year
+    if not fraction.any() or (fraction == 0.5).all():
+        return compose(year), "years"
+    month = np.rint(100 * fraction)
+    if np.allclose(month, 100 * fraction, atol=1e-6) and month.min() >= 1 and month.max() <= 12:
+        return compose(year, month), "years and months"
+    step = np.median(np.diff(np.unique(numbers))) if np.ptp(numbers) else 1.0
+    if step > 0.9 / 12:
+        # A month is marked by its start, perhaps rounded down, or by its middle.
+        return compose(year, np.floor(12 * fraction + 0.1).clip(max=11) + 1), "decimal years"
+    start = compose(year)
+    days = fraction * ((compose(year + 1) - start) / np.timedelta64(1, "D"))
+    if step < 0.9 / 366:
+        return None
+    return start + np.floor(days + 0.25).astype("timedelta64[D]"), "decimal years"
+
+
+def is_nominal(years: Floats, times: pd.DatetimeIndex) -> bool:
+    """Tell decimal years in even steps that no calendar has, such as 260 or 52 to the year."""
+    steps = np.diff(years)
+    if not (len(steps) and 1.1 / 365 < steps[0] < 0.9 / 12 and np.ptp(steps) < steps[0] / 20):
+        return False
+    return bool(np.ptp(np.diff(times)))
+
+
+def _packed(numbers: Floats) -> np.ndarray | None:
+    """Read YYYYMM, with any of DD, hh, mm and ss after it."""
+    digits = len(f"{numbers.max():.0f}")
+    if digits not in (6, 8, 10, 12, 14) or (numbers % 1).any():
+        return None
+    whole = numbers.astype(np.int64)
+    year = whole // 10 ** (digits - 4)
+    if year.min() < (1800 if digits >= 10 else FIRST_YEAR) or year.max() > LAST_YEAR:
+        return None
+    pairs = [whole // 10**power % 100 for power in range(digits - 6, -1, -2)]
+    times = compose(*(field.astype(float) for field in (year, *pairs)))
+    return None if np.isnat(times).mean() > 0.02 else times
+
+
+def compose(
+    year: Floats,
+    month: Floats | float = 1,
+    day: Floats | float = 1,
+    hour: Floats | float = 0,
+    minute: Floats | float = 0,
+    second: Floats | float = 0,
+) -> np.ndarray:
+    """Build times from their fields, with NaT where the fields name no real time."""
+    real = (year >= FIRST_YEAR) & (year <= LAST_YEAR + 1)
+    limits = ((month, 1, 12), (day, 1, 31), (hour, 0, 24), (minute, 0, 59), (second, 0, 60))
+    for field, least, most in limits:
+        real &= (field >= least) & (field <= most)
+    months = np.where(real, 12 * (year - 1970) + month - 1, 0).astype("datetime64[M]")
+    days = months + np.where(real, day - 1, 0).astype("timedelta64[D]")
+    clock = np.where(real, 1e6 * (3600 * hour + 60 * minute + second), 0).astype("timedelta64[us]")
+    real &= days.astype("datetime64[M]") == months
+    return np.where(real, days + clock, np.datetime64("NaT", "us"))

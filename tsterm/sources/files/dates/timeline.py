@@ -1,0 +1,222 @@
+"""Which columns tell the time, and what time each row has."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from tsterm.errors import DataError
+from tsterm.sources.files.cells import quoted
+from tsterm.sources.files.dates.clocks import split_clocks
+from tsterm.sources.files.dates.column import Dates, is_date, read_dates, with_century
+from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR
+from tsterm.sources.files.dates.serials import compose, is_nominal, read_serials
+from tsterm.sources.files.dates.split_columns import refined
+from tsterm.sources.files.layout.cell_kinds import Kind
+from tsterm.sources.files.layout.table import Column, Table, read_plainly
+from tsterm.sources.files.words import CLOSES, IDENTIFIER, PARTS, TIME, VALUES
+from tsterm.spec.data import DataSpec
+
+_ELAPSED = ("t", "time")
+"""Names under which 43831 is likelier to be a count of seconds than a spreadsheet's day."""
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """The time of each row; or, without dates, the column that labels the rows, if any."""
+
+    columns: tuple[Column, ...] = ()
+    dates: Dates | None = None
+
+
+def find_timeline(table: Table, source: DataSpec) -> Timeline:
+    """Read the user's time column, or the likeliest one, with whatever columns complete it."""
+    taken = table.matching(source.column)[:1] if source.column else []
+    spare = [column for column in table.columns if column not in taken]
+    named = source.time_column
+    lead = table.named(named)[0] if named else time_column(spare, len(taken))
+    if lead is None:
+        return Timeline(tuple(_labels(spare, len(taken))))
+    if taken and not named:
+        lead = dates_beside(taken[0], lead, table)
+    spare = [column for column in spare if column is not lead]
+    used = [lead]
+    clock = next((column for column in spare if column.kind is Kind.CLOCK), None)
+    if clock and _is_dated(lead) and len(pc.unique(lead.cells)) < len(table):
+        joined = pc.binary_join_element_wise(split_clocks(lead.cells)[0], clock.cells, " ")
+        dates = read_dates(pc.utf8_rtrim_whitespace(joined), source.day_first)
+        used.append(clock)
+    else:
+        dates = _read(lead, source.day_first)
+    if dates is None or dates.absent.all():
+        return Timeline((lead,))
+    dates, parts = refined(dates, lead, spare)
+    return Timeline((*used, *parts), dates)
+
+
+def dates_beside(values: Column, lead: Column, table: Table) -> Column:
+    """Return the dates of a column of values: tables side by side each have their own.
+
+    They are told apart by a repeated name for the dates, or by an empty column between them.
+    """
+
+    def parted(other: Column) -> bool:
+        left, right = sorted((values.position, other.position))
+        return any(c.kind is Kind.BLANK and not c.title for c in table.columns[left:right])
+
+    for column in reversed(table.dated):
+        if column.position < values.position and (
+            _stem(column) == _stem(lead) or (parted(lead) and not parted(column))
+        ):
+            return column
+    return lead
+
+
+def _stem(column: Column) -> str:
+    return column.words.rstrip("0123456789 ") or column.name
+
+
+def time_column(columns: list[Column], taken: int = 0) -> Column | None:
+    """Return the column of dates that varies most, and of those the plainest and first.
+
+    Numbers can be dates only beside other numbers, counting those `taken` out as the values.
+    """
+    numeric = taken + sum(column.kind is Kind.NUMBER for column in columns)
+    found = [c for c in columns if c.kind is Kind.DATE or (numeric > 1 and is_serial(c))]
+    variety = {column: len(set(column.sample) - {""}) for column in found}
+    written = any(column.kind is Kind.DATE and variety[column] > 1 for column in found)
+    if not written and (year := _year_with_month(columns)):
+        return year
+    varied = [column for column in found if variety[column] >= 0.7 * max(variety.values())]
+    return max(
+        varied,
+        key=lambda c: (c.kind is Kind.DATE, bool(TIME.search(c.words)), -c.position),
+        default=None,
+    )
+
+
+def _year_with_month(columns: list[Column]) -> Column | None:
+    """Return a column of years that comes with one of months, by their names or their values."""
+    if any(PARTS["month"].fullmatch(column.words) for column in columns):
+        years = (c for c in columns if _is_year(c) and c.is_whole and c.numbers.min() > 31)
+        return next(years, None)
+    for year, month in pairwise(columns[:-1][:4]):
+        if year.title or not (year.is_whole and month.is_whole):
+            continue
+        steady = np.abs(np.diff(read_plainly(year.cells[:40]))).max(initial=0) <= 1
+        if steady and year.numbers.min() >= 1500 and year.numbers.max() < LAST_YEAR:
+            return year if set(month.numbers) <= set(range(1, 13)) else None
+    return None
+
+
+def is_serial(column: Column) -> bool:
+    """Tell whether a column of numbers holds times, from its name, its range and its order."""
+    if column.kind is not Kind.NUMBER or IDENTIFIER.search(column.words):
+        return False
+    named = bool(TIME.search(column.words))
+    if not named and any(pattern.fullmatch(column.words) for pattern in CLOSES + VALUES):
+        return False
+    found = read_serials(column.numbers, named and column.words not in _ELAPSED)
+    if not found:
+        return (named or column.position == 1) and _has_blocks(column)
+    yearly, earliest = found[1].endswith("years"), found[0].year.min()
+    telling = not yearly and not found[1].startswith("spreadsheet") and earliest > 1900
+    if _is_year(column) or (named and column.is_whole and telling):
+        return True
+    if earliest < 1500:
+        return False
+    if (
+        yearly
+        and column.is_whole
+        and TIME.fullmatch(column.words)
+        and column.words not in (*_ELAPSED, "data")
+    ):
+        return True
+    steps = np.diff(read_plainly(column.cells[:40]))
+    steps = steps[np.isfinite(steps) & (steps != 0)]
+    if not len(steps) or not _is_orderly(column):
+        return named and not len(steps)
+    usual = np.median(steps)
+    # A population grows almost evenly too, and is as large as an epoch.
+    slack = 0.05 * abs(usual) if yearly or not column.title else 0
+    even = bool(np.mean(np.abs(steps - usual) <= slack) >= 0.6)
+    return named or even or (not column.title and not yearly and column.position == 1)
+
+
+def _is_orderly(column: Column) -> bool:
+    """Tell whether the first numbers mostly run one way, as times do and measurements do not."""
+    steps = np.diff(read_plainly(column.cells[:40]))
+    up, down = (steps > 0).sum(), (steps < 0).sum()
+    return bool(min(up, down) <= (up + down) / 6)
+
+
+def _is_year(column: Column) -> bool:
+    return bool(PARTS["year"].fullmatch(column.words))
+
+
+def _has_blocks(column: Column) -> bool:
+    """Tell a column such as 202301, 202302, ... followed by 2022, 2023."""
+    cells = [cell for cell in column.sample if cell.isdigit()]
+    years = [len(cell) == 4 or cell[4:] == "13" for cell in cells]
+    return any(years) and not all(years) and all(map(is_date, cells))
+
+
+def _is_dated(column: Column) -> bool:
+    return column.kind is Kind.DATE or all(len(c) == 8 and is_date(c) for c in column.sample)
+
+
+def _read(column: Column, day_first: bool | None) -> Dates | None:
+    if column.kind is not Kind.NUMBER or _has_blocks(column):
+        return read_dates(column.cells, day_first)
+    numbers = read_plainly(column.cells)
+    if _is_year(column) and column.is_whole and 31 < column.numbers.max() < 100:
+        years = with_century(np.nan_to_num(numbers).astype(np.int64)) + 0 * numbers
+        note = f"Two-digit years are read as {np.nanmin(years):.0f} to {np.nanmax(years):.0f}."
+        return Dates(pd.DatetimeIndex(compose(years)), notes=(note,))
+    marked = _is_year(column) and column.is_whole and np.isnan(numbers).any()  # Like `2023 (p)`.
+    if marked and (dates := read_dates(column.cells, day_first)):
+        return replace(dates, grains=None)
+    found = read_serials(numbers, column.words not in _ELAPSED)
+    if found is None:
+        _refuse_strays(column, numbers)
+        return None
+    if found[1] == "decimal years" and is_nominal(numbers, found[0]):
+        return None
+    notes = () if found[1] == "years" else (f"{quoted(column.name)} is read as {found[1]}.",)
+    return Dates(found[0], notes=notes)
+
+
+def _refuse_strays(column: Column, numbers: np.ndarray) -> None:
+    """Refuse a column whose sample was of times, but which has numbers that are not."""
+    if is_serial(column) and not FIRST_YEAR <= np.nanmin(numbers) <= np.nanmax(numbers) < LAST_YEAR:
+        stray = column.cells[int(np.nanargmax(np.abs(numbers - np.nanmedian(numbers))))].as_py()
+        raise DataError(
+            f"{quoted(column.name)} holds times, but {quoted(stray)} is not one.",
+            "Correct or remove that row.",
+        )
+
+
+def _labels(columns: list[Column], taken: int) -> list[Column]:
+    """Return the column that labels undated rows: one named as a time, or with clocks.
+
+    Unnamed text in the first column counts too: it may be times in a form that is not read.
+    """
+    numeric = taken + sum(column.kind is Kind.NUMBER for column in columns)
+    return [
+        column
+        for column in columns
+        if column.kind is Kind.CLOCK
+        or (column.kind is Kind.TEXT and TIME.search(column.words))
+        or (column.kind is Kind.TEXT and column.position == 1 and not column.title)
+        or (numeric > 1 and _counts_steps(column))
+    ][:1]
+
+
+def _counts_steps(column: Column) -> bool:
+    if column.kind is not Kind.NUMBER:
+        return False
+    if TIME.fullmatch(column.words):
+        return _is_orderly(column) or (column.is_whole and column.words != "data")
+    return bool(TIME.search(column.words)) and bool((np.diff(column.numbers) > 0).all())

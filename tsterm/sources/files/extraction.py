@@ -1,0 +1,262 @@
+"""One table and the user's choices: the steps from there to each Series, each taken once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tsterm.data.calendar.assembly import assemble
+from tsterm.data.series import Series
+from tsterm.errors import DataError, UsageError
+from tsterm.sources.files import words
+from tsterm.sources.files.cells import Ints, flags, listed, quoted
+from tsterm.sources.files.dates.column import Dates
+from tsterm.sources.files.dates.days import GRAINS
+from tsterm.sources.files.dates.timeline import Timeline, dates_beside, find_timeline
+from tsterm.sources.files.layout.body import STACK
+from tsterm.sources.files.layout.cell_kinds import Kind
+from tsterm.sources.files.layout.table import Column, Table, choices, read_plainly
+from tsterm.sources.files.panels import Section, find_panel, labelled
+from tsterm.sources.files.values.measures import (
+    Measure,
+    is_measure,
+    is_price,
+    likeliest,
+    read_measure,
+)
+from tsterm.sources.files.values.numbers import lone_negative
+from tsterm.spec.data import DataSpec
+from tsterm.wording import counted
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A table, read as `source` asks."""
+
+    table: Table
+    source: DataSpec
+    title: str
+    """What to call a series whose column has no name of its own."""
+    _measures: dict[Column, Measure] = field(default_factory=dict)
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        return find_timeline(self.table, self.source)
+
+    @cached_property
+    def regressors(self) -> list[Column]:
+        return [self.table.named(name)[0] for name in self.source.regressors]
+
+    @cached_property
+    def panel(self) -> Section:
+        asked = self.table.matching(self.source.column) if self.source.column else []
+        values = [c for c in self.table.columns if words.VALUES[0].fullmatch(c.words)]
+        chosen = [column for column in asked or values if column.kind is Kind.NUMBER]
+        spare = Table([c for c in self.table.columns if c not in self.regressors], self.table.rows)
+        return find_panel(spare, self.timeline, chosen)
+
+    @cached_property
+    def candidates(self) -> list[Column]:
+        """The columns that could be the series."""
+        used = {*self.timeline.columns, *self.panel.keys, *self.regressors}
+        numeric = [c for c in self.table.columns if c.kind is Kind.NUMBER and c not in used]
+        if not numeric:
+            raise DataError(
+                "There is no column of values beside the times and labels.",
+                f"The columns are {listed([column.name for column in self.table.columns])}.",
+            )
+        return numeric
+
+    @cached_property
+    def column(self) -> Column:
+        """The column that was asked for, as a column or as a series, or else the likeliest."""
+        wanted, series = self.source.column, self.source.series
+        found = self.table.named(wanted) if wanted else self.candidates
+        if series and not self.panel.keys:
+            found = [column for column in self.table.matching(series) if column in found] or found
+        best = found[0] if len(found) == 1 else likeliest(found)
+        # The open must not stand in for a close that cannot be read.
+        named = [c for c in self.table.columns if c.words in ("close", "value")]
+        unread = named and all(column.kind is not Kind.NUMBER for column in named)
+        return named[0] if unread and not (wanted or series) else best
+
+    def chosen(self) -> Series:
+        """Return the series that the source asks for."""
+        wanted = self.source.series
+        if self.panel.keys and (wanted or not self.source.aggregate):
+            return self.series(self.column, self.panel.pick(wanted or self._foremost, self.table))
+        if (
+            not wanted
+            or wanted in self.blocks
+            or self.column in self.table.matching(wanted)
+            or labelled(wanted, self.table, {"": np.zeros(1, dtype=np.int64)})
+        ):
+            return self.series(self.column)
+        names = self.blocks or [column.name for column in self.candidates]
+        raise DataError(f"There is no series {quoted(wanted)}.", choices(wanted, names, "series"))
+
+    @property
+    def _foremost(self) -> str | None:
+        """The first of several tables of the same times: the others are its variants."""
+        dates = self.timeline.dates
+        if not dates or [key.title for key in self.panel.keys] != [STACK]:
+            return None
+        (name, first), (_, second), *_ = self.panel.rows.items()
+        return name if dates.times[first].dropna().equals(dates.times[second].dropna()) else None
+
+    @cached_property
+    def blocks(self) -> list[str]:
+        """The frequencies in the file, finest first, if it has more than one."""
+        dates = self.timeline.dates
+        if dates is None or dates.grains is None:
+            return []
+        grains = np.flatnonzero(np.bincount(dates.grains[~dates.absent]))
+        return [GRAINS[grain] for grain in grains] if len(grains) > 1 else []
+
+    def series(self, column: Column, member: str | None = None) -> Series:
+        """Return one column, over the rows of one member of the panel or over all."""
+        if column in self.regressors:
+            raise UsageError(
+                f"{quoted(column.name)} cannot be both the series and a regressor.",
+                "Name another column.",
+            )
+        if member is None and self.timeline.columns and not self.source.time_column:
+            lead = self.timeline.columns[0]
+            if (own := dates_beside(column, lead, self.table)) is not lead:
+                source = replace(self.source, time_column=str(own.position))
+                return replace(self, source=source).series(column)
+        measure = self._measure(column)
+        rows = np.arange(len(self.table)) if member is None else self.panel.rows[member]
+        notes = [*self.table.notes, *self._choices(column, member)]
+        dates = self.timeline.dates
+        if dates is None:
+            rows = self._in_order(rows, notes)
+        else:
+            notes += dates.notes
+            rows = self._in_block(self._dated(rows, dates, measure, notes), dates, notes)
+        # Dated rows are in file order, so all of them need no copy.
+        part = slice(None) if dates and len(rows) == len(self.table) else rows
+        values, times = measure.values[part], dates.times[part] if dates else None
+        absent = np.isnan(values)
+        if absent.all():
+            raise DataError(
+                f"{quoted(member or column.name)} has no values.", "Pick another series or column."
+            )
+        if self.regressors:  # The rows after the last value are there for them.
+            order = np.arange(len(rows)) if times is None else times.to_numpy("datetime64[us]")
+            absent &= order < order[~absent].max()
+        if absent.any():
+            notes += measure.account(rows[absent], self.table)
+        if doubtful := lone_negative(values):  # A lost stake is -1 too, so it cannot be dropped.
+            notes.append(
+                f"{doubtful:g} is the only negative value, and is kept in all its "
+                f"{np.count_nonzero(values == doubtful):,} cells. "
+                "If it stands for no reading, empty them."
+            )
+        return assemble(
+            values,
+            times,
+            self._name(column, member),
+            self.source,
+            notes=tuple(notes),
+            regressors={c.name: self._measure(c).values[part] for c in self.regressors},
+            is_price=self._is_price if member else is_price(column, self.table),
+        )
+
+    @cached_property
+    def _is_price(self) -> bool:
+        return is_price(self.column, self.table)
+
+    def _measure(self, column: Column) -> Measure:
+        if column not in self._measures:
+            self._measures[column] = read_measure(column, self.table, self.source.decimal)
+        return self._measures[column]
+
+    def _name(self, column: Column, member: str | None) -> str:
+        generic = column.words in ("", "x", "0") or words.VALUES[0].fullmatch(column.words)
+        if member is None:
+            return self.title if generic else column.name
+        return member if generic else f"{member} {column.name}"
+
+    @cached_property
+    def measures(self) -> list[Column]:
+        """The candidates that are not ids or the like."""
+        return list(filter(is_measure, self.candidates))
+
+    def _choices(self, column: Column, member: str | None) -> Iterator[str]:
+        if member is not None:
+            yield f"Took {quoted(member)}, one of {len(self.panel.rows):,} series."
+        elif self.panel.keys:
+            yield f"Took all {len(self.panel.rows):,} series together; --series picks one."
+        if not self.source.column and len(self.candidates) > 1:
+            yield (
+                f"Took {quoted(column.name)}, one of {len(self.candidates):,} columns of numbers; "
+                "--column or the open dialog picks another."
+            )
+        used = self.timeline.columns
+        others = any(column not in used for column in self.table.dated)
+        choice = "; --time-column picks another" * (others and not self.source.time_column)
+        if len(used) > 1 or (used and choice):
+            yield f"Times come from {listed([part.name for part in used])}{choice}."
+
+    def _in_order(self, rows: Ints, notes: list[str]) -> Ints:
+        """Keep undated rows as they are, unless a column of steps numbers them otherwise."""
+        if not self.timeline.columns:
+            return rows
+        label = self.timeline.columns[0]
+        if label.cells.take(rows).index("").as_py() == len(rows) - 1:
+            notes.append(f"Left out the last row, which has no {quoted(label.name)}, as a total.")
+            rows = rows[:-1]
+        if label.kind is Kind.NUMBER:
+            steps = read_plainly(label.cells.take(rows))
+            order = np.argsort(steps)
+            gaps = np.diff(steps[order])
+            # A month or a day of the week starts again, and cannot order shuffled rows.
+            cyclic = any(part.fullmatch(label.words) for part in words.PARTS.values())
+            numbered = (gaps == 1).all() and not cyclic
+            if numbered or (np.diff(steps) > 0).all() or (np.diff(steps) < 0).all():
+                notes.append(f"The rows are in the order of {quoted(label.name)}, undated.")
+                return rows[order]
+        notes.append(
+            f"{quoted(label.name)} holds labels such as {quoted(label.sample[0])}, not calendar "
+            "dates, so the rows keep their order, undated."
+        )
+        return rows
+
+    def _dated(self, rows: Ints, dates: Dates, measure: Measure, notes: list[str]) -> Ints:
+        """Drop the rows without a time; refuse if that loses more than a few values."""
+        if not dates.times.hasnans or not (undated := dates.absent[rows]).any():
+            return rows
+        lost = rows[undated & ~np.isnan(measure.values[rows])]
+        for column in self.timeline.columns:
+            totals = pc.match_substring_regex(column.cells.take(lost), "(?i)total|summe|gesamt")
+            lost = lost[~flags(totals)]
+        first = int((lost if len(lost) else rows[undated])[0])
+        cell = " ".join(column.cells[first].as_py() for column in self.timeline.columns)
+        where = f"from row {self.table.rows[first]:,}: {quoted(cell)}"
+        if len(lost) > max(3, len(rows) / 50):
+            raise DataError(
+                f"{counted(len(lost), 'row')} with values have no readable date, {where}.",
+                "Correct the dates, or name another column with --time-column.",
+            )
+        notes.append(f"Dropped {counted(undated.sum(), 'row')} with no readable date, {where}.")
+        return rows[~undated]
+
+    def _in_block(self, rows: Ints, dates: Dates, notes: list[str]) -> Ints:
+        """Keep one frequency: the one asked for, or the finest that is more than a few strays."""
+        if dates.grains is None or not self.blocks:
+            return rows
+        grains = dates.grains[rows]
+        counts = np.bincount(grains, minlength=len(GRAINS))
+        grain = int(np.argmax(counts >= counts.max() / 5))
+        if self.source.series in self.blocks:
+            grain = GRAINS.index(self.source.series)
+        others = [f"{n:,} {GRAINS[g]}" for g, n in enumerate(counts.tolist()) if n and g != grain]
+        if others:
+            notes.append(
+                f"Took the {counts[grain]:,} {GRAINS[grain]} rows and left out "
+                f"{' and '.join(others)}."
+            )
+        return rows[np.equal(grains, grain)]

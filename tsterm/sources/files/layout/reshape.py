@@ -1,0 +1,152 @@
+"""Turn wide tables and year-by-month grids into long ones, with a row for each value."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from tsterm.sources.files.cells import listed, texts
+from tsterm.sources.files.dates.days import MONTH, QUARTER, readings
+from tsterm.sources.files.dates.timeline import time_column
+from tsterm.sources.files.layout.cell_kinds import Kind
+from tsterm.sources.files.layout.headers import periods
+from tsterm.sources.files.layout.table import Column, Table
+from tsterm.wording import counted
+
+VALUE, ROW = "value", "series"
+"""Names of the columns that hold the values and, for want of labels, their former row."""
+_ACROSS = {
+    "day": (r"(?i)(?:d|day)?[ _]?(\d\d?)", (31,)),
+    "hour": (r"(?i)h(?:e|r|our)?[ _]?(\d\d?)", (24,)),
+    "time": (r"(\d\d?:\d\d)(?::00)?", (24, 48, 96)),
+}
+"""The titles of the steps within a row, and how many of them fill it."""
+
+
+def lengthened(table: Table, wanted: str | None) -> Table:
+    """Return the table in long form, unless it is long or the user `wanted` one of its columns."""
+    asked = table.matching(wanted) if wanted else []
+    dated = any(c.kind is Kind.DATE and len(set(c.sample)) > 2 for c in table.columns)
+    for find in (_finer,) if dated else (_finer, _grid, _wide, _numbered, _one_line):
+        if found := find(table):
+            measures = [c for c in asked if c.kind is Kind.NUMBER and c.position > 1]
+            return table if measures and len(table) > 1 else found
+    return table
+
+
+def _finer(table: Table) -> Table | None:
+    """Read a row for each month with its days across, or for each day with its hours across."""
+    for name, (pattern, counts) in _ACROSS.items():
+        parts = {c: found[1] for c in table.columns if (found := re.fullmatch(pattern, c.title))}
+        steps = [int(stamp.replace(":", "")) for stamp in parts.values()]
+        if len(steps) not in counts or (np.diff(steps) <= 0).any():
+            continue
+        spent = list(parts)
+        labels = [column for column in table.columns if column.position < spent[0].position]
+        if time_column(labels) and (name != "day" or any(c.words == "month" for c in labels)):
+            long = _melted(table, labels, spent, name, list(parts.values()))
+            note = f"Read a grid with {len(spent)} steps across each row."
+            return replace(long, notes=(*table.notes, note))
+    return None
+
+
+def _grid(table: Table) -> Table | None:
+    """Read a row for each year, with a column for each month or quarter."""
+    first, columns = table.columns[0], table.columns
+    yearly = [c for c in columns if c.is_whole and ((c.numbers > 1000) & (c.numbers < 2300)).all()]
+    if not yearly:
+        return None
+    for grain, count in ((MONTH, 12), (QUARTER, 4)):
+        parts = [(c, month) for c in columns if (month := _month(c.title, grain))][:count]
+        if len({month for _, month in parts}) == count:
+            break
+    else:
+        if yearly[0] is not first or len(columns) not in (13, 14) or any(c.title for c in columns):
+            return None
+        if not (first.is_counter or Column(first.cells[1:], 1).is_counter):
+            return None
+        parts = [(column, month) for month, column in enumerate(columns[1:13], start=1)]
+    spent = [column for column, _ in parts]
+    labels = [c for c in columns if c is yearly[0] or c.position < spent[0].position]
+    long = _melted(table, labels, spent, "month", [str(month) for _, month in parts])
+    renamed = [
+        replace(c, title="year") if c.position == yearly[0].position else c for c in long.columns
+    ]
+    note = f"Read a grid with a row for each year and {len(parts)} columns within it."
+    if others := [c.name for c in columns if c not in labels + spent and c.kind is Kind.NUMBER]:
+        note += f" Left out: {listed(others)}."
+    long = replace(long, columns=renamed, notes=(*table.notes, note))
+    return _without_span_row(table, long, len(parts))
+
+
+def _without_span_row(table: Table, long: Table, per_row: int) -> Table:
+    """Drop a first row that gives only the first and last year, as climate indices have."""
+    years = table.columns[0].sample
+    if table.columns[0].title or len(years) < 2 or years[0] != years[1]:
+        return long
+    columns = [replace(column, cells=column.cells[per_row:]) for column in long.columns]
+    return replace(long, columns=columns, rows=long.rows[per_row:])
+
+
+def _month(title: str, grain: int) -> int | None:
+    day = readings(f"2000 {title}").get("day first") if title else None
+    return day.month if day and day.grain == grain else None
+
+
+def _wide(table: Table) -> Table | None:
+    """Read a row for each series, with a column for each period."""
+    spent = [table.columns[place] for place in periods([c.title for c in table.columns])]
+    if not spent or 2 * len(spent) < sum(c.kind is Kind.NUMBER for c in table.columns):
+        return None
+    return _by_row(table, spent, [column.title for column in spent])
+
+
+def _numbered(table: Table) -> Table | None:
+    """Read a labelled row for each series, with its steps in columns such as `d_1`, `d_2`, ..."""
+    spent = [c for c in table.columns[1:] if re.fullmatch(r"([dtVF]_?)?\d+", c.title)]
+    first = table.columns[0]
+    labelled = first.kind is Kind.TEXT and len(set(first.sample)) == len(first.sample)
+    if len(spent) < 12 or not labelled or not first.sample[0][:1].isalpha():
+        return None
+    return _by_row(table, spent, [str(step + 1) for step in range(len(spent))], "t")
+
+
+def _one_line(table: Table) -> Table | None:
+    """Read a series that is written along a single line."""
+    if len(table) > 1 or len(table.columns) < 8 or any(column.title for column in table.columns):
+        return None
+    cells = pa.concat_arrays([column.cells for column in table.columns])
+    return replace(table, columns=[Column(cells, 1)], rows=table.rows.repeat(len(cells)))
+
+
+def _by_row(table: Table, spent: list[Column], stamps: list[str], name: str = "period") -> Table:
+    taken = set(spent)
+    labels = [
+        column
+        for column in table.columns
+        if column not in taken
+        and (column.kind is Kind.TEXT or (column.is_whole and column.position < spent[0].position))
+    ]
+    rows = set(zip(*(column.cells.to_pylist() for column in labels), strict=True))
+    if len(table) > max(1, len(rows)):
+        names = texts(f"row {row}" for row in table.rows.tolist())
+        labels.append(Column(names, len(table.columns) + 3, ROW))
+    long = _melted(table, labels, spent, name, stamps)
+    note = f"Read a wide table: {counted(len(table), 'row')}, with {len(spent):,} periods across."
+    return replace(long, notes=(*table.notes, note))
+
+
+def _melted(
+    table: Table, labels: list[Column], spent: list[Column], name: str, stamps: list[str]
+) -> Table:
+    """Stack the `spent` columns row by row, beside their stamps and the repeated labels."""
+    row, column = np.divmod(np.arange(len(table) * len(spent)), len(spent))
+    values = pa.concat_arrays([part.cells for part in spent]).take(column * len(table) + row)
+    width = len(table.columns)
+    columns = [
+        *(replace(label, cells=label.cells.take(row)) for label in labels),
+        Column(texts(stamps).take(column), width + 1, name),
+        Column(values, width + 2, VALUE),
+    ]
+    return replace(table, columns=columns, rows=table.rows[row])

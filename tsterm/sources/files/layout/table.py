@@ -1,0 +1,134 @@
+"""The data rows of a grid, in named columns."""
+
+import difflib
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow.compute as pc
+
+from tsterm.data.series import Floats
+from tsterm.errors import DataError
+from tsterm.sources.files.cells import Ints, Texts, listed, quoted, spread
+from tsterm.sources.files.dates.column import is_date
+from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
+from tsterm.sources.files.values.numbers import plain_numbers
+from tsterm.sources.files.words import plain
+
+_SAMPLE = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """One column's data cells, and what a sample of them shows."""
+
+    cells: Texts
+    position: int
+    """From 1."""
+    title: str = ""
+    """The name in the header, if it has one."""
+    aliases: tuple[str, ...] = ()
+    """What the other header rows say about it, such as a ticker or a unit."""
+
+    @property
+    def name(self) -> str:
+        return self.title or f"column {self.position}"
+
+    @property
+    def words(self) -> str:
+        return plain(self.title)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        """The first cells, and others from all through the column."""
+        count = len(self.cells)
+        rows = np.union1d(np.arange(min(count, _SAMPLE // 2)), spread(count, _SAMPLE))
+        return list(self.cells.take(rows).to_pylist())
+
+    @cached_property
+    def kind(self) -> Kind:
+        kind = usual_kind(self.sample)
+        if kind is Kind.BLANK:  # A sparse column's values may all lie between the sampled rows.
+            return usual_kind(pc.unique(self.cells)[:_SAMPLE].to_pylist())
+        return kind
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The sampled cells that are plain numbers, with either decimal mark."""
+        values = read_plainly(self.cells.take(spread(len(self.cells), _SAMPLE)))
+        return values[np.isfinite(values)]
+
+    @cached_property
+    def is_whole(self) -> bool:
+        """The sampled numbers are all integers."""
+        return bool(len(self.numbers)) and not (self.numbers % 1).any()
+
+    @cached_property
+    def is_counter(self) -> bool:
+        """It goes up or down by one from row to row."""
+        steps = np.diff(plain_numbers(self.cells[:_SAMPLE]))
+        return self.is_whole and len(steps) > 0 and abs(steps[0]) == 1 and np.ptp(steps) == 0
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Columns of equal length, without titles, headers or footers."""
+
+    columns: Sequence[Column]
+    rows: Ints
+    """Each row's number in the file, from 1."""
+    separator: str = ""
+    notes: tuple[str, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @cached_property
+    def dated(self) -> list[Column]:
+        """The columns that hold written dates."""
+        return [column for column in self.columns if column.kind is Kind.DATE]
+
+    def matching(self, wanted: str) -> list[Column]:
+        """Return the columns that a name fits best, or else the one at that position from 1."""
+        words = plain(wanted) or wanted
+        for fits in (
+            lambda column: column.name == wanted.strip(),
+            lambda column: plain(column.name) == words and not column.title.isdigit(),
+            lambda column: str(column.position) == wanted.strip(),
+            lambda column: words in map(plain, column.aliases),
+        ):
+            if found := list(filter(fits, self.columns)):
+                return found
+        return []
+
+    def named(self, wanted: str) -> list[Column]:
+        """Return `matching`, or refuse with the names that there are."""
+        if found := self.matching(wanted):
+            return found
+        raise DataError(
+            f"There is no column {quoted(wanted)}.",
+            choices(wanted, [column.name for column in self.columns], "columns"),
+        )
+
+
+def choices(wanted: str, names: Sequence[str], things: str) -> str:
+    """Suggest the names nearest to a wrong one, or else list them."""
+    near = difflib.get_close_matches(wanted, names) if len(names) > 12 else []
+    return f"The nearest are {listed(near)}." if near else f"The {things} are {listed(names, 12)}."
+
+
+def read_plainly(cells: Texts) -> Floats:
+    """Read years, serial numbers and counters, which have no thousands marks."""
+    return plain_numbers(pc.replace_substring(cells, ",", "."))
+
+
+def usual_kind(cells: Sequence[str]) -> Kind:
+    """Return the kind of most cells that hold something. Bare years among dates count as dates."""
+    kinds = list(map(kind_of, cells))
+    if kinds.count(Kind.DATE) > len(kinds) / 10:
+        kinds = [Kind.DATE if is_date(c) else kind for c, kind in zip(cells, kinds, strict=True)]
+    counts = Counter(kinds)
+    best = max((Kind.DATE, Kind.NUMBER, Kind.CLOCK, Kind.TEXT), key=counts.__getitem__)
+    return best if counts[best] else Kind.BLANK

@@ -1,0 +1,1 @@
+"""Tickers, from Yahoo Finance."""

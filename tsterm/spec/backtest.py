@@ -1,0 +1,23 @@
+"""How past forecasts are made and compared."""
+
+from dataclasses import dataclass
+
+from tsterm.spec.notation import number, text, whole
+from tsterm.spec.option import option
+
+
+@dataclass(frozen=True)
+class BacktestSpec:
+    origins: int | None = option(None, whole(1, 100_000), "forecast from the last N origins")
+    window: int | None = option(
+        None, whole(3, 10_000_000), "fit to a sliding window (default: expanding)"
+    )
+    pins: tuple[str, ...] = option(
+        (),
+        text("OPTIONS", "a model's options", blank=True),
+        'a rival model, such as "--order 1,1,0 --log"; may be repeated',
+        spelling="--pin",
+        repeats=True,
+    )
+    """Each is written as its options, so a blank one is the automatic model."""
+    cost: float = option(5.0, number(0, 1_000, "BP"), "basis points paid on each trade")

@@ -1,0 +1,42 @@
+"""Which data the user asked for."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tsterm.spec.notation import NAMES, choice, text
+from tsterm.spec.option import option
+
+_COLUMN = text("NAME", "a column's name, or its position from 1")
+_DATE = text("DATE", "a date, such as 2015-01-31")
+
+
+@dataclass(frozen=True)
+class DataSpec:
+    """A place to read from, and which part of it to take. None leaves a choice to the reader."""
+
+    location: str = "sample:air"
+    """A path, `-`, `sample:NAME`, `yahoo:SYMBOL`, a bare upper-case symbol, or `sim:...`."""
+    column: str | None = option(None, _COLUMN, "the column of values: a name, or a position from 1")
+    time_column: str | None = option(None, _COLUMN, "the column of times")
+    series: str | None = option(
+        None, text("ID", "a series' id"), "one series of a long or wide panel"
+    )
+    sheet: str | None = option(None, text("NAME", "a sheet's name"), "the sheet of a workbook")
+    start: str | None = option(None, _DATE, "the first time to use")
+    end: str | None = option(None, _DATE, "the last time to use")
+    resample: str | None = option(
+        None, text("STEP", "a step, such as monthly"), "a coarser step: monthly, ..."
+    )
+    aggregate: Literal["mean", "sum", "last"] | None = option(
+        None, choice("mean", "sum", "last"), "how values that share a step combine"
+    )
+    interval: str | None = option(
+        None, text("BAR", "a bar size, such as 1wk"), "a ticker's bars: 1h, 1wk, ..."
+    )
+    day_first: bool | None = option(
+        None, None, "read 03/04 as 3 April, or as March 4", opposite="--month-first"
+    )
+    decimal: Literal["point", "comma"] | None = option(
+        None, choice("point", "comma"), "the decimal mark"
+    )
+    regressors: tuple[str, ...] = option((), NAMES, "other columns that explain the series")

@@ -1,0 +1,22 @@
+"""The choices behind the correlograms and the tests."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tsterm.spec.notation import choice, whole
+from tsterm.spec.option import option
+
+
+@dataclass(frozen=True)
+class IdentifySpec:
+    lags: int | None = option(None, whole(1, 5_000), "lags in the correlograms")
+    method: Literal["yule-walker", "mle"] = option(
+        "yule-walker", choice("yule-walker", "mle"), "how `ar` fits"
+    )
+    adf_lags: int | None = option(
+        None, whole(0, 200), "lagged differences in the ADF test (default: by AIC)"
+    )
+    adf_trend: bool = option(False, None, "test for stationarity about a linear trend")
+    draws: int = option(
+        1000, whole(10, 100_000), "repeats of the experiment on a simulated process"
+    )

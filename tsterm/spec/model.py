@@ -1,0 +1,80 @@
+"""The choices that shape a model. They are all that a forecaster, a pin or a backtest is told."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from tsterm.spec.notation import FOURIER, LAMBDA, choice, triple, whole
+from tsterm.spec.option import option
+
+Triple = tuple[int, int, int]
+
+_ORDERS, _DIFFERENCES = ("order", "seasonal"), ("diff", "seasonal_diff")
+
+
+@dataclass(frozen=True)
+class ModelSpec:
+    """None leaves a choice to the data."""
+
+    log: bool | None = option(
+        None,
+        None,
+        "take logs (default: only of a ticker's prices)",
+        opposite="--no-log",
+        displaces=("box_cox",),
+    )
+    box_cox: float | Literal["auto"] | None = option(
+        None, LAMBDA, "a Box-Cox transform", displaces=("log",)
+    )
+    order: Triple | None = option(
+        None, triple("p,d,q", 100, 2, 100), "the order (default: automatic)", displaces=_DIFFERENCES
+    )
+    seasonal: Triple | None = option(
+        None, triple("P,D,Q", 10, 2, 10), "the seasonal order", displaces=_DIFFERENCES
+    )
+    period: int | None = option(
+        None, whole(1, 1_000_000, "m"), "steps in a season (default: from the dates)"
+    )
+    diff: int | None = option(
+        None,
+        whole(0, 2, "d"),
+        "fix the differences and leave the rest automatic",
+        displaces=_ORDERS,
+    )
+    seasonal_diff: int | None = option(
+        None, whole(0, 2, "D"), "fix the seasonal differences", displaces=_ORDERS
+    )
+    constant: bool | None = option(
+        None, None, "fit a mean, or a drift after one difference", opposite="--no-constant"
+    )
+    trend: bool = option(False, None, "fit a linear trend per step")
+    fourier: tuple[tuple[float, int], ...] | None = option(
+        None, FOURIER, "waves for long seasons, such as 365.25:3,7:2"
+    )
+    """Pairs of a cycle's length in steps and its number of harmonics."""
+    outliers: bool | None = option(
+        None,
+        None,
+        "allow for outliers and level shifts (default: when automatic)",
+        opposite="--no-outliers",
+    )
+    forecaster: str = option(
+        "arima",
+        choice("arima", "blend"),
+        "ARIMA alone, or blended with ETS and Theta",
+        name="model",
+    )
+    criterion: Literal["aicc", "aic", "bic"] = option(
+        "aicc", choice("aicc", "aic", "bic"), "what ranks the models"
+    )
+    max_p: int = option(5, whole(0, 30), "the largest p in the order table and the search")
+    max_q: int = option(5, whole(0, 30), "the largest q in the order table and the search")
+
+    @property
+    def automatic(self) -> bool:
+        """Whether the order is left to the search."""
+        return self.order is None and self.seasonal is None
+
+    @property
+    def finds_outliers(self) -> bool:
+        """A given order is fitted as R would fit it, so only an automatic one looks unasked."""
+        return self.automatic if self.outliers is None else self.outliers

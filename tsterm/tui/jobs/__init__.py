@@ -1,0 +1,1 @@
+"""Work done off the UI thread."""

@@ -1,0 +1,72 @@
+"""Reading sources behind the screen. Only the latest request is answered."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from tsterm.data.series import Series
+from tsterm.spec.data import DataSpec
+
+Post = Callable[[Callable[[], None]], None]
+"""Runs a function on the UI thread, from any thread."""
+Then = Callable[[Series], None]
+
+KEPT = 4
+"""How many series undo can go back to without reading them again."""
+
+
+def aside(post: Post, work: Callable[[], object], then: Callable[..., None]) -> None:
+    """Wait for `work` on a thread of its own, and give `then` its result or its failure."""
+
+    def run() -> None:
+        try:
+            outcome = work()
+        except Exception as failure:
+            outcome = failure
+        post(partial(then, outcome))
+
+    threading.Thread(target=run, daemon=True).start()
+
+
+class Loader:
+    def __init__(
+        self, post: Post, read: Callable[[DataSpec], Series], failed: Callable[[Exception], None]
+    ) -> None:
+        self.request: DataSpec | None = None
+        """What is being waited for. Setting it to None abandons that."""
+        self._post, self._read, self._failed = post, read, failed
+        self._kept: OrderedDict[DataSpec, Series] = OrderedDict()
+
+    def keep(self, source: DataSpec, series: Series) -> None:
+        self._kept[source] = series
+        self._kept.move_to_end(source)
+        if len(self._kept) > KEPT:
+            self._kept.popitem(last=False)
+
+    def fetch(self, source: DataSpec, then: Then) -> None:
+        """Hand over a kept series at once, or else load it."""
+        if source in self._kept:
+            self.request = None
+            then(self._kept[source])
+        else:
+            self.load(source, then)
+
+    def load(self, source: DataSpec, then: Then) -> None:
+        """Read afresh. A failure to read, or a refusal by `then`, goes to `failed`."""
+        # A copy, so that identity tells this request from an earlier one for the same source.
+        request = self.request = replace(source)
+
+        def arrive(outcome: Series | Exception) -> None:
+            if self.request is not request:
+                return
+            self.request = None
+            try:
+                if isinstance(outcome, Exception):
+                    raise outcome
+                then(outcome)
+            except Exception as failure:
+                self._failed(failure)
+
+        aside(self._post, partial(self._read, source), arrive)

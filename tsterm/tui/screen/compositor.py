@@ -1,0 +1,117 @@
+"""The whole screen as rows of cells, put together from the session and the workspace."""
+
+from typing import Any
+
+from tsterm.errors import DataError
+from tsterm.render.appearance import Row
+from tsterm.render.prose import wrap
+from tsterm.tui.keymap import Keymap
+from tsterm.tui.screen import footer, pages
+from tsterm.tui.screen.header import header
+from tsterm.tui.screen.layouts import LEAST_SIZE
+from tsterm.tui.screen.pane import Setting
+from tsterm.tui.screen.spans import Span, Spans, painted, spread
+from tsterm.tui.state.session import Session
+from tsterm.tui.state.workspace import Placed, Workspace
+from tsterm.views.shapes import Sentence
+
+
+class Compositor:
+    """Holds on to old results until new ones come, so that nothing is ever blank."""
+
+    def __init__(self, session: Session, workspace: Workspace, keymap: Keymap) -> None:
+        self.session, self.workspace, self.keymap = session, workspace, keymap
+        self.chrome: dict[int, Spans] = {}
+        """The lines around the panes as they were last drawn, by their distance from the top."""
+        self._remarks: dict[str, Any] = {}
+        self._nothing = DataError(
+            "No series is loaded.", f"Press {keymap.label('open')} to open one."
+        )
+
+    def rows(self, slow: bool) -> list[Row]:
+        """Once the wait is `slow`, drafts are shown and what is out of date is dimmed.
+
+        Before that, a pane changes once, from the old result to the new, without a flicker.
+        """
+        (width, height), appearance = self.workspace.size, self.workspace.appearance
+        if width < LEAST_SIZE[0] or height < LEAST_SIZE[1]:
+            return self._too_small()
+        rows: list[Row] = [[] for _ in range(height)]
+        focus = self.workspace.focus
+        for placed in sorted(self.workspace.placed, key=lambda placed: placed.region.x):
+            lines = self._pane(placed, focus.pane is placed.pane, slow)
+            for y, line in enumerate(lines, placed.region.y):
+                rows[y] += line
+        top = header(self.session, self._verdicts(slow), self.workspace.page, width, appearance)
+        bottom = [*self._message(slow), footer.hints(self._hints(), self.keymap, width, appearance)]
+        self.chrome = dict(enumerate(top)) | dict(enumerate(bottom, height - len(bottom)))
+        for y, spans in self.chrome.items():
+            rows[y] = painted(
+                spans, appearance, "surface" if y in (0, height - 1) else "background"
+            )
+        return rows
+
+    def _pane(self, placed: Placed, focused: bool, slow: bool) -> list[Row]:
+        pane, results = placed.pane, self.session.results
+        latest, listed = self.session.latest(pane.view), pane.view in pages.LISTED
+        done = listed or (results and results.job(pane.view).done)
+        if latest and (slow or done or pane.content is None):
+            pane.take(latest)
+        if results is None and not (listed or self.session.loading or self.session.follows):
+            pane.take(self._nothing)
+        waiting = slow and not latest
+        _, _, width, height = placed.region
+        key = self.keymap.label("next_view")
+        return pane.lines(
+            Setting(width, height, self.workspace.appearance, focused, waiting, placed.others, key)
+        )
+
+    def _remark(self, name: str, slow: bool) -> tuple[Any, bool]:
+        """Return the latest of a remark, if any, and whether it should look out of date."""
+        job = self.session.results and self.session.results.job(name)
+        if job and job.done:
+            self._remarks[name] = None if isinstance(job.result, Exception) else job.result
+        return self._remarks.get(name), slow and not (job and job.done)
+
+    def _verdicts(self, slow: bool) -> list[Sentence]:
+        verdicts = []
+        for name, doing in (("residuals", "checking…"), ("verdict", "backtesting…")):
+            said, stale = self._remark(name, slow)
+            if stale:
+                # A verdict on another model would mislead, even dimmed.
+                going = self.session.headline and not self.session.cancelled
+                said = self._remarks[name] = Sentence(doing, "muted") if going else None
+            verdicts += [said] if said else []
+        return verdicts
+
+    def _message(self, slow: bool) -> list[Spans]:
+        session, width, appearance = self.session, self.workspace.size[0], self.workspace.appearance
+        pieces, stale = self._remark("advice", slow)
+        lines = footer.notice(session.notice, width, appearance) if session.notice else []
+        line = footer.activity(session, self.keymap, slow, appearance)
+        if not (line or lines or pieces is None or self.workspace.on_watchlist):
+            line = footer.advice(pieces, self.keymap, stale, width, appearance)
+        return [*lines, spread(line, [], width, appearance)] if line or not lines else lines
+
+    def _hints(self) -> list[footer.Hint]:
+        focus = self.workspace.focus
+        hints = list(pages.PAGES[self.workspace.page].footer)
+        if self.session.shown.seasonal_keys:
+            renamed = {"AR": "SAR", "diff": "sdiff", "MA": "SMA", "seasonal": "back"}
+            hints = [(names, renamed.get(word, word)) for names, word in hints]
+        if self.workspace.maximised:
+            hints.insert(0, ("maximise", "restore"))
+        hints += [("next_pane", "pane")]
+        hints += [("adopt", "adopt")] * (focus.pane.view in pages.ADOPTABLE)
+        hints += [("zoom_in zoom_out", "zoom")] * bool(focus.pane.drawing.plot)
+        return hints + [("maximise", "maximise"), ("numbers", "numbers")] * (
+            not self.workspace.maximised
+        )
+
+    def _too_small(self) -> list[Row]:
+        (width, height), appearance = self.workspace.size, self.workspace.appearance
+        text = "Please enlarge the terminal to {}×{}: it is {}×{}."
+        said = wrap(appearance.text(text.format(*LEAST_SIZE, width, height)), max(width, 1))
+        lines = [*[""] * ((height - len(said)) // 2), *said, *[""] * height]
+        self.chrome = {}
+        return [painted([Span(line.center(width))], appearance) for line in lines[:height]]

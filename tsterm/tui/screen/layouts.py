@@ -1,0 +1,201 @@
+"""Where the panes of each page go. The last layout whose width and height fit is used.
+
+A smaller layout puts more views behind one another. One that is not named here goes where its
+declaration says.
+"""
+
+from tsterm.tui.screen.tiling import column, row, slot
+
+LEAST_SIZE = (80, 24)
+
+_STATIONARY = ("stationarity.rolling", "stationarity.mean")
+_ABOUT = ("series.notes", "series.describe")
+_AR = ("ar.coefficients", "ar.criterion")
+_TRUTH = ("truth.estimates", "process.roots", "truth.experiment")
+_AFTERMATH = ("choice.reasons", "forecast.numbers")
+_SERIES = slot(1, "series.plot", *_STATIONARY, *_ABOUT)
+_FORECAST = slot(1, "forecast.plot", "forecast.numbers")
+_ACF = slot(1, "correlation.acf", "correlation.reading")
+_PACF = slot(1, "correlation.pacf", *_AR)
+
+MODEL = {
+    LEAST_SIZE: row(
+        1,
+        column(1, _SERIES, row(0.82, _ACF, _PACF)),
+        column(
+            1,
+            _FORECAST,
+            slot(0.8, "orders.table", "fit.coefficients", "choice.reasons", *_TRUTH, least=11),
+            least=41,
+        ),
+    ),
+    (116, 29): column(
+        1,
+        row(1, _SERIES, _FORECAST),
+        row(
+            1,
+            column(1, _ACF, _PACF),
+            slot(1, "orders.table", "choice.reasons", least=48),
+            slot(0.5, "fit.coefficients", *_TRUTH, least=39),
+            least=14,
+        ),
+    ),
+    (150, 24): column(
+        1,
+        row(3, _SERIES, _FORECAST),
+        row(
+            2,
+            _ACF,
+            _PACF,
+            slot(1, "orders.table", "choice.reasons", least=48),
+            slot(1, "fit.coefficients", *_TRUTH, least=41),
+            least=11,
+        ),
+    ),
+    (116, 38): column(
+        1,
+        row(4, _SERIES, slot(1, "forecast.plot")),
+        row(
+            5,
+            column(1, slot(1, "correlation.acf"), _PACF),
+            column(
+                1.25, slot(1, "orders.table", least=12), slot(0.8, "correlation.reading"), least=48
+            ),
+            column(1, slot(1, "fit.coefficients"), slot(1, *_TRUTH, *_AFTERMATH)),
+        ),
+    ),
+    (170, 48): column(
+        1,
+        row(2, slot(1, "series.plot"), slot(1, "forecast.plot")),
+        row(
+            3,
+            column(
+                1,
+                row(1.1, slot(1, "correlation.acf"), slot(1, "correlation.pacf")),
+                row(
+                    1,
+                    column(1, slot(1, "correlation.reading"), slot(1, *_ABOUT)),
+                    slot(1, *_STATIONARY),
+                ),
+            ),
+            column(
+                1,
+                row(1, slot(1, "orders.table", least=56), slot(1, "fit.coefficients"), least=13),
+                row(
+                    2,
+                    slot(1, "choice.reasons", *_AR, least=56),
+                    slot(1, *_TRUTH, "forecast.numbers"),
+                ),
+                least=106,
+            ),
+        ),
+    ),
+}
+
+_SHAPE = ("residuals.histogram", "residuals.quantiles", "residuals.tails")
+
+DIAGNOSE = {
+    LEAST_SIZE: column(
+        1,
+        row(
+            1,
+            slot(1, "residuals.over_time"),
+            slot(1, "residuals.acf", "residuals.squares_acf"),
+        ),
+        row(1.5, slot(3, "checks.tests"), slot(2, *_SHAPE, "roots.circle")),
+    ),
+    (116, 29): column(
+        1,
+        row(
+            1,
+            slot(4, "residuals.over_time"),
+            slot(3, "residuals.acf"),
+            slot(3, "residuals.squares_acf"),
+        ),
+        row(1.5, slot(4, "checks.tests"), slot(3, *_SHAPE), slot(3, "roots.circle")),
+    ),
+    (140, 40): row(
+        1,
+        column(
+            2,
+            slot(1, "residuals.over_time"),
+            row(1, slot(1, "residuals.acf"), slot(1, "residuals.squares_acf")),
+            row(1, slot(1, "residuals.histogram"), slot(1, "residuals.quantiles")),
+        ),
+        column(
+            1,
+            slot(0, "checks.tests", least=13),
+            slot(1, "roots.circle"),
+            slot(0, "residuals.tails", least=7),
+            least=60,
+        ),
+    ),
+}
+
+SEASON = {
+    LEAST_SIZE: row(
+        1,
+        slot(1.1, "season.components"),
+        column(1, slot(1, "season.periodogram"), slot(1, "season.subseries")),
+    )
+}
+
+BACKTEST = {
+    LEAST_SIZE: column(
+        1,
+        slot(1, "backtest.scores"),
+        row(
+            1,
+            slot(1, "backtest.plot", "trading.signal"),
+            slot(1, "backtest.horizons", "coverage.bands"),
+        ),
+    ),
+    (116, 29): column(
+        1,
+        row(1, slot(1, "backtest.scores", least=66), slot(1.4, "backtest.plot")),
+        row(1, slot(1, "backtest.horizons"), slot(1, "coverage.bands"), slot(1, "trading.signal")),
+    ),
+    (130, 40): row(
+        1,
+        column(1, slot(0, "backtest.scores", least=16), slot(1, "backtest.horizons"), least=68),
+        column(
+            1.5,
+            slot(1, "backtest.plot"),
+            row(1, slot(1, "coverage.bands"), slot(1, "trading.signal")),
+        ),
+    ),
+}
+
+RISK = {
+    LEAST_SIZE: column(
+        1,
+        slot(1, "volatility.plot", "risk.threshold"),
+        row(
+            1.1,
+            slot(1, "volatility.coefficients", "volatility.checks"),
+            slot(1, "risk.value_at_risk"),
+        ),
+    ),
+    (116, 29): row(
+        1,
+        column(
+            2,
+            slot(1, "volatility.plot"),
+            row(1, slot(1, "risk.value_at_risk"), slot(1, "risk.threshold")),
+        ),
+        column(1, slot(1, "volatility.coefficients"), slot(1, "volatility.checks"), least=44),
+    ),
+    (130, 42): row(
+        1,
+        column(2, slot(1, "volatility.plot"), slot(1, "risk.value_at_risk")),
+        column(
+            1,
+            slot(0, "volatility.coefficients", least=12),
+            slot(0, "volatility.checks", least=9),
+            slot(1, "risk.threshold"),
+            least=56,
+        ),
+    ),
+}
+
+WATCHLIST = {LEAST_SIZE: column(1, slot(1, "watchlist.listing"), slot(1, "watchlist.preview"))}

@@ -1,0 +1,152 @@
+"""One view on screen: its latest section, where the user is looking in it, and its frame."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from rich.segment import Segment
+from rich.style import Style
+
+from tsterm.errors import TstermError
+from tsterm.render.appearance import Appearance, Row
+from tsterm.render.section import Drawing, Viewport, draw
+from tsterm.tui.screen.pages import VIEWS
+from tsterm.tui.screen.spans import Span, Spans, joined, length, painted, spread
+from tsterm.tui.state.session import explain
+from tsterm.views.shapes import Section, Sentence
+
+PADDED = 44
+"""The width from which a pane has a margin inside its frame."""
+
+
+class Setting(NamedTuple):
+    """All that a pane's picture depends on, besides its section and its viewport."""
+
+    width: int
+    height: int
+    appearance: Appearance
+    focused: bool = False
+    waiting: bool = False
+    """Whether its section is out of date, which dims it."""
+    others: tuple[str, ...] = ()
+    """The views that share its slot, the next one first."""
+    flip_key: str = ""
+
+    @property
+    def inset(self) -> int:
+        return 2 if self.width >= PADDED else 1
+
+
+class Pane:
+    def __init__(self, view: str) -> None:
+        self.view = view
+        self.content: Section | Exception | None = None
+        self.viewport = Viewport()
+        self.numbers = False
+        """Whether it shows its section's table in place of the section."""
+        self.drawing = Drawing([], self.viewport)
+        self.foot: Spans = []
+        self._taken: object = None
+        self._drawn: object = None
+        self._framed: tuple[object, list[Row]] = (None, [])
+
+    def take(self, content: Section | Exception) -> None:
+        if content is not self._taken:
+            self.content = self._taken = content
+
+    @property
+    def section(self) -> Section:
+        """What it shows now. A failure is a section too."""
+        content, name = self.content, VIEWS[self.view].label
+        if isinstance(content, Section):
+            table = content.table
+            return replace(content, parts=(table,)) if self.numbers and table else content
+        if isinstance(content, TstermError):
+            return Section(name, (Sentence(content.cause, "warn"), Sentence(content.hint, "muted")))
+        said = Sentence(explain(content), "bad") if content else Sentence("Waiting…", "muted")
+        return Section(name, (said,))
+
+    def redraw(self, setting: Setting) -> Drawing:
+        """Draw the section, unless nothing that it depends on has changed."""
+        size = (setting.width - 2 * setting.inset, setting.height - 2, setting.appearance)
+        if self._drawn != (self.content, self.numbers, self.viewport, size):
+            try:
+                self.drawing = draw(self.section, *size, self.viewport)
+            except Exception as fault:  # One pane that cannot be drawn must not end the analysis.
+                self.content = fault
+                self.drawing = draw(self.section, *size)
+            self._drawn = (self.content, self.numbers, self.viewport, size)
+        return self.drawing
+
+    def lines(self, setting: Setting) -> list[Row]:
+        """Return the pane with its frame, exactly as large as the setting says."""
+        inputs = (self.redraw(setting), setting)
+        if self._framed[0] != inputs:
+            self._framed = (inputs, self._frame(setting))
+        return self._framed[1]
+
+    def _frame(self, setting: Setting) -> list[Row]:
+        width, appearance, ink = (
+            setting.width,
+            setting.appearance,
+            "accent" if setting.focused else "border",
+        )
+        rule = Span("─", ink)
+        name = _title(self.section.title, width - 4, appearance)
+        title = Span(f" {name} ", "muted" if setting.waiting else "plain", bold=True)
+        if setting.focused:
+            title = title._replace(ink="accent", reverse=True)
+        head = spread([Span("╭", ink), title], [Span("╮", ink)], width, appearance, rule)
+        tabs = _tabs(setting.others, setting.flip_key * setting.focused, width - 2, appearance)
+        self.foot = spread([Span("╰", ink)], [*tabs, Span("╯", ink)], width, appearance, rule)
+        margin, thumb = " " * (setting.inset - 1), _thumb(self.drawing)
+        edges = ("│" + margin, margin + "│", margin + ("#" if appearance.ascii else "┃"))
+        left, right, bar = painted(list(map(Span, edges, (ink, ink, "plain"))), appearance)
+        prepared = appearance.style("plain", "background")
+        faded = (
+            appearance.style("muted", "background") + Style(dim=True) if setting.waiting else None
+        )
+        body = (
+            [
+                left,
+                *(Segment(text, faded or _on(prepared, style)) for text, style, _ in line),
+                bar if at in thumb else right,
+            ]
+            for at, line in enumerate(self.drawing.lines)
+        )
+        return [painted(head, appearance), *body, painted(self.foot, appearance)]
+
+
+@lru_cache(maxsize=4096)
+def _on(prepared: Style, style: Style | None) -> Style:
+    return prepared + style
+
+
+def _title(title: str, room: int, appearance: Appearance) -> str:
+    """Drop whole parts from the end, since half of a model's name would mislead."""
+    while " · " in title and length([Span(title)], appearance) > room:
+        title = title.rpartition(" · ")[0]
+    return title
+
+
+def _tabs(others: Sequence[str], key: str, room: int, appearance: Appearance) -> Spans:
+    """Name as many of the views behind this one as fit."""
+    lead = [Span(f" {key}", "accent", bold=True, click="next_view")] if key else []
+    for count in range(len(others), 0, -1):
+        names = [[Span(VIEWS[view].label, "muted", click=view)] for view in others[:count]]
+        rest = [Span(f" +{len(others) - count}", "muted")] if others[count:] else []
+        spans = [*lead, Span(" "), *joined(names, " · ", "border"), *rest, Span(" ")]
+        if length(spans, appearance) <= room:
+            return spans
+    return []
+
+
+def _thumb(drawing: Drawing) -> range:
+    """Return the lines of the right edge that stand for the part in sight."""
+    height, extent = len(drawing.lines), drawing.scroll_extent
+    if not extent:
+        return range(0)
+    size = max(height * height // (height + extent), 1)
+    top = round((height - size) * drawing.viewport.scroll / extent)
+    return range(top, top + size)

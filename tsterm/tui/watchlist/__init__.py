@@ -1,0 +1,1 @@
+"""The series that are open side by side."""

@@ -1,0 +1,40 @@
+"""The views of the Backtest page."""
+
+from tsterm.views.view import Cost, View
+
+VIEWS = (
+    View(
+        "scores.scores",
+        "Scores",
+        "Baselines; MAE, RMSE, sMAPE; MASE; Diebold-Mariano",
+        "backtest",
+        name="backtest.scores",
+        cost=Cost.MANY_FITS,
+    ),
+    View(
+        "scores.plot",
+        "Past forecasts",
+        "Origin",
+        "backtest",
+        name="backtest.plot",
+        cost=Cost.MANY_FITS,
+    ),
+    View(
+        "scores.horizons",
+        "By horizon",
+        "Baselines; MAE, RMSE, sMAPE",
+        "backtest",
+        name="backtest.horizons",
+        cost=Cost.MANY_FITS,
+    ),
+    View("coverage.bands", "Bands", "Bands; Origin", "backtest", cost=Cost.MANY_FITS),
+    View(
+        "strategy.signal",
+        "Signal",
+        "Hit rate",
+        "backtest",
+        name="trading.signal",
+        cost=Cost.MANY_FITS,
+        only="prices",
+    ),
+)

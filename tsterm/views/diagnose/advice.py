@@ -1,0 +1,58 @@
+"""The advice on a model, and the verdict on its residuals."""
+
+from tsterm.analysis import diagnosis, modelling
+from tsterm.analysis.advice.rules import Advice, negative_band, negative_forecast, ranked
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.holdout import holdout
+from tsterm.engine.stats.residuals import DOUBTFUL
+from tsterm.errors import ModelError
+from tsterm.views.shapes import Column, Section, Sentence, Table
+
+NOTHING = Sentence("No advice: nothing stands out against this model.", "good")
+MORE = "The model is {}. `tsterm check` tests it, and `tsterm backtest` scores it."
+
+
+def advice(analysis: Analysis) -> list[Advice]:
+    """Return every piece, the most useful first."""
+    return list(ranked(analysis))
+
+
+def for_command_line(analysis: Analysis) -> Section:
+    """The full list, with the options and keys that apply it."""
+    pieces = advice(analysis)
+    rows = [
+        (p.kind, p.text, *((p.remedy.option, p.remedy.key) if p.remedy else (None, None)))
+        for p in pieces
+    ]
+    table = Table(tuple(map(Column, ("kind", "text", "option", "key"))), rows)
+    return Section("Advice", _sentences(pieces) or (NOTHING,), table, {"advice": table})
+
+
+def on_forecast(analysis: Analysis) -> Section:
+    """What the forecast alone shows to be wrong. It runs no test, and so costs nothing."""
+    known = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
+    piece = negative_forecast(known) or negative_band(known)
+    pieces = [piece] if piece else []
+    more = Sentence(MORE.format(modelling.model(known).label), "muted")
+    return Section("Advice", (*_sentences(pieces), more), data={"notes": [p.text for p in pieces]})
+
+
+def residual_verdict(analysis: Analysis) -> Sentence:
+    """Return a few words for the status line, from the robust Ljung-Box test."""
+    if modelling.model(analysis).fit.problem.exact:
+        return Sentence("exact fit", "muted")
+    try:
+        white = diagnosis.whiteness(analysis)
+    except ModelError:
+        white = None
+    if white is None:
+        return Sentence("residuals untested", "muted")
+    if white.correlated:
+        return Sentence("residuals correlated ✗", "bad")
+    if white.robust.p_value < DOUBTFUL:
+        return Sentence("residuals borderline", "warn")
+    return Sentence("residuals ✓", "good")
+
+
+def _sentences(pieces: list[Advice]) -> tuple[Sentence, ...]:
+    return tuple(Sentence(piece.text, "warn" if piece.alarm else "plain") for piece in pieces)

@@ -1,0 +1,79 @@
+"""The steps after the last observation: their axis, their names and their count in words."""
+
+import math
+import re
+
+import numpy as np
+import pandas as pd
+
+from tsterm.data.series import Floats, Series
+from tsterm.views.shapes import Axis, Value
+from tsterm.wording import counted
+
+MOST_STEPS = 48
+
+
+def positions(series: Series, steps: int) -> Floats:
+    """Return the x of the last observation and of each later step, so that lines join up."""
+    return np.arange(len(series) - 1.0, len(series) + steps)
+
+
+def axis(series: Series, steps: int) -> Axis:
+    ahead = series.future(steps)
+    if series.times is None or ahead is None:
+        return Axis("time")
+    return Axis("time", pd.DatetimeIndex(series.times.append(ahead)))
+
+
+def recent(series: Series, history: int, steps: int = 0) -> tuple[float, float]:
+    """Return the stretch of x that holds so many of the last observations and the steps ahead."""
+    return max(len(series) - history, 0), len(series) + steps - 1
+
+
+def times(series: Series, steps: int) -> list[Value]:
+    """Return the time of each step, or for undated data its number, counting on from the data."""
+    ahead = series.future(steps)
+    return list(range(len(series) + 1, len(series) + steps + 1) if ahead is None else ahead)
+
+
+def label(series: Series, step: int) -> str:
+    """Name a step, counted from 0, as `Series.label` names an observation."""
+    ahead = series.future(step + 1)
+    if series.times is None or ahead is None:
+        return f"observation {len(series) + step + 1}"
+    time = ahead[-1]
+    return str(time.date()) if series.times.is_normalized else time.isoformat(" ", "minutes")
+
+
+def span(series: Series, steps: int) -> str:
+    """Count steps in words. 576 steps of 5 minutes are 2 days, unless the nights are closed."""
+    unit, times = series.calendar.unit, series.times
+    if times is None or not unit.endswith(" step"):
+        return counted(steps, unit)
+    if (stride := re.fullmatch(r"(\d+)-(second|minute|hour) step", unit)) and (
+        (step := pd.Timedelta(f"{stride[1]} {stride[2]}")) * len(times) > times[-1] - times[0]
+    ):
+        for name in ("day", "hour", "minute"):
+            count, rest = divmod(steps * step, pd.Timedelta(1, name))
+            if not rest:
+                return counted(count, name)
+    return counted(steps, "step")
+
+
+def pooled(by_step: Floats) -> Floats:
+    """Average neighbouring steps of a long horizon, whose own scores are too noisy to plot."""
+    runs = np.arange(len(by_step)) // math.ceil(len(by_step) / MOST_STEPS)
+    return np.asarray(pd.Series(by_step).groupby(runs).mean(), np.float64)
+
+
+def pooling(steps: int) -> str:
+    return f"by {math.ceil(steps / MOST_STEPS)} steps" if steps > MOST_STEPS else ""
+
+
+def figure(value: float, digits: int = 4) -> str:
+    """Write a number for a sentence, keeping every digit before the point."""
+    if math.isnan(value):
+        return "–"
+    if not 1e-4 <= abs(value) < 1e12:
+        return f"{value:.{digits}g}"
+    return f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"

@@ -1,0 +1,27 @@
+"""Estimates with their 95% intervals, as a table and as JSON."""
+
+from collections.abc import Iterable
+
+from tsterm.engine.stats.correlation import Z95
+from tsterm.views.shapes import Column, Table, Tone
+
+COLUMNS = (
+    Column("term"),
+    Column("estimate"),
+    Column("se", "s.e."),
+    Column("lower", "95% from", optional=True),
+    Column("upper", "to", optional=True),
+)
+
+
+def estimates_table(terms: Iterable[tuple[str, float, float]]) -> Table:
+    """Take each term's name, estimate and standard error. One that may be zero is muted."""
+    rows = [(name, x, se, x - Z95 * se, x + Z95 * se) for name, x, se in terms]
+    tones: list[Tone] = ["muted" if lower < 0 < upper else "plain" for *_, lower, upper in rows]
+    return Table(COLUMNS, rows, tones)
+
+
+def by_name(table: Table) -> dict[object, dict[str, object]]:
+    """Key the rows by their first cell."""
+    keys = [column.key for column in table.columns[1:]]
+    return {name: dict(zip(keys, cells, strict=True)) for name, *cells in table.rows}

@@ -1,0 +1,154 @@
+"""The forecast, as a fan of bands and as numbers."""
+
+from collections.abc import Iterator
+from itertools import cycle
+
+import numpy as np
+
+from tsterm.analysis import forecasting, modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.holdout import holdout
+from tsterm.data.series import Floats
+from tsterm.engine.models.forecast import Forecast
+from tsterm.views import future_steps
+from tsterm.views.model.fit import model_data, model_notes
+from tsterm.views.risk.value_at_risk import crossing_data, crossing_in_words
+from tsterm.views.shapes import (
+    Band,
+    Chart,
+    Column,
+    Layer,
+    Line,
+    Rule,
+    Section,
+    Sentence,
+    Table,
+    Tone,
+)
+
+MEMBER_TONES: tuple[Tone, ...] = ("other", "third", "good")
+
+
+def plot(analysis: Analysis) -> Section:
+    """Recent history and the forecast. Zooming out shows the rest of the series."""
+    known, actual = _split(analysis)
+    ahead, series, spec = forecasting.forecast(known), known.series, analysis.spec
+    steps = len(ahead.median)
+    layers = tuple(_layers(known, ahead, actual))
+    can_log = (
+        spec.display.log_axis and min(np.nanmin(analysis.series.values), ahead.median.min()) > 0
+    )
+    history = max(2 * steps, min(3 * modelling.period(known), 10 * steps), 40)
+    chart = Chart(
+        layers,
+        future_steps.axis(series, steps),
+        _caption(known, ahead),
+        log_y=bool(can_log),
+        opening=future_steps.recent(series, history, steps),
+    )
+    said = []
+    if actual is not None:
+        said.append(_holdout_score(ahead, actual))
+    if spec.forecast.threshold is not None:
+        said.append(crossing_in_words(known, forecasting.crossing(known, spec.forecast.threshold)))
+    if spec.display.log_axis and not can_log:
+        said.append(Sentence("A log axis needs positive values, so this one is linear.", "warn"))
+    return Section(_title(known, ahead, actual), (chart, *said), _table(known, ahead, actual))
+
+
+def numbers(analysis: Analysis) -> Section:
+    known, actual = _split(analysis)
+    ahead, threshold = forecasting.forecast(known), analysis.spec.forecast.threshold
+    table = _table(known, ahead, actual)
+    data = {
+        "model": model_data(modelling.model(known)),
+        "forecast": table,
+        "notes": [*model_notes(known), *_notes(known, ahead, actual)],
+    }
+    if threshold is not None:
+        data["threshold"] = crossing_data(known, forecasting.crossing(known, threshold))
+    return Section(_title(known, ahead, actual), (table,), table, data)
+
+
+def _split(analysis: Analysis) -> tuple[Analysis, Floats | None]:
+    """Return what to forecast from, and the values held out, if any are."""
+    if not analysis.spec.forecast.holdout:
+        return analysis, None
+    parts = holdout(analysis)
+    return parts.known, parts.actual
+
+
+def _layers(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator[Layer]:
+    """Yield the layers from back to front."""
+    values, spec = known.series.values, known.spec
+    x = future_steps.positions(known.series, len(ahead.median))
+
+    def joined(path: Floats) -> Floats:
+        return np.concatenate([values[-1:], path])
+
+    for level, (lower, upper) in sorted(ahead.bands.items(), reverse=True):
+        yield Band(x, joined(lower), joined(upper), f"{level:g}%")
+    if spec.display.paths:
+        yield from (
+            Line(x, joined(path), "muted")
+            for path in forecasting.paths(known, spec.display.paths).T
+        )
+    if spec.forecast.threshold is not None:
+        yield Rule(spec.forecast.threshold, tone="warn", label=f"{spec.forecast.threshold:,.10g}")
+    for (name, path), tone in zip(ahead.members.items(), cycle(MEMBER_TONES)):
+        yield Line(x, joined(path), tone, name)
+    yield Line(np.arange(float(len(values))), values)
+    yield Line(x, joined(ahead.median), "model", "blend" if ahead.members else "forecast")
+    if actual is not None:
+        yield Line(x, joined(actual), "data", "held out")
+
+
+def _table(known: Analysis, ahead: Forecast, actual: Floats | None) -> Table:
+    columns, values = [Column("time"), Column("forecast", style="shared")], [ahead.median]
+    for level, limits in ahead.bands.items():
+        inner = level != max(ahead.bands)
+        columns += [Column(f"{side}{level:g}", None, "shared", inner) for side in ("lo", "hi")]
+        values += limits
+    if actual is not None:
+        columns.append(Column("actual", style="shared"))
+        values.append(actual)
+    columns += [Column(name.lower(), name, "shared", optional=True) for name in ahead.members]
+    values += ahead.members.values()
+    times = future_steps.times(known.series, len(ahead.median))
+    return Table(tuple(columns), list(zip(times, *(v.tolist() for v in values), strict=True)))
+
+
+def _title(known: Analysis, ahead: Forecast, actual: Floats | None) -> str:
+    levels = "/".join(f"{level:g}" for level in ahead.bands)
+    kind = "Forecast" if actual is None else "Hold-out"
+    return f"{kind} · {future_steps.span(known.series, len(ahead.median))} · {levels}%"
+
+
+def _caption(known: Analysis, ahead: Forecast) -> str:
+    garch = forecasting.volatility(known)
+    words = (ahead.transform.label and "median", garch and f"{garch.name} bands")
+    return " · ".join(word for word in words if word)
+
+
+def _holdout_score(ahead: Forecast, actual: Floats) -> Sentence:
+    level, seen = max(ahead.bands), ~np.isnan(actual)
+    lower, upper = ahead.bands[level]
+    inside = np.count_nonzero((lower <= actual) & (actual <= upper))
+    error = future_steps.figure(float(np.abs(actual - ahead.median)[seen].mean()), 3)
+    return Sentence(f"MAE {error} · {inside:,} of {seen.sum():,} in the {level:g}% band")
+
+
+def _notes(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator[str]:
+    if actual is not None:
+        yield f"The model has not seen the last {future_steps.span(known.series, len(actual))}."
+    if label := ahead.transform.label:
+        yield f"The forecast is the median, transformed back from the {label} scale."
+    if ahead.members:
+        yield (
+            "The forecast blends ARIMA with exponential smoothing (ETS) and Theta, "
+            "and its bands allow for the model being wrong."
+        )
+    elif known.spec.model.forecaster == "blend":
+        yield "There is too little for smoothing to work on, so the blend is ARIMA alone."
+    if garch := forecasting.volatility(known):
+        yield f"The bands follow the volatility of the moment, by {garch.label}."

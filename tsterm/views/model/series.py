@@ -1,0 +1,108 @@
+"""The series itself: what was read, and how it looks before and after differencing."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from tsterm.analysis import modelling, outliers
+from tsterm.analysis.analysis import Analysis
+from tsterm.data.series import Floats, Series
+from tsterm.engine.stats.outliers import Outlier
+from tsterm.errors import ModelError
+from tsterm.views.model.fit import model_notes
+from tsterm.views.shapes import (
+    Axis,
+    Chart,
+    Column,
+    Layer,
+    Line,
+    Points,
+    Rule,
+    Section,
+    Sentence,
+    Table,
+    Value,
+)
+
+
+def describe(analysis: Analysis) -> Section:
+    series, values = analysis.series, analysis.series.values
+    missing = int(np.count_nonzero(np.isnan(values)))
+    dated = series.times is not None
+    facts: dict[str, Value] = {
+        "name": series.name,
+        "n": len(values) - missing,
+        "missing": missing,
+        "start": series.label(0).replace(" ", "T") if dated else None,
+        "end": series.label(len(values) - 1).replace(" ", "T") if dated else None,
+        "first": float(values[0]),
+        "last": float(values[-1]),
+        "min": float(np.nanmin(values)),
+        "max": float(np.nanmax(values)),
+        "frequency": series.calendar.frequency,
+        "period": modelling.period(analysis),
+    }
+    shown = [(k, f"{v:,.10g}" if isinstance(v, int | float) else v) for k, v in facts.items()]
+    listing = Table((Column("fact", ""), Column("value", "")), [row for row in shown if row[1]])
+    record = Table(tuple(Column(key) for key in facts), [tuple(facts.values())])
+    return Section("Data", (listing,), record, facts)
+
+
+def notes(analysis: Analysis) -> Section:
+    """What was picked, dropped, assumed or simplified."""
+    said = [*analysis.series.notes, *model_notes(analysis)]
+    return Section("Notes", tuple(map(Sentence, said or ["Every row was read as it stands."])))
+
+
+def raw(analysis: Analysis) -> Section:
+    """The data alone, which needs no model."""
+    return Section("Series", (_data_chart(analysis.series, ()),))
+
+
+def plot(analysis: Analysis) -> Iterator[Section]:
+    """The data, and below it the series as modelled. Each draft needs more than the last."""
+    series = analysis.series
+    if analysis.spec.model.automatic and not modelling.is_prepared(analysis):
+        yield raw(analysis)
+    try:
+        found, lower = outliers.allowed_for(analysis), _modelled_charts(analysis)
+    except ModelError:
+        # The panes that need the model say what is wrong with it.
+        found, lower = (), ()
+    yield Section("Series", (_data_chart(series, found), *lower))
+    with suppress(ModelError):
+        if noticed := outliers.noticed(analysis):
+            yield Section("Series", (_data_chart(series, found + noticed), *lower))
+
+
+def _line(series: Series, values: Floats, other: bool = False) -> Line:
+    return Line(np.arange(float(len(series))), values, "other" if other else "data")
+
+
+def _data_chart(series: Series, found: tuple[Outlier, ...]) -> Chart:
+    layers: list[Layer] = [_line(series, series.values)]
+    if at := [outlier.position for outlier in found if outlier.kind == "outlier"]:
+        layers.append(Points(np.array(at, float), series.values[at], "warn", "outlier", "ring"))
+    if at := [outlier.position for outlier in found if outlier.kind != "outlier"]:
+        layers.append(Points(np.array(at, float), series.values[at], "bad", "shift", "cross"))
+    return Chart(tuple(layers), Axis("time", series.times))
+
+
+def _modelled_charts(analysis: Analysis) -> tuple[Chart, ...]:
+    prepared, series = modelling.prepared_data(analysis), analysis.series
+    order, regression = prepared.order, prepared.regression
+    steps = {
+        prepared.transform.label: prepared.transform.label,
+        "detrended": regression.trend,
+        "cycles removed": regression.fourier,
+        "regressors removed": regression.regressors,
+        "shocks removed": regression.outliers,
+        f"d={order.d}": order.d,
+        f"D={order.D}": order.D,
+    }
+    if not (done := [step for step, applies in steps.items() if applies]):
+        return ()
+    line = _line(series, modelling.modelled(analysis), other=True)
+    layers = (Rule(0.0), line) if order.lost else (line,)
+    return (Chart(layers, Axis("time", series.times), f"as modelled: {', '.join(done)}"),)

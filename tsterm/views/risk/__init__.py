@@ -1,0 +1,31 @@
+"""The views of the Risk page."""
+
+from tsterm.views.view import Cost, View
+
+VIEWS = (
+    View("volatility.coefficients", "GARCH", "GARCH; Standard error", "volatility", cost=Cost.SLOW),
+    View("volatility.plot", "Volatility", "GARCH", "volatility", cost=Cost.SLOW),
+    View(
+        "volatility.checks",
+        "Checks",
+        "Ljung-Box; Jarque-Bera; ARCH-LM",
+        "volatility",
+        cost=Cost.SLOW,
+    ),
+    View(
+        "value_at_risk.value_at_risk",
+        "Value at risk",
+        "Value at risk",
+        "volatility",
+        name="risk.value_at_risk",
+        cost=Cost.SLOW,
+    ),
+    View(
+        "value_at_risk.threshold",
+        "Threshold",
+        "Bands",
+        "volatility",
+        name="risk.threshold",
+        cost=Cost.SLOW,
+    ),
+)

@@ -1,0 +1,13 @@
+"""The views of the Watchlist page, which are of many series, and a batch's rows."""
+
+from tsterm.views.view import View
+
+VIEWS = (
+    View(
+        "listing.listing",
+        "Watchlist",
+        "Watchlist; Baselines; Diebold-Mariano",
+        name="watchlist.listing",
+    ),
+    View("listing.preview", "Preview", "Watchlist; Bands", name="watchlist.preview"),
+)
