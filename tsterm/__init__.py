@@ -3,27 +3,20 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tsterm.api import Study
+    from tsterm.api import analyze, simulate
 
+__all__ = ["analyze", "simulate"]
 __version__ = "0.1.0"
 
 
-def analyze(data: Any = "sample:air", **options: Any) -> "Study":
-    """Open a SOURCE, a path, a pandas Series or DataFrame, or an array of numbers.
+def __getattr__(name: str) -> Any:
+    # Every command imports this package, and `--help` must not wait for pandas.
+    if name not in __all__:
+        raise AttributeError(f"module 'tsterm' has no attribute {name!r}")
+    from tsterm import api
 
-    Keywords mirror the options of the command line: `order=(0, 1, 1)`, `log=True`, and so on.
-    """
-    # Imported here, because every command imports this package, and `--help` needs no pandas.
-    from tsterm.api import Study
-
-    return Study(data, **options)
+    return getattr(api, name)
 
 
-def simulate(kind: str = "arima", **settings: Any) -> "Study":
-    """Draw from `arima`, `noise`, `walk`, `steps` or `sine`: `simulate(ar=(1.8, -0.9), seed=7)`.
-
-    Keywords mirror the options of `tsterm simulate`.
-    """
-    from tsterm.spec.process_options import from_settings, to_location
-
-    return analyze(to_location(from_settings({"kind": kind, **settings})))
+def __dir__() -> list[str]:
+    return [*globals(), *__all__]

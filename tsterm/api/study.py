@@ -1,9 +1,9 @@
-"""The Python twin of the command line: a method a command, from the same views."""
+"""A series with its options, and a method for each command."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -11,86 +11,20 @@ import pandas as pd
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
+from tsterm.api.data import labelled
+from tsterm.api.keywords import with_options
+from tsterm.api.result import Result
 from tsterm.data.series import Series
 from tsterm.errors import UsageError
-from tsterm.export.answer import Answer, answer
-from tsterm.export.records import to_frame, to_json
+from tsterm.export.answer import answer
 from tsterm.sources.registry import from_data
 from tsterm.spec.arguments import from_keywords
 from tsterm.spec.data import DataSpec
 from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION
 from tsterm.views.model.fit import model_data
-from tsterm.views.shapes import Table
 
 
-class Record(Mapping[str, Any]):
-    """Part of a command's JSON, whose keys are also attributes. A table in it is a DataFrame."""
-
-    def __init__(self, data: Mapping[str, Any]) -> None:
-        self._data = data
-
-    def __getitem__(self, key: str) -> Any:
-        value = (self._data if key in self._data else self._whole())[key]
-        if isinstance(value, Table):
-            return to_frame(value)
-        return Record(value) if isinstance(value, Mapping) else value
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_") or name not in self:
-            raise AttributeError(name)
-        return self[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._whole())
-
-    def __len__(self) -> int:
-        return len(self._whole())
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self]
-
-    def __repr__(self) -> str:
-        return repr(dict(self))
-
-    def _whole(self) -> Mapping[str, Any]:
-        return self._data
-
-
-class Result(Record):
-    """A command's whole answer. It prints as the command does."""
-
-    def __init__(self, find: Callable[[], Answer], ready: Mapping[str, Any] | None = None) -> None:
-        """With some keys `ready`, the notes and the sections wait until they are asked for."""
-        self._find = find
-        super().__init__(ready or self._answer.data)
-
-    @cached_property
-    def _answer(self) -> Answer:
-        return self._find()
-
-    def _whole(self) -> Mapping[str, Any]:
-        return self._answer.data
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Pickle the finished answer, without the analysis behind it."""
-        return {"_data": self._whole(), "_answer": self._answer}
-
-    @property
-    def table(self) -> pd.DataFrame:
-        """What `--csv` prints, with the notes in its `attrs`."""
-        frame = to_frame(self._answer.table)
-        frame.attrs["notes"] = self._answer.notes
-        return frame
-
-    def to_json(self) -> str:
-        return to_json(self._whole())
-
-    def __repr__(self) -> str:
-        from tsterm.export.text import to_text
-
-        return "\n".join([to_text(self._answer.sections), *self._answer.notes]).rstrip()
-
-
+@with_options
 class Study:
     """A series and the options chosen for it. Results are worked out when asked for, and kept.
 
@@ -185,7 +119,7 @@ class Study:
         return frame.set_index("time") if "time" in frame else frame
 
     def _open(self, source: DataSpec) -> Series:
-        return open_series(source) if self._named else from_data(*_labelled(self._data, source))
+        return open_series(source) if self._named else from_data(*labelled(self._data, source))
 
     def _varied(self, options: Mapping[str, Any]) -> Analysis:
         if not options:
@@ -194,26 +128,6 @@ class Study:
         same = spec.data == self._analysis.spec.data
         series = self._analysis.series if same else self._open(spec.data)
         return replace(self._analysis, series=series, spec=spec)
-
-
-def _labelled(data: Any, source: DataSpec) -> tuple[Any, DataSpec]:
-    """Make columns of an index that may hold years or series' ids, to be read as a file's are.
-
-    Numbers in an index with no name are only row labels, as left by a filter or a sort.
-    """
-    if not isinstance(data, pd.Series | pd.DataFrame):
-        return data, source
-    index = data.index
-    dated = index.inferred_type in ("datetime64", "datetime", "date", "period")
-    if dated or not (index.nlevels > 1 or index.name is not None or index.dtype == "category"):
-        return data, source
-    if isinstance(data, pd.Series):
-        name = "series" if data.name in (None, *index.names) else str(data.name)
-        data = (data.astype(float) if data.dtype.kind == "b" else data).to_frame(name)
-        source = replace(source, column=name)
-    # A level that is also a column is there already.
-    spare = [at for at, name in enumerate(index.names) if name not in data.columns]
-    return data.reset_index(spare).reset_index(drop=True), source
 
 
 def _given(**options: Any) -> dict[str, Any]:
