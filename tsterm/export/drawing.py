@@ -9,6 +9,7 @@ from matplotlib import dates, ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.patches import Patch
 
 from tsterm.data.series import Floats
 from tsterm.render.extent import Span, cropped, x_span
@@ -18,6 +19,8 @@ from tsterm.wording import printable
 
 Colours = Mapping[str, str]
 
+BAND = 0.25
+"""The opacity of one band."""
 DENSE = 600
 """From so many points, a line is drawn thin."""
 MOST_SHAPES = 4000
@@ -32,6 +35,7 @@ def draw_chart(axes: Axes, chart: Chart, colours: Colours) -> None:
     window = chart.opening or x_span(chart)
     place = _lay_x_axis(axes, chart.axis, window)
     legend: dict[str, Artist] = {}
+    bands = 0
     for layer in chart.layers:
         if isinstance(layer, Rule):
             if layer.vertical and not window[0] <= layer.at <= window[1]:
@@ -44,6 +48,10 @@ def draw_chart(axes: Axes, chart: Chart, colours: Colours) -> None:
                 continue
             layer = replace(layer, x=place(layer.x))
         artist = _draw_layer(axes, layer, colours)
+        if isinstance(layer, Band):
+            # Nested bands darken each other, and their keys must match.
+            bands += 1
+            artist = Patch(color=colours["band"], alpha=1 - (1 - BAND) ** bands, linewidth=0)
         if layer.label:
             legend[printable(layer.label)] = artist
     _lay_y_axis(axes, chart)
@@ -59,7 +67,6 @@ def _lay_x_axis(axes: Axes, axis: Axis, window: Span) -> Callable[[Floats], Floa
     if axis.names:
         axes.set_xticks(list(axis.names), [printable(name) for name in axis.names.values()])
     elif axis.kind == "lag":
-        axes.set_xlabel("lag")
         seasons = (window[1] - window[0]) / axis.period
         by_season = axis.period > 1 and 1 <= seasons <= 10
         whole = ticker.MaxNLocator(integer=True, steps=[1, 2, 5, 10])
@@ -110,7 +117,7 @@ def _plain_number(value: float, _: int) -> str:
 
 def _draw_layer(axes: Axes, layer: Layer, colours: Colours) -> Artist:
     if isinstance(layer, Band):
-        return axes.fill_between(*_thinned(layer), color=colours["band"], alpha=0.25, linewidth=0)
+        return axes.fill_between(*_thinned(layer), color=colours["band"], alpha=BAND, linewidth=0)
     colour = colours[layer.tone]
     if isinstance(layer, Rule):
         rule = axes.axvline if layer.vertical else axes.axhline

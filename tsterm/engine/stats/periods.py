@@ -9,11 +9,15 @@ from numpy.typing import NDArray
 from tsterm.data.series import Floats
 from tsterm.engine.models.arima.gaps import bridge
 
+FEWEST = 8
+"""Two turns of the shortest usual season."""
 RECENT = 20_000
 """Only so many values are looked at, the latest."""
 USUAL = (4, 7, 12, 24, 52, 365)
 FALSE_ALARMS = 0.0005
 """The test's level for each usual period, and for all the other periods together."""
+LEAST_TURNS = 2.5
+"""An unusual season that turns less often in the series is as likely a bend in its trend."""
 LONG = 60
 """A longer season gives way to one inside it that holds most of its swing: a week to a day."""
 
@@ -25,17 +29,25 @@ def detect_period(values: Floats) -> int:
     seasonal means in a regression on time and the last few values. Those lags account for
     random walks and for the drifting cycles of an AR process, which are therefore not seasons.
     """
+    test = season_test(values)
+    return season_of(test) if test else 1
+
+
+def season_test(values: Floats) -> "SeasonTest | None":
+    """Set up the test, unless the values are too few or lie on a line."""
     values = values[-RECENT:]
     present = ~np.isnan(values)
-    if np.count_nonzero(present) < 8:
-        return 1
+    if np.count_nonzero(present) < FEWEST:
+        return None
     level, spread = detrended(bridge(values))
-    if not spread:
-        return 1
+    return SeasonTest(level, present) if spread else None
+
+
+def season_of(test: "SeasonTest") -> int:
+    level = test.level
     candidates = _candidates(level)
-    if exact := [m for m in candidates if _repeats(level, m)]:
-        return min(m for m in _divisors(exact[0]) if _repeats(level, m))
-    test = _SeasonTest(level, present)
+    if exact := [m for m in candidates if test.repeats(m)]:
+        return min(m for m in _divisors(exact[0]) if test.repeats(m))
     if not (found := test.passed(candidates)):
         return 1
     # A multiple of the season can be likelier than the season itself, so try its parts too.
@@ -74,12 +86,6 @@ def _candidates(level: Floats) -> list[int]:
     return sorted({period for period in periods if 2 <= period <= n // 2})
 
 
-def _repeats(level: Floats, period: int) -> bool:
-    """Say whether the series is a line and a pattern, with no noise for a test to measure."""
-    changes = level[period:] - level[:-period]
-    return len(changes) >= max(period, 12) and bool(changes.max() - changes.min() < 1e-9)
-
-
 def _divisors(number: int) -> list[int]:
     return [m for m in range(2, number + 1) if number % m == 0]
 
@@ -90,10 +96,11 @@ def _swing(level: Floats, period: int) -> float:
     return float((np.bincount(phase, level) / np.bincount(phase)).var())
 
 
-class _SeasonTest:
+class SeasonTest:
     """Regressions of each value on time and the values before it, with and without a season."""
 
     def __init__(self, level: Floats, present: NDArray[np.bool_]) -> None:
+        self.level = level
         lags = min(max(len(level) // 40, 2), 6) if len(level) >= 24 else 1
         self._times = lags + np.flatnonzero(present[lags:])
         past = level[self._times - np.arange(lags, 0, -1)[:, None]]
@@ -104,9 +111,25 @@ class _SeasonTest:
         self._gram = self._rows @ self._rows.T + self._ridge
         self._squares = _unexplained(self._gram)
 
+    def repeats(self, period: int) -> bool:
+        """Say whether the series is a line and a pattern, with no noise for a test to measure."""
+        changes = self.level[period:] - self.level[:-period]
+        return len(changes) >= max(period, 12) and bool(changes.max() - changes.min() < 1e-9)
+
+    def wave_squares(self, cycle: float, harmonics: int) -> float:
+        """Return the residual sum of squares beside the sines and cosines of any length."""
+        angles = np.outer(np.arange(1, harmonics + 1), self._times * (2 * np.pi / cycle))
+        waves = np.vstack([np.sin(angles), np.cos(angles)])
+        rows = np.vstack([waves - waves.mean(axis=1, keepdims=True), self._rows])
+        return _unexplained(rows @ rows.T + self._ridge[0, 0] * np.eye(len(rows)))
+
+    def wave_gain(self, cycle: float, harmonics: int) -> float | None:
+        """Score such waves as `gain` scores a period. Their length is one more parameter."""
+        return self._scored(cycle, 2 * harmonics + 1, self.wave_squares(cycle, harmonics))
+
     def passed(self, periods: list[int]) -> dict[int, float]:
         """Return the significant periods, each with its gain in likelihood less a penalty."""
-        return {period: gain for period in periods if (gain := self._gain(period)) is not None}
+        return {period: gain for period in periods if (gain := self.gain(period)) is not None}
 
     def _tame_outliers(self) -> None:
         """Two outliers that happen to lie a period apart must not make a season."""
@@ -117,19 +140,30 @@ class _SeasonTest:
         effect += np.clip(errors, -limit, limit) - errors
         effect -= effect.mean()
 
-    def _gain(self, period: int) -> float | None:
+    def gain(self, period: int) -> float | None:
+        """Return the gain in likelihood less a penalty; None unless the season is significant."""
         phase = self._times % period
         counts = np.bincount(phase)
-        n, means = len(phase), int(np.count_nonzero(counts)) - 1
-        spare = n - means - len(self._rows)
-        if means < 1 or spare < 4 or (period not in USUAL and n < 2.5 * period):
+        means = int(np.count_nonzero(counts)) - 1
+        if means < 1 or not self._has_room(period, means):
             return None
         sums = np.array([np.bincount(phase, row) for row in self._rows])
-        ratio = self._squares / _unexplained(self._gram - sums / np.maximum(counts, 1) @ sums.T)
-        chance = NormalDist().cdf(-_deviate((ratio - 1) * spare / means, means, spare))
+        squares = _unexplained(self._gram - sums / np.maximum(counts, 1) @ sums.T)
+        return self._scored(period, means, squares)
+
+    def _has_room(self, period: float, terms: int) -> bool:
+        n = len(self._times)
+        return n - terms - len(self._rows) >= 4 and (period in USUAL or n >= LEAST_TURNS * period)
+
+    def _scored(self, period: float, terms: int, squares: float) -> float | None:
+        if not self._has_room(period, terms):
+            return None
+        n, ratio = len(self._times), self._squares / squares
+        spare = n - terms - len(self._rows)
+        chance = NormalDist().cdf(-_deviate((ratio - 1) * spare / terms, terms, spare))
         if chance * (1 if period in USUAL else n / 2) > FALSE_ALARMS:
             return None
-        return spare * math.log(ratio) - 2.5 * means - 6 * math.log(period)
+        return spare * math.log(ratio) - 2.5 * terms - 6 * math.log(period)
 
 
 def _unexplained(gram: Floats) -> float:

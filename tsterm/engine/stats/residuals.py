@@ -10,9 +10,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from tsterm.data.series import Floats
 from tsterm.engine.stats.correlation import MOST_LAGS, correlogram, standardised
 from tsterm.engine.stats.significance import FEWEST, HypothesisTest, latest, nested_squares
+from tsterm.errors import ModelError
+from tsterm.wording import counted
 
 SIGMAS = (1, 2, 3, 4)
 DOUBTFUL = 0.05
+"""The usual level of a test, which one right model in 20 fails."""
+EARLY_LAGS, STRIKING = 3, 3.3
+"""Where a missing AR or MA term shows, and the standard errors that one bar in 1,000 passes."""
 CLEAR = 0.005
 """In a short series Ljung-Box falls below this p-value about once in 100, not once in 200."""
 
@@ -36,7 +41,7 @@ class Whiteness:
     @property
     def correlated(self) -> bool:
         """Whether the evidence is clear. A sum over many lags can bury one striking early bar."""
-        striking = self.worst_lag <= 3 and abs(self.worst_score) > 3.3
+        striking = self.worst_lag <= EARLY_LAGS and abs(self.worst_score) > STRIKING
         return striking or self.robust.p_value < CLEAR
 
 
@@ -48,10 +53,19 @@ class Normality:
     """3 for a normal distribution."""
 
 
-def whiteness(residuals: Floats, n_arma: int, period: int) -> Whiteness | None:
-    """Test up to lag 10, or two seasons; at most n/5 and at least `n_arma` + 3."""
+def whiteness(
+    residuals: Floats, n_arma: int, period: int, lags: int | None = None
+) -> Whiteness | None:
+    """Test up to a lag: by default 10, or two seasons; at most n/5 and at least `n_arma` + 3."""
     n = int(np.count_nonzero(~np.isnan(residuals)))
-    lags = max(min(2 * period if period > 1 else 10, n // 5, MOST_LAGS), n_arma + 3)
+    if lags is None:
+        lags = max(min(2 * period if period > 1 else 10, n // 5, MOST_LAGS), n_arma + 3)
+    elif not n_arma < lags < n:
+        raise ModelError(
+            f"The Ljung-Box test cannot run to lag {lags:,}: the model has "
+            f"{counted(n_arma, 'ARMA term')} and {counted(n, 'residual')}.",
+            hint=f"Set --test-lags from {n_arma + 1} to {n - 1:,}.",
+        )
     if n < FEWEST or lags >= n:
         return None
     sample = correlogram(residuals, lags)
