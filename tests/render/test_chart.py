@@ -13,7 +13,7 @@ def appearances(chart, appearance, column):
     return [[(c, part.style) for part in line for c in part.text][column] for line in lines]
 
 
-@pytest.mark.parametrize("look", LOOKS)
+@pytest.mark.parametrize("appearance", LOOKS)
 def test_nested_bands_differ_from_each_other_and_from_the_ground(appearance):
     x, one = steps(9), np.ones(9)
     frame = Points(np.zeros(2), np.array([-10.0, 10.0]))

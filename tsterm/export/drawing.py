@@ -14,7 +14,7 @@ from matplotlib.patches import Patch
 from tsterm.data.series import Floats
 from tsterm.render.extent import Span, cropped, x_span
 from tsterm.render.figures import number
-from tsterm.views.shapes import Axis, Band, Bars, Chart, Layer, Line, Points, Rule
+from tsterm.views.shapes import Axis, Band, Bars, Chart, Layer, Line, Points, Rule, Shade
 from tsterm.wording import printable
 
 Colours = Mapping[str, str]
@@ -41,9 +41,14 @@ def draw_chart(axes: Axes, chart: Chart, colours: Colours) -> None:
             if layer.vertical and not window[0] <= layer.at <= window[1]:
                 continue
             layer = replace(layer, at=float(place(np.array(layer.at)))) if layer.vertical else layer
+        elif isinstance(layer, Shade):
+            if layer.stop < window[0] or layer.start > window[1]:
+                continue
+            start, stop = place(np.clip([layer.start - 0.5, layer.stop + 0.5], *window))
+            layer = replace(layer, start=float(start), stop=float(stop))
         else:
             layer = cropped(layer, window)
-            assert not isinstance(layer, Rule)
+            assert not isinstance(layer, Rule | Shade)
             if not len(layer.x):
                 continue
             layer = replace(layer, x=place(layer.x))
@@ -119,6 +124,8 @@ def _draw_layer(axes: Axes, layer: Layer, colours: Colours) -> Artist:
     if isinstance(layer, Band):
         return axes.fill_between(*_thinned(layer), color=colours["band"], alpha=BAND, linewidth=0)
     colour = colours[layer.tone]
+    if isinstance(layer, Shade):
+        return axes.axvspan(layer.start, layer.stop, color=colour, alpha=0.18, linewidth=0)
     if isinstance(layer, Rule):
         rule = axes.axvline if layer.vertical else axes.axhline
         return rule(layer.at, color=colour, linewidth=1, linestyle="--")

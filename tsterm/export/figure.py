@@ -17,7 +17,7 @@ from matplotlib.patches import Rectangle
 from tsterm.export.drawing import Colours, draw_chart
 from tsterm.render.figures import column_writer
 from tsterm.render.theme import built_in
-from tsterm.views.shapes import Chart, Heat, Part, Section, Sentence, Table
+from tsterm.views.shapes import Chart, Heat, Part, Ribbon, Section, Sentence, Table
 from tsterm.wording import printable
 
 Format = Literal["png", "svg"]
@@ -111,7 +111,8 @@ def _shown(section: Section) -> list[Part]:
     return [
         part
         for part in section.parts
-        if not (has_chart and isinstance(part, Table) and len(part.rows) > MOST_ROWS // 3)
+        if not isinstance(part, Ribbon)
+        and not (has_chart and isinstance(part, Table) and len(part.rows) > MOST_ROWS // 3)
     ]
 
 

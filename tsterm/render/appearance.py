@@ -70,16 +70,16 @@ class Appearance:
         return Segment(self.text(text), self.style(ink, bold=bold))
 
     def _grey(self, strength: float) -> str:
-        prepared = sum(_rgb(self.palette.colours["background"])) / 3
+        ground = sum(_rgb(self.palette.colours["background"])) / 3
         change = 10 + 110 * strength
-        step = round((prepared + (change if self.palette.dark else -change) - 8) / 10)
+        step = round((ground + (change if self.palette.dark else -change) - 8) / 10)
         return "#" + f"{8 + 10 * min(max(step, 0), 23):02x}" * 3
 
 
 @lru_cache(maxsize=2048)
-def _style(ink: str, prepared: str, bold: bool, reverse: bool) -> Style:
+def _style(ink: str, ground: str, bold: bool, reverse: bool) -> Style:
     return Style(
-        color=ink or None, bgcolor=prepared or None, bold=bold or None, reverse=reverse or None
+        color=ink or None, bgcolor=ground or None, bold=bold or None, reverse=reverse or None
     )
 
 

@@ -31,6 +31,7 @@ class Canvas:
         self.appearance, self.shape = appearance, (rows, columns)
         self._inks = [""]
         self._areas = np.zeros((rows * 8, columns), dtype=np.int16)
+        self._least_ground = np.zeros(self.shape, dtype=np.int16)
         self._glyphs = np.full(self.shape, _SPACE)
         self._ink = np.zeros(self.shape, dtype=np.int16)
         self._bits = np.zeros(self.shape, dtype=np.int64)
@@ -56,9 +57,16 @@ class Canvas:
         middles = (np.arange(self.shape[0] * parts)[:, None] + 0.5) / parts
         return (middles >= low) & (middles < high)
 
-    def paint(self, low: Floats, high: Floats, ink: str) -> None:
-        """Colour each column between two heights, to an eighth of a row."""
+    def paint(self, low: Floats, high: Floats, ink: str, under_lines: bool = False) -> None:
+        """Colour each column between two heights, to an eighth of a row.
+
+        A cell with a line in it has one ground. `under_lines` claims it, however little of the
+        cell the area covers, so that a narrow band is not lost behind its own line.
+        """
         self._inks.append(ink)
+        if under_lines:
+            touched = self.between(low - 0.4, high + 0.4) & (low < high)
+            self._least_ground[touched & (self._least_ground == 0)] = len(self._inks) - 1
         self._areas[self.between(low, high, 8)] = len(self._inks) - 1
 
     def stamp(self, cells: Cells, glyph: str, ink: str, behind: bool = False) -> None:
@@ -80,8 +88,8 @@ class Canvas:
 
     def rows(self) -> list[Row]:
         """Return the picture, top row first."""
-        glyphs, ink, prepared = self._flatten()
-        pairs = ink.astype(int) * len(self._inks) + prepared
+        glyphs, ink, ground = self._flatten()
+        pairs = ink.astype(int) * len(self._inks) + ground
         styles = {
             pair: self.appearance.style(*(self._inks[k] for k in divmod(pair, len(self._inks))))
             for pair in np.unique(pairs).tolist()
@@ -114,8 +122,9 @@ class Canvas:
         # Blocks only grow upwards, so an area that hangs is the ground of a block of background.
         hollow = np.where(back == 0, self._number("background"), back)
         edge = (count < 8) & (self._glyphs == _SPACE)
+        ground = np.where(np.where(edge, ~sits_low, count >= 4), front, back)
         return (
             np.where(edge, _EIGHTHS[np.where(sits_low, count, 8 - count)], self._glyphs),
             np.where(edge, np.where(sits_low, front, hollow), self._ink),
-            np.where(np.where(edge, ~sits_low, count >= 4), front, back),
+            np.where(self._bits > 0, np.maximum(ground, self._least_ground), ground),
         )

@@ -14,7 +14,7 @@ from tsterm.render.legend import legend, read_out
 from tsterm.render.marks import Pen
 from tsterm.render.ruler import Ruler, Ticks, ticks_of
 from tsterm.render.scales import Scale, linear_scale, log_scale, widened
-from tsterm.views.shapes import Bars, Chart, Layer, Rule
+from tsterm.views.shapes import Bars, Chart, Curve, Layer
 
 
 @dataclass(frozen=True)
@@ -26,19 +26,23 @@ class Plan:
     """Cropped to the window."""
     window: Span
     scale: Scale
+    keyed: bool
     heading: bool
     """Whether the legend has a row of its own. If not, it lies over the top of the plot."""
     footing: int
     """Rows below the plot: none, the labels, or the axis line and the labels."""
 
 
-def plan_chart(chart: Chart, window: Span | None, width: int, height: int, labelled: bool) -> Plan:
+def plan_chart(
+    chart: Chart, window: Span | None, width: int, height: int, labelled: bool, keyed: bool
+) -> Plan:
+    """`labelled` is whether its x axis has labels, and `keyed` whether it has its own legend."""
     window = window or chart.opening
     layers = tuple(cropped(layer, window) for layer in chart.layers) if window else chart.layers
     window = window or x_span(chart)
     footing = 0 if not labelled or height < 3 else 2 if height >= 10 else 1
     titled = bool(chart.caption) or any(layer.label for layer in chart.layers)
-    heading = titled and height - footing >= 4
+    heading = keyed and titled and height - footing >= 4
     rows = height - footing - heading
     low, high = y_span(layers, chart.log_y)
     if chart.square:
@@ -49,7 +53,8 @@ def plan_chart(chart: Chart, window: Span | None, width: int, height: int, label
         scale = log_scale(low, high, rows)
     else:
         scale = linear_scale(low, high, rows, on_edges=_has_bars(chart))
-    return Plan(chart, layers, window, scale, heading, footing)
+        scale = scale.within(0 if low >= 0 else None, chart.ceiling)
+    return Plan(chart, layers, window, scale, keyed, heading, footing)
 
 
 def rule_chart(plan: Plan, columns: int) -> Ruler:
@@ -82,7 +87,7 @@ def draw_chart(
     else:
         # Over the plot, a caption may hide marks, but a legend keeps to the empty corner.
         corner = room if plan.heading else max(canvas.free_corner, cell_len(chart.caption))
-        heading = legend(chart, min(corner, room), appearance)
+        heading = legend(chart, min(corner, room), appearance) if plan.keyed else []
     rows = canvas.rows()
     if heading and not plan.heading:
         covered = min(Segment.get_line_length(heading), ruler.columns)
@@ -104,7 +109,7 @@ def draw_chart(
 
 def stops_of(chart: Chart) -> list[Floats]:
     """Return the places where the cursor may rest."""
-    return [layer.x for layer in chart.layers if not isinstance(layer, Rule) and len(layer.x)]
+    return [layer.x for layer in chart.layers if isinstance(layer, Curve) and len(layer.x)]
 
 
 def _has_bars(chart: Chart) -> bool:

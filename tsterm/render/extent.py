@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.views.shapes import Band, Bars, Chart, Layer, Line, Points, Rule
+from tsterm.views.shapes import Band, Bars, Chart, Curve, Layer, Line, Rule
 
 Span = tuple[float, float]
 
 
-def curves(layer: Line | Points | Band | Bars) -> dict[str, Floats]:
+def curves(layer: Curve) -> dict[str, Floats]:
     """Return the arrays that run along a layer's x, by field."""
     if isinstance(layer, Band):
         return {"lower": layer.lower, "upper": layer.upper}
@@ -21,11 +21,9 @@ def curves(layer: Line | Points | Band | Bars) -> dict[str, Floats]:
 
 
 def x_span(chart: Chart) -> Span:
-    return _span(
-        np.array([layer.at]) if isinstance(layer, Rule) else layer.x
-        for layer in chart.layers
-        if not isinstance(layer, Rule) or layer.vertical
-    )
+    moments = [layer.at for layer in chart.layers if isinstance(layer, Rule) and layer.vertical]
+    along = [layer.x for layer in chart.layers if isinstance(layer, Curve)]
+    return _span([np.array(moments), *along])
 
 
 def y_span(layers: Sequence[Layer], positive: bool) -> Span:
@@ -36,7 +34,7 @@ def y_span(layers: Sequence[Layer], positive: bool) -> Span:
 
 def cropped(layer: Layer, window: Span) -> Layer:
     """Return the part of a layer in a window. A curve that leaves it is cut at the edge."""
-    if isinstance(layer, Rule) or not len(layer.x):
+    if not isinstance(layer, Curve) or not len(layer.x):
         return layer
     x, arrays = layer.x, {"x": layer.x, **curves(layer)}
     if x.min() >= window[0] and x.max() <= window[1]:
@@ -59,10 +57,10 @@ def cropped(layer: Layer, window: Span) -> Layer:
 
 def _heights(layers: Sequence[Layer]) -> Iterator[Floats]:
     for layer in layers:
-        if isinstance(layer, Rule):
-            yield np.array([] if layer.vertical else [layer.at])
-            continue
-        yield from curves(layer).values()
+        if isinstance(layer, Rule) and not layer.vertical:
+            yield np.array([layer.at])
+        if isinstance(layer, Curve):
+            yield from curves(layer).values()
         if isinstance(layer, Bars):
             yield np.zeros(1) if layer.limit is None else -layer.limit
 

@@ -1,6 +1,7 @@
 """Numbers and times, written for reading."""
 
 import math
+import statistics
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from numbers import Integral
@@ -46,7 +47,7 @@ def column_writer(values: Sequence[object], style: str, digits: int) -> Callable
     present = [value for value in values if not is_missing(value)]
     write_time = time_writer([value for value in present if isinstance(value, datetime)])
     floats = [value for value in present if isinstance(value, float) and math.isfinite(value)]
-    write_float = _STYLES.get(style) or _aligned(floats, digits)
+    write_float = _STYLES.get(style) or _aligned(floats, digits, one_unit=style == "shared")
     mixed = style == "auto" and any(isinstance(value, str | datetime) for value in present)
 
     def write(value: object) -> str:
@@ -64,19 +65,28 @@ def column_writer(values: Sequence[object], style: str, digits: int) -> Callable
     return write
 
 
-def _aligned(values: Sequence[float], digits: int) -> Callable[[float], str]:
-    """Give a column one count of decimals, enough for its small numbers as well as its large."""
+def _aligned(values: Sequence[float], digits: int, one_unit: bool) -> Callable[[float], str]:
+    """Give a column one count of decimals, enough for its small numbers as well as its large.
+
+    Numbers in `one_unit` are all written as the typical one is. In other columns a large
+    number sheds the decimals that only the small ones need.
+    """
     sizes = [abs(value) for value in values if value] or [1.0]
     if max(sizes) < 1e-4:
         return lambda value: f"{value:.{digits - 2}e}" if value else "0"
+    small = statistics.median(sizes) if one_unit else min(sizes)
     decimals = max(0, digits - 1 - exponent(max(sizes)))
-    decimals = max(decimals, min(digits - 2 - exponent(min(sizes)), digits))
+    decimals = max(decimals, min(digits - 2 - exponent(small), digits))
     if all(size.is_integer() for size in sizes):
         decimals = 0
+    ragged = not one_unit and exponent(max(sizes)) + 1 + decimals > digits + 2
 
     def write(value: float) -> str:
-        vanishes = 0 < abs(value) < 10.0**-decimals
-        return f"{value:.1e}" if vanishes else fixed(value, decimals)
+        if not one_unit and 0 < abs(value) < 10.0**-decimals:
+            return f"{value:.1e}"
+        if ragged:
+            return fixed(value, min(decimals, max(0, digits - 1 - exponent(value))))
+        return fixed(value, decimals)
 
     return write
 

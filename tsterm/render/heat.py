@@ -14,6 +14,8 @@ from tsterm.views.shapes import Heat, HeatCell
 Cell = tuple[int, int]
 GUTTER = 3
 WIDEST = 13
+LARGE = 1000
+"""From this size on, scores are easier to compare as distances from the best."""
 
 
 @dataclass(frozen=True)
@@ -86,7 +88,7 @@ def _around(centre: int, count: int, room: int) -> range:
 
 
 def _figures(heat: Heat, room: int) -> tuple[list[list[str]], bool]:
-    """Write the scores in full if they fit, else as distances from the best. Say which."""
+    """Write small scores that fit in full, and others as distances from the best. Say which."""
     values = [cell.value for cells in heat.cells for cell in cells if _is_scored(cell)]
     best = heat.cells[heat.best[0]][heat.best[1]].value if heat.best else None
     base = min((v for v in values if v is not None), default=0.0) if best is None else best
@@ -107,7 +109,7 @@ def _figures(heat: Heat, room: int) -> tuple[list[list[str]], bool]:
 
     texts = written(lambda value: f"{value:z.1f}")
     # A mark follows the figure, and a space parts it from the next.
-    if all(len(text) + 2 <= room for across in texts for text in across):
+    if abs(base) < LARGE and all(len(text) + 2 <= room for across in texts for text in across):
         return texts, False
     return written(distance), True
 

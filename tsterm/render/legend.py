@@ -11,7 +11,10 @@ from tsterm.render.figures import number
 from tsterm.render.marks import swatch
 from tsterm.render.prose import shorten
 from tsterm.render.ruler import name_of
-from tsterm.views.shapes import Band, Bars, Chart, Layer, Rule
+from tsterm.views.shapes import Band, Bars, Chart, Curve, Layer, Shade
+
+UNLIMITED = 10_000
+"""A width at which nothing is left out."""
 
 
 def legend(chart: Chart, width: int, appearance: Appearance) -> Row:
@@ -27,7 +30,9 @@ def legend(chart: Chart, width: int, appearance: Appearance) -> Row:
 
 def read_out(chart: Chart, x: float, width: int, appearance: Appearance) -> Row:
     place = [appearance.write(name_of(x, chart.axis), "accent", bold=True)]
-    full = _fitted([place, *_readings(chart.layers, x, appearance, named=True)], 10_000, appearance)
+    full = _fitted(
+        [place, *_readings(chart.layers, x, appearance, named=True)], UNLIMITED, appearance
+    )
     if Segment.get_line_length(full) <= width:
         return full
     return _fitted([place, *_readings(chart.layers, x, appearance, named=False)], width, appearance)
@@ -37,7 +42,7 @@ def _readings(
     layers: Sequence[Layer], x: float, appearance: Appearance, named: bool
 ) -> Iterator[Row]:
     for layer in sorted(layers, key=lambda layer: isinstance(layer, Band)):
-        if isinstance(layer, Rule) or not len(hits := np.flatnonzero(layer.x == x)):
+        if not isinstance(layer, Curve) or not len(hits := np.flatnonzero(layer.x == x)):
             continue
         values = [float(curve[hits[0]]) for curve in curves(layer).values()]
         name = [appearance.write(f"{layer.label} ", "muted")] if named and layer.label else []
@@ -49,6 +54,9 @@ def _readings(
             yield [*name, appearance.write(number(values[0], 3), layer.tone, bold=True), *limit]
         elif layer.label or layer.tone != "muted":
             yield [*name, appearance.write(number(values[0], 6), layer.tone, bold=True)]
+    for layer in layers:
+        if isinstance(layer, Shade) and layer.label and layer.start <= x <= layer.stop:
+            yield [appearance.write(layer.label, layer.tone)]
 
 
 def _fitted(entries: Sequence[Row], width: int, appearance: Appearance) -> Row:

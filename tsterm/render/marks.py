@@ -12,13 +12,20 @@ from tsterm.render.bars import BarPen
 from tsterm.render.canvas import Canvas, Cells
 from tsterm.render.ruler import Ruler
 from tsterm.render.scales import Scale
-from tsterm.render.strokes import scatter, stroke, thin, to_cells
-from tsterm.views.shapes import Band, Bars, Layer, Line, Points, Rule
+from tsterm.render.strokes import envelope, running_mean, scatter, stroke, thin, to_cells
+from tsterm.views.shapes import Band, Bars, Layer, Line, Points, Rule, Shade
 
 HATCHING = "░▒"
 SYMBOLS = {"dot": "•", "ring": "○", "cross": "×"}
 FEW_POINTS = 60
 """Up to so many dots get a whole character each."""
+SHADE = 0.16
+"""The strength of a shaded range's colour: enough to see, with any line legible on it."""
+DENSE_POINTS = 3
+"""Points to a column of cells, from which single rises and falls cannot be told apart."""
+DENSE_REACH = 0.09
+"""The share of the plot's height that a line covers in most columns once it is a solid block.
+A random walk of any length stays well under it."""
 _ASCII_LINES = {"model": "*", "other": "+", "third": "x", "warn": "~", "bad": "~", "good": "="}
 _DASHES = {"model": (4, 3), "other": (6, 3), "third": (2, 1), "warn": (6, 3), "bad": (6, 3)}
 """Without colour: the length of the pattern in dots, and how many of them are lit."""
@@ -32,6 +39,10 @@ def swatch(layer: Layer, layers: Sequence[Layer], appearance: Appearance) -> Seg
         if appearance.painted:
             return Segment("██", appearance.style(appearance.band(*place)))
         return appearance.write(HATCHING[place[0] % 2] * 2, "band")
+    if isinstance(layer, Shade):
+        if appearance.painted:
+            return Segment("██", appearance.style(appearance.wash(layer.tone, 2 * SHADE)))
+        return appearance.write("::", layer.tone)
     if isinstance(layer, Points):
         return appearance.write(SYMBOLS[layer.symbol], layer.tone)
     if isinstance(layer, Rule):
@@ -55,6 +66,21 @@ def _dashed(line: Line, layers: Sequence[Layer], length: int) -> Cells:
     return np.arange(length) % pattern < lit
 
 
+def _same_x(band: Band, line: Line) -> bool:
+    return len(band.x) > 0 and (band.x[0], band.x[-1]) == (line.x[0], line.x[-1])
+
+
+def _closed(low: Floats, high: Floats) -> tuple[Floats, Floats]:
+    """Fill the notches, one column wide, that a season leaves where it beats with the columns."""
+    return -_without_notches(-low), _without_notches(high)
+
+
+def _without_notches(heights: Floats) -> Floats:
+    padded = np.pad(heights, 1, constant_values=np.nan)
+    sides = np.minimum(padded[:-2], padded[2:])
+    return np.where(sides > heights, sides, heights)
+
+
 @dataclass(frozen=True)
 class Pen:
     canvas: Canvas
@@ -68,6 +94,9 @@ class Pen:
 
     def draw(self, layers: Sequence[Layer]) -> None:
         """Draw the areas, then rules, then lines and points, each in the order given."""
+        for layer in layers:
+            if isinstance(layer, Shade):
+                self._shade(layer)
         bands = [layer for layer in layers if isinstance(layer, Band)]
         for depth, band in enumerate(bands):
             self._band(band, depth, len(bands))
@@ -97,10 +126,29 @@ class Pen:
             heights[reach] = self.scale.place(np.interp(self.ruler.middles[reach], x, y))
         return heights
 
-    def _band(self, band: Band, depth: int, count: int) -> None:
-        low, high = self._across(band.x, band.lower), self._across(band.x, band.upper)
+    def _reach(self, x: Floats, y: Floats) -> tuple[Floats, Floats]:
+        """Return the lowest and the highest of a curve's points in each column, or NaN."""
+        low, high = envelope(x, y, self.ruler.edges)
+        return self.scale.place(low), self.scale.place(high)
+
+    def _shade(self, shade: Shade) -> None:
+        if shade.stop < self.ruler.left or shade.start > self.ruler.right:
+            return
+        top = np.zeros(self.ruler.columns)
+        top[self.ruler.column(shade.start) : self.ruler.column(shade.stop) + 1] = self.scale.rows
         if self.appearance.painted:
-            self.canvas.paint(low, high, self.appearance.band(depth, count))
+            self.canvas.paint(np.zeros_like(top), top, self.appearance.wash(shade.tone, SHADE))
+        else:
+            self.canvas.stamp(self.canvas.between(np.zeros_like(top), top), ":", shade.tone)
+
+    def _band(self, band: Band, depth: int, count: int) -> None:
+        """Cover all that the band reaches in each column, as the line inside it does."""
+        low = np.fmin(self._across(band.x, band.lower), self._reach(band.x, band.lower)[0])
+        high = np.fmax(self._across(band.x, band.upper), self._reach(band.x, band.upper)[1])
+        if self._is_dense(band.x, band.upper):
+            low, high = _closed(low, high)
+        if self.appearance.painted:
+            self.canvas.paint(low, high, self.appearance.band(depth, count), under_lines=True)
         else:
             # The line takes whole cells from the hatching, so the outer band rounds outwards.
             slack = 0.0 if depth else 0.35
@@ -122,7 +170,10 @@ class Pen:
 
     def _line(self, line: Line, layers: Sequence[Layer]) -> None:
         x, y, shape = line.x, line.y, self.canvas.dot_shape
-        if len(x) > 4 * shape[1] and (x[1:] >= x[:-1]).all():
+        rising = bool((x[1:] >= x[:-1]).all())
+        if rising and self._is_dense(x, y):
+            x, y = self._summarise(line, layers)
+        elif rising and len(x) > 4 * shape[1]:
             x, y = thin(x, y, np.linspace(self.ruler.left, self.ruler.right, shape[1] + 1))
         dots = stroke(2 * self.ruler.place(x), 4 * self.scale.place(y), shape)
         if self.appearance.ascii and line.tone in _ASCII_LINES:
@@ -131,6 +182,23 @@ class Pen:
         if self.appearance.colours == "none" and len(x) > 4:
             dots &= _dashed(line, layers, shape[1])
         self.canvas.dot(dots, line.tone)
+
+    def _is_dense(self, x: Floats, y: Floats) -> bool:
+        if not self.appearance.painted or not len(x):
+            return False
+        columns = self.ruler.column(x[-1]) - self.ruler.column(x[0]) + 1
+        if len(x) < DENSE_POINTS * columns:
+            return False
+        low, high = self._reach(x, y)
+        return bool(np.count_nonzero(high - low > DENSE_REACH * self.scale.rows) > columns / 2)
+
+    def _summarise(self, line: Line, layers: Sequence[Layer]) -> tuple[Floats, Floats]:
+        """Shade a dense line's range, unless that would hide a band. Return its running mean."""
+        if not any(isinstance(band, Band) and _same_x(band, line) for band in layers):
+            low, high = self._reach(line.x, line.y)
+            self.canvas.paint(*_closed(low, high), self.appearance.tint(line.tone, 0.3))
+        edges = np.linspace(self.ruler.left, self.ruler.right, 2 * self.ruler.columns + 1)
+        return (edges[1:] + edges[:-1]) / 2, running_mean(line.x, line.y, edges)
 
     def _points(self, points: Points) -> None:
         heights = np.minimum(self.scale.place(points.y), self.scale.rows - 1e-6)

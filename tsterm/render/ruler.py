@@ -40,6 +40,10 @@ class Ruler:
     def middles(self) -> Floats:
         return self.left + self.unit * (np.arange(self.columns, dtype=np.float64) + 0.5)
 
+    @property
+    def edges(self) -> Floats:
+        return self.left + self.unit * np.arange(self.columns + 1, dtype=np.float64)
+
     def place(self, x: Floats | float) -> Floats:
         return np.asarray((x - self.left) / self.unit)
 
@@ -107,8 +111,7 @@ def _dated(ruler: Ruler, times: pd.DatetimeIndex) -> Ticks:
 
     Only the last time in each column is looked at, so closed days and long series cost nothing.
     """
-    edges = ruler.left + ruler.unit * np.arange(ruler.columns + 1)
-    positions = np.minimum(np.ceil(edges).astype(int) - 1, len(times) - 1)
+    positions = np.minimum(np.ceil(ruler.edges).astype(int) - 1, len(times) - 1)
     clock = times[np.maximum(positions, 0)].tz_localize(None).to_numpy().astype("datetime64[s]")
     first = clock[0].item()
     clock[positions < 0] -= np.timedelta64(1, "s")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,6 +29,13 @@ class Scale:
     @property
     def width(self) -> int:
         return max(map(len, self.labels.values()), default=0)
+
+    def within(self, least: float | None, most: float | None) -> "Scale":
+        """Leave out the ticks of values that cannot occur, such as a chance of 120%."""
+        lowest = -1 if least is None else math.floor(self.place(least))
+        highest = self.rows if most is None else math.floor(self.place(most))
+        kept = {row: label for row, label in self.labels.items() if lowest <= row <= highest}
+        return replace(self, labels=kept)
 
     def place(self, values: Floats | float) -> Floats:
         """Return heights in rows, kept to just outside the plot. NaN stays NaN."""

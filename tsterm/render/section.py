@@ -11,10 +11,12 @@ from tsterm.render.appearance import Appearance, Row
 from tsterm.render.chart import draw_chart, plan_chart, rule_chart, stops_of
 from tsterm.render.extent import x_span
 from tsterm.render.heat import draw_heat
+from tsterm.render.legend import UNLIMITED, legend
 from tsterm.render.prose import draw_sentence
+from tsterm.render.ribbon import draw_ribbon
 from tsterm.render.table import Sheet
 from tsterm.render.viewport import Drawing, Plot, Viewport
-from tsterm.views.shapes import Chart, Heat, Part, Section, Sentence, Table
+from tsterm.views.shapes import Chart, Heat, Part, Ribbon, Section, Sentence, Shade, Table
 
 __all__ = ["Drawing", "Viewport", "draw"]
 
@@ -30,10 +32,12 @@ def draw(
     height: int | None,
     appearance: Appearance,
     viewport: Viewport | None = None,
+    legend_room: int = 0,
 ) -> Drawing:
     """Return exactly `height` lines of exactly `width` cells.
 
     With no height, return all that there is: a table may then be wider, rather than lose columns.
+    If the first chart's legend fits in `legend_room` cells, it is left to the pane's frame.
     """
     viewport, width = viewport or Viewport(), max(width, 1)
     height = None if height is None else max(height, 1)
@@ -42,6 +46,8 @@ def draw(
     for at, part in enumerate(parts):
         if isinstance(part, Sentence):
             blocks[at] = draw_sentence(part, width, appearance)
+        elif isinstance(part, Ribbon):
+            blocks[at] = draw_ribbon(part, width, height or 0, appearance)
         elif isinstance(part, Table):
             near = None if height is None else _in_sight(part, height, viewport)
             blocks[at] = Sheet(part, width, appearance, near, wraps=viewport.row is None)
@@ -53,11 +59,13 @@ def draw(
         drawing = replace(drawing, grid=grid)
     if charts := {at: part for at, part in enumerate(parts) if isinstance(part, Chart)}:
         heights = _shares(len(charts), height, _length(blocks))
+        key = legend(charts[min(charts)], UNLIMITED, appearance)
+        key = key if Segment.get_line_length(key) <= legend_room else []
         drawn, plot, viewport = _draw_charts(
-            charts, width, heights, height or math.inf, appearance, viewport
+            charts, width, heights, height or math.inf, appearance, viewport, bool(key)
         )
         blocks |= drawn
-        drawing = replace(drawing, plot=plot, viewport=viewport)
+        drawing = replace(drawing, plot=plot, viewport=viewport, legend=key)
     stack = [blocks[at] for at in range(len(parts))]
     drawing = _scroll(drawing, stack, height, grid_at=max(heats, default=0))
     if height is None:
@@ -79,6 +87,8 @@ def _spaced(parts: Sequence[Part]) -> list[Part]:
     """Put a blank line around each table and chart, where height costs nothing."""
     spaced: list[Part] = []
     for part in parts:
+        if isinstance(part, Ribbon):
+            continue
         if spaced and not any(isinstance(p, Sentence) and not p.text for p in (spaced[-1], part)):
             alike = type(part) is type(spaced[-1]) and isinstance(part, Sentence | Chart)
             spaced += [] if alike else [Sentence("")]
@@ -103,6 +113,7 @@ def _draw_charts(
     room: float,
     appearance: Appearance,
     viewport: Viewport,
+    legend_in_frame: bool,
 ) -> tuple[dict[int, Block], Plot, Viewport]:
     """Draw charts in line with each other. Those on the first one's axis follow the viewport."""
     first = next(iter(charts.values()))
@@ -115,11 +126,12 @@ def _draw_charts(
     shared = window or first.opening or (full if len(set(spans)) > 1 else None)
     plans = {
         at: plan_chart(
-            chart,
+            _marked(chart, viewport) if at in linked else chart,
             shared if at in linked else None,
             width,
             height,
             labelled=not {at, at + 1} <= linked or height >= 12 or sum(heights) > room,
+            keyed=not (legend_in_frame and chart is first),
         )
         for (at, chart), height in zip(charts.items(), heights, strict=True)
     }
@@ -142,6 +154,13 @@ def _draw_charts(
     return drawn, plot, replace(viewport, cursor=cursor, window=window)
 
 
+def _marked(chart: Chart, viewport: Viewport) -> Chart:
+    """Shade the range that the user is marking, if any."""
+    if viewport.marked is None:
+        return chart
+    return replace(chart, layers=(*chart.layers, Shade(*viewport.marked, "other")))
+
+
 def _same_axis(chart: Chart, other: Chart) -> bool:
     return chart is other or (chart.axis.kind == other.axis.kind != "number")
 
@@ -154,6 +173,7 @@ def _scroll(drawing: Drawing, stack: Sequence[Block], height: int | None, grid_a
     sheets = [
         (top, block) for top, block in zip(tops, stack, strict=False) if isinstance(block, Sheet)
     ]
+    sheets.sort(key=lambda placed: placed[1].table.actions is None)
     table_top = table_rows = 0
     for top, sheet in sheets[:1]:
         table_top, table_rows = top + sheet.headed, len(sheet.table.rows)
@@ -175,6 +195,6 @@ def _scroll(drawing: Drawing, stack: Sequence[Block], height: int | None, grid_a
         viewport=replace(drawing.viewport, row=row, scroll=scroll),
         scroll_extent=extent,
         grid_top=tops[grid_at] - scroll,
-        table_rows=table_rows,
+        table=sheets[0][1].table if sheets else None,
         table_top=table_top - scroll,
     )

@@ -14,6 +14,7 @@ Dots = NDArray[np.bool_]
 
 BRAILLE = 0x2800
 _BITS = np.array([[64, 128], [4, 32], [2, 16], [1, 8]])
+_WEIGHTS = np.hanning(11)
 # plotext has one figure for the whole process.
 _FIGURE = threading.Lock()
 
@@ -30,6 +31,37 @@ def thin(x: Floats, y: Floats, edges: Floats) -> tuple[Floats, Floats]:
     first, last = (np.where(np.isnan(y[at]), (low + high) / 2, y[at]) for at in (starts, ends))
     middles = (x[starts] + x[ends]) / 2
     return np.repeat(middles, 4), np.column_stack([first, low, high, last]).ravel()
+
+
+def envelope(x: Floats, y: Floats, edges: Floats) -> tuple[Floats, Floats]:
+    """Return the lowest and the highest y between each pair of edges, for rising x, or NaN."""
+    cuts = np.searchsorted(x, edges)
+    filled = cuts[1:] > cuts[:-1]
+    low, high = np.full((2, len(filled)), np.nan)
+    if filled.any():
+        starts, inside = cuts[:-1][filled], y[: cuts[-1]]
+        low[filled], high[filled] = (
+            np.fmin.reduceat(inside, starts),
+            np.fmax.reduceat(inside, starts),
+        )
+    return low, high
+
+
+def running_mean(x: Floats, y: Floats, edges: Floats) -> Floats:
+    """Return the mean around each pair of edges, for rising x, and NaN where there is a gap.
+
+    Neighbours are weighed in, or a season that does not divide into the edges would beat.
+    """
+    cuts, known = np.searchsorted(x, edges), ~np.isnan(y)
+    totals, counts = (
+        np.diff(np.append(0.0, np.cumsum(values))[cuts])
+        for values in (np.where(known, y, 0), known)
+    )
+
+    def weighed(values: Floats) -> Floats:
+        return np.convolve(values, _WEIGHTS)[len(_WEIGHTS) // 2 :][: len(values)]
+
+    return np.where(counts > 0, weighed(totals) / np.maximum(weighed(counts), 1e-9), np.nan)
 
 
 def scatter(x: Floats, y: Floats, shape: tuple[int, int]) -> Dots:

@@ -1,7 +1,7 @@
 """Where the user is looking in a section, and how keys and clicks move that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from tsterm.render.appearance import Row
 from tsterm.render.extent import Span
 from tsterm.render.heat import Cell, Grid
 from tsterm.render.ruler import Ruler
+from tsterm.views.shapes import Table
 
 NARROWEST = 4
 """The fewest steps that a time or lag axis zooms in to."""
@@ -27,6 +28,14 @@ class Viewport:
     """The selected row of the first table, which is kept in sight."""
     scroll: int = 0
     """Lines hidden above the pane."""
+    anchor: float | None = None
+    """The x at which the user began to mark a range. The cursor is its other end."""
+
+    @property
+    def marked(self) -> Span | None:
+        if self.anchor is None or self.cursor is None:
+            return None
+        return min(self.anchor, self.cursor), max(self.anchor, self.cursor)
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +83,21 @@ class Drawing:
     plot: Plot | None = None
     grid: Grid | None = None
     grid_top: int = 0
-    table_rows: int = 0
+    table: Table | None = None
+    """The one whose rows can be selected: the first with actions, or else the first."""
     table_top: int = 0
     """The line on which row 0 of the first table lies, negative once scrolled past."""
+    legend: Row = field(default_factory=list)
+    """The first chart's, if it is left to the pane's frame."""
+
+    @property
+    def table_rows(self) -> int:
+        return len(self.table.rows) if self.table else 0
+
+    @property
+    def selects_rows(self) -> bool:
+        offers = self.table is not None and self.table.actions is not None and self.table_rows > 0
+        return offers or self.viewport.row is not None
 
     def x_at(self, column: int) -> float | None:
         """Return the x of the point nearest to a column of the pane."""
@@ -95,7 +116,7 @@ class Drawing:
     def clicked(self, column: int, line: int) -> Viewport:
         if cell := self.cell_at(column, line):
             return replace(self.viewport, cell=cell)
-        if self.viewport.row is not None and (row := self.row_at(line)) is not None:
+        if self.selects_rows and (row := self.row_at(line)) is not None:
             return replace(self.viewport, row=row)
         return replace(self.viewport, cursor=self.x_at(column))
 
@@ -107,9 +128,9 @@ class Drawing:
             return replace(self.viewport, cell=cell)
         if across and self.plot:
             return self._along(self.plot, across)
-        if self.viewport.row is not None:
-            row = max(min(self.viewport.row + down, self.table_rows - 1), 0)
-            return replace(self.viewport, row=row)
+        if self.selects_rows:
+            row = 0 if self.viewport.row is None else self.viewport.row + down
+            return replace(self.viewport, row=max(min(row, self.table_rows - 1), 0))
         return self.scrolled(down)
 
     def scrolled(self, lines: int) -> Viewport:
@@ -127,6 +148,14 @@ class Drawing:
         span = max((high - low) * factor, least)
         share = (pivot - low) / (high - low) if high > low else 0.0
         return replace(self.viewport, window=self.plot.shifted(pivot - share * span, span))
+
+    def around(self, start: float, stop: float) -> Viewport:
+        """Zoom in on a stretch of x with its surroundings, and put the cursor at its start."""
+        if self.plot is None:
+            return self.viewport
+        span = max(5 * (stop - start), self.plot.ruler.columns)
+        window = self.plot.shifted((start + stop - span) / 2, span)
+        return replace(self.viewport, window=window, cursor=start)
 
     def panned(self, share: float) -> Viewport:
         """Move the window by a share of its span. The cursor stays inside it."""

@@ -1,12 +1,13 @@
 """What a view returns: raw numbers and plain text, with a meaning but no colour or size."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 import pandas as pd
 
 from tsterm.data.series import Floats
+from tsterm.views.actions import Actions
 
 Tone = Literal["plain", "muted", "data", "model", "other", "third", "good", "warn", "bad"]
 """What a mark means: `data` is observed, `model` is fitted, `other` and `third` are rivals."""
@@ -44,6 +45,19 @@ class Table:
     """A cell that holds an array is drawn as a sparkline, and left out of exports."""
     tones: Sequence[Tone] = ()
     """One a row, or none."""
+    actions: Callable[[int], Actions] | None = None
+    """What enter offers on a row. With this, the arrows select rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Ribbon:
+    """The first rows of a table, laid side by side under a chart: as many as the pane holds.
+
+    The first column names them. Those after the second appear only in a tall pane, and a
+    printed report, which has the whole table, leaves the ribbon out.
+    """
+
+    table: Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +110,19 @@ class Rule:
     label: str = ""
 
 
-Layer = Line | Points | Band | Bars | Rule
+@dataclass(frozen=True)
+class Shade:
+    """A stretch of x, both ends included, shaded from the top of a chart to its bottom."""
+
+    start: float
+    stop: float
+    tone: Tone = "warn"
+    label: str = ""
+
+
+Curve = Line | Points | Band | Bars
+"""The layers that have values along x."""
+Layer = Curve | Rule | Shade
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +148,12 @@ class Chart:
     """Whether a unit is as long on x as on y, so that a circle looks round."""
     opening: tuple[float, float] | None = None
     """The stretch of x shown before any zoom; None shows all."""
+    ceiling: float | None = None
+    """The most that y can be, such as 100 for a percentage. No tick is put above it."""
+    actions: Callable[[float], Actions] | None = None
+    """What enter offers at the cursor's x."""
+    range_actions: Callable[[float, float], Actions] | None = None
+    """What enter offers for a range, from its first x to its last. A first enter marks one end."""
 
 
 @dataclass(frozen=True)
@@ -145,9 +177,11 @@ class Heat:
     cells: Sequence[Sequence[HeatCell]]
     best: tuple[int, int] | None = None
     current: tuple[int, int] | None = None
+    actions: Callable[[int, int], Actions] | None = None
+    """What enter offers on the cell in a row and a column."""
 
 
-Part = Sentence | Table | Chart | Heat
+Part = Sentence | Table | Ribbon | Chart | Heat
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,3 +195,5 @@ class Section:
     """Its numbers, for CSV and DataFrames."""
     data: Mapping[str, object] = field(default_factory=dict)
     """Its share of a command's JSON answer. A Table in it becomes a list of objects."""
+    actions: Actions = ()
+    """What enter offers anywhere in the pane."""

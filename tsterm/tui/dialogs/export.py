@@ -67,7 +67,7 @@ class ExportDialog(Dialog[str]):
     def __init__(
         self, analysis: Analysis, sections: Mapping[str, object], svg: str, appearance: Appearance
     ) -> None:
-        """`sections` are what the views in sight show, and `svg` is the screen under this dialog."""
+        """`sections` are what the views in sight show, and `svg` is the screen under this."""
         super().__init__()
         self._analysis = replace(analysis, progress=Progress(lambda: not self.is_attached))
         self._appearance, self._exports = appearance, _exports(sections, svg)

@@ -103,14 +103,14 @@ class Pane:
         margin, thumb = " " * (setting.inset - 1), _thumb(self.drawing)
         edges = ("│" + margin, margin + "│", margin + ("#" if appearance.ascii else "┃"))
         left, right, bar = painted(list(map(Span, edges, (ink, ink, "plain"))), appearance)
-        prepared = appearance.style("plain", "background")
+        ground = appearance.style("plain", "background")
         faded = (
             appearance.style("muted", "background") + Style(dim=True) if setting.waiting else None
         )
         body = (
             [
                 left,
-                *(Segment(text, faded or _on(prepared, style)) for text, style, _ in line),
+                *(Segment(text, faded or _on(ground, style)) for text, style, _ in line),
                 bar if at in thumb else right,
             ]
             for at, line in enumerate(self.drawing.lines)
@@ -119,8 +119,8 @@ class Pane:
 
 
 @lru_cache(maxsize=4096)
-def _on(prepared: Style, style: Style | None) -> Style:
-    return prepared + style
+def _on(ground: Style, style: Style | None) -> Style:
+    return ground + style
 
 
 def _title(title: str, room: int, appearance: Appearance) -> str:

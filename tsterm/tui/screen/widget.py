@@ -76,7 +76,7 @@ class DashboardWidget(Widget):
         session = self.compositor.session
         self.workspace.take(session.analysis)
         if self._opened:
-            session.progress([placed.pane.view for placed in self.workspace.placed])
+            session.work_on([placed.pane.view for placed in self.workspace.placed])
         self.track()
         if self._due:
             self._due.cancel()

@@ -175,7 +175,7 @@ class Session:
             return self.watchlist.latest(view)
         return self.results and self.results.latest(view)
 
-    def progress(self, views: Sequence[str]) -> None:
+    def work_on(self, views: Sequence[str]) -> None:
         """Work on these views, and on no others."""
         if views != self._views:
             self._views, self.cancelled = views, False
