@@ -30,6 +30,13 @@ class DataSpec:
     aggregate: Literal["mean", "sum", "last"] | None = option(
         None, choice("mean", "sum", "last"), "how values that share a step combine"
     )
+    fill: Literal["zero", "gap", "last"] | None = option(
+        None, choice("zero", "gap", "last"), "what a step with no row holds: no sales, or missing"
+    )
+    key_columns: tuple[str, ...] = option(
+        (), NAMES, "the columns that tell series apart, such as store,item in order lines"
+    )
+    by: tuple[str, ...] = option((), NAMES, "total a panel's forecasts by group, such as region")
     interval: str | None = option(
         None, text("BAR", "a bar size, such as 1wk"), "a ticker's bars: 1h, 1wk, ..."
     )

@@ -8,13 +8,16 @@ from types import MappingProxyType
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from tsterm.data.calendar.filling import Records, find_grid
 from tsterm.data.calendar.frequency import Clues, Laid, lay_out
+from tsterm.data.calendar.grid import Grid, filled
 from tsterm.data.calendar.ranges import dated_range, undated_range
 from tsterm.data.calendar.resampling import regularised, resampled
 from tsterm.data.calendar.rows import COMBINED, Rows
 from tsterm.data.calendar.sessions import Timetable
-from tsterm.data.calendar.steps import DAY, HOUR, WEEK, Step, spell, to_stamps, to_times
+from tsterm.data.calendar.steps import DAY, HOUR, WEEK, Stamps, Step, spell, to_stamps, to_times
 from tsterm.data.series import MAX_POINTS, Calendar, Floats, Series
 from tsterm.errors import DataError
 from tsterm.spec.data import DataSpec
@@ -39,10 +42,12 @@ def assemble(
     notes: Iterable[str] = (),
     regressors: Mapping[str, Floats] = MappingProxyType({}),
     is_price: bool = False,
+    grid: Grid | None = None,
 ) -> Series:
     """Build a Series from rows in file order, with NaN for a missing value.
 
-    Rows after the last value may carry the future of the regressors.
+    Rows after the last value may carry the future of the regressors. One series of a panel is
+    laid on the `grid` that it shares with the others.
     """
     if len(values) > MAX_POINTS:
         raise DataError(
@@ -59,12 +64,35 @@ def assemble(
         table, calendar = _undated(table, source), Calendar()
         part = _present(table, name)
     else:
-        rows, calendar = _dated(Rows(to_stamps(times), table, times.tz, notes), source, is_price)
+        rows = Rows(to_stamps(times), table, times.tz, notes)
+        rows, calendar = _dated(rows, source, is_price, name, grid)
         table, notes, part = rows.table, rows.notes, _present(rows.table, name)
         times = to_times(rows.stamps[part], rows.zone) if times.tz else to_times(rows.wall[part])
     others = {other: table[line, part.start :] for line, other in enumerate(regressors, 1)}
     series = Series(table[0, part], name, times, calendar, notes, others, is_price)
     return _noting_gaps(series)
+
+
+def shared_grid(
+    values: Floats,
+    times: pd.DatetimeIndex,
+    series: Stamps,
+    name: str,
+    source: DataSpec,
+    is_price: bool = False,
+) -> Grid | None:
+    """Return the grid of a panel, given the number of each row's series, if its rows have one."""
+    kept = np.isfinite(values) & ~times.isna()
+    if not kept.any():
+        return None
+    rows = _in_order(Rows(to_stamps(times), np.array([values, series]), times.tz).take(kept))
+    rows = rows.take(dated_range(rows, source))
+    records = Records(Rows(rows.stamps, rows.table[:1], rows.zone), rows.table[1].astype(int), name)
+    return find_grid(records, source, Clues(is_price, _how(source, is_price), rows.stamps[:0]))
+
+
+def _how(source: DataSpec, is_price: bool) -> str:
+    return source.aggregate or ("last" if is_price else "mean")
 
 
 def _require_values(table: Floats, name: str) -> None:
@@ -99,37 +127,68 @@ def _undated(table: Floats, source: DataSpec) -> Floats:
     return table[:, part.start :]
 
 
-def _dated(rows: Rows, source: DataSpec, is_price: bool) -> Laid:
+def _dated(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid | None) -> Laid:
     rows = _through_clock_changes(_in_order(rows))
     if not (source.start or source.end):
-        return _stepped(rows, source, is_price)
+        return _stepped(rows, source, is_price, name, grid)
     part = dated_range(rows, source)
     # Regressors beyond the end are kept: they are the future that a forecast needs.
     chosen = rows.take(np.arange(part.start, part.stop if len(rows.table) == 1 else len(rows)))
     chosen.table[0, part.stop - part.start :] = np.nan
-    chosen, calendar = _stepped(chosen, source, is_price)
+    chosen, calendar = _stepped(chosen, source, is_price, name, grid)
     first, last = rows.stamps[[part.start, part.stop - 1]]
     if last - first < 2 * WEEK:
         # A short range may hold no night or weekend to tell closed times by; the weeks around do.
         around = rows.take(np.flatnonzero(np.abs(rows.stamps - last) < 4 * WEEK))
         with suppress(DataError):
-            around, wider = _stepped(around, source, is_price)
+            around, wider = _stepped(around, source, is_price, name, grid)
             if isinstance(wider.following, Timetable) and around.zone == chosen.zone:
                 calendar = wider
     return chosen, calendar
 
 
-def _stepped(rows: Rows, source: DataSpec, is_price: bool) -> Laid:
+def _stepped(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid | None) -> Laid:
     blank = np.isnan(rows.table).all(axis=0)
-    how = source.aggregate or ("last" if is_price else "mean")
+    how = _how(source, is_price)
     clues = Clues(is_price, how, rows.stamps[blank])
+    grid = grid or _own_grid(rows, name, source, clues)
+    if grid and grid.suits(rows):
+        if not (grid.adds or source.resample) and (rows.stamps[1:] == rows.stamps[:-1]).any():
+            rows = _without_repeats(rows, how, asked=source.aggregate is not None)
+        if grid.bins or not source.resample:
+            return grid.place(rows, how)
+        if grid.fill != "gap":
+            rows, blank = grid.place(rows, how)[0], blank[:0]
+            clues = replace(clues, blanks=clues.blanks[:0])
+    laid, calendar = _by_own_step(rows, blank, source, clues)
+    if source.fill:  # Times that wander, or that leave no step out, have only now shown their gaps.
+        part = _present(laid.table, name)
+        empty = np.zeros(len(laid), dtype=bool)
+        empty[part] = np.isnan(laid.table[0, part])
+        laid = replace(laid, table=filled(laid.table, empty, source.fill))
+    return laid, calendar
+
+
+def _own_grid(rows: Rows, name: str, source: DataSpec, clues: Clues) -> Grid | None:
+    """Return the grid of a lone series, if it has empty steps to fill."""
+    spacings = np.diff(rows.stamps)
+    is_even = not len(spacings) or 0 < spacings.min() == spacings.max()
+    if is_even and not source.resample:
+        return None
+    present = ~np.isnan(rows.table[0])
+    valued = Rows(rows.stamps[present], rows.table[:1, present], rows.zone)
+    records = Records(valued, np.zeros(len(valued), dtype=np.int64), name, len(clues.blanks) > 0)
+    return find_grid(records, source, clues)
+
+
+def _by_own_step(rows: Rows, blank: NDArray[np.bool_], source: DataSpec, clues: Clues) -> Laid:
     # A table of several frequencies leaves a column blank between its own steps.
     if len(clues.blanks) and len(rows) - len(clues.blanks) > 3:
         rows = rows.take(np.flatnonzero(~blank))
     if source.resample:
         return resampled(rows, Step.parse(source.resample), clues)
     if (rows.stamps[1:] == rows.stamps[:-1]).any():
-        rows = _without_repeats(rows, how, asked=source.aggregate is not None)
+        rows = _without_repeats(rows, clues.how, asked=source.aggregate is not None)
     return lay_out(rows, clues) or regularised(rows, clues)
 
 

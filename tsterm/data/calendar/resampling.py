@@ -6,7 +6,17 @@ import numpy as np
 
 from tsterm.data.calendar.frequency import Clues, Laid, lay_out, middle, on_grid
 from tsterm.data.calendar.rows import Rows
-from tsterm.data.calendar.steps import DAY, HOUR, MINUTE, SECOND, WEEK, Step, to_stamps, to_times
+from tsterm.data.calendar.steps import (
+    DAY,
+    HOUR,
+    MINUTE,
+    SECOND,
+    WEEK,
+    Stamps,
+    Step,
+    to_stamps,
+    to_times,
+)
 from tsterm.data.series import Calendar
 from tsterm.errors import DataError
 from tsterm.wording import counted
@@ -19,41 +29,50 @@ _LADDER = (
 _EACH = {"mean": "the mean", "sum": "the sum", "last": "the last value"}
 
 
+def round_step(spacings: Stamps) -> Step:
+    """Return the finest round step that leaves few gaps between rows so far apart."""
+    wide = np.quantile(spacings, 0.9)
+    return next((step for step in _LADDER if step.length >= wide), _LADDER[-1])
+
+
+def require_finer(distinct: Rows, step: Step) -> None:
+    if len(distinct) > 1 and np.diff(distinct.stamps).min() > 1.2 * step.length:
+        raise DataError(
+            f"The data is already coarser than {step.frequency}.", "Resample to a longer step."
+        )
+
+
 def regularised(rows: Rows, clues: Clues) -> Laid:
     """Resample irregular rows to the finest round step that leaves few gaps."""
-    wide = np.quantile(np.diff(rows.stamps), 0.9)
-    step = next((step for step in _LADDER if step.length >= wide), _LADDER[-1])
-    binned = _binned(rows, step).combined(clues.how)
-    note = f"The times are irregular. {_summary(rows, binned, step, clues.how)}"
-    return on_grid(binned.noted(f"{note} Choose otherwise with --resample."), step, _bare(clues))
+    step = round_step(np.diff(rows.stamps))
+    coarse = binned(rows, step).combined(clues.how)
+    note = f"The times are irregular. {_summary(rows, coarse, step, clues.how)}"
+    return on_grid(coarse.noted(f"{note} Choose otherwise with --resample."), step, _bare(clues))
 
 
 def resampled(rows: Rows, step: Step, clues: Clues) -> Laid:
     """Resample to the user's step. Each step is dated by its start."""
     distinct = rows.combined(clues.how)
-    if len(distinct) > 1 and np.diff(distinct.stamps).min() > 1.2 * step.length:
-        raise DataError(
-            f"The data is already coarser than {step.frequency}.", "Resample to a longer step."
-        )
-    binned = _binned(rows, step).combined(clues.how)
-    binned = binned.noted(_summary(rows, binned, step, clues.how))
-    if clues.how == "sum" and len(binned) > 2 and (laid := lay_out(distinct, clues)):
-        binned = _whole_sums(binned, *laid, step)
-    return on_grid(binned, step, _bare(clues))
+    require_finer(distinct, step)
+    coarse = binned(rows, step).combined(clues.how)
+    coarse = coarse.noted(_summary(rows, coarse, step, clues.how))
+    if clues.how == "sum" and len(coarse) > 2 and (laid := lay_out(distinct, clues)):
+        coarse = _whole_sums(coarse, *laid, step)
+    return on_grid(coarse, step, _bare(clues))
 
 
 def _bare(clues: Clues) -> Clues:
     return replace(clues, blanks=clues.blanks[:0])
 
 
-def _summary(rows: Rows, binned: Rows, step: Step, how: str) -> str:
+def _summary(rows: Rows, coarse: Rows, step: Step, how: str) -> str:
     return (
-        f"Resampled {counted(len(rows), 'row')} to {len(binned):,} {step.frequency} "
-        f"value{'s' * (len(binned) != 1)}, taking {_EACH[how]} of each step."
+        f"Resampled {counted(len(rows), 'row')} to {len(coarse):,} {step.frequency} "
+        f"value{'s' * (len(coarse) != 1)}, taking {_EACH[how]} of each step."
     )
 
 
-def _binned(rows: Rows, step: Step) -> Rows:
+def binned(rows: Rows, step: Step) -> Rows:
     """Date each row by the start of its step."""
     wall = rows.wall
     if step.length >= DAY:
@@ -69,7 +88,7 @@ def _whole_sums(sums: Rows, fine: Rows, calendar: Calendar, step: Step) -> Rows:
     before = 2 * fine.stamps[:1] - fine.stamps[1]
     after = to_stamps(calendar.following(to_times(fine.stamps[-1:], fine.zone)[0], 1))
     padded = np.concatenate([before, fine.stamps, after])
-    bins = _binned(replace(fine, stamps=padded), step).stamps
+    bins = binned(replace(fine, stamps=padded), step).stamps
     sizes = np.unique(bins[1:-1], return_counts=True)[1]
     late = int(bins[0] == bins[1] and sizes[0] < middle(sizes[1:-1]))
     early = int(bins[-1] == bins[-2])
