@@ -18,5 +18,7 @@ def open_series(source: DataSpec) -> Series:
     if source.regressors:
         raise DataError("A simulated series has no regressors.", "Leave out --regressors.")
     series = assemble(Sampler(process).draw(), None, f"simulated {name_of(process)}", source)
-    period = process.period if process.kind == "sine" else order_of(process).period
+    # A cycle that is not a whole number of steps is found from the values, as it is in a file.
+    is_whole_sine = process.kind == "sine" and not process.period % 1
+    period = int(process.period) if is_whole_sine else order_of(process).period
     return replace(series, calendar=replace(series.calendar, period=period))

@@ -3,13 +3,25 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from tsterm.spec.notation import choice, whole
+from tsterm.spec.notation import choice, text, whole
 from tsterm.spec.option import option
 
 
 @dataclass(frozen=True)
 class IdentifySpec:
     lags: int | None = option(None, whole(1, 5_000), "lags in the correlograms")
+    plain_limits: bool = option(
+        False, None, "draw the textbook limits ±1.96/√n, not widened for volatility clustering"
+    )
+    test_lags: int | None = option(
+        None, whole(1, 5_000), "the lag of the Ljung-Box test (default: 10, or two seasons)"
+    )
+    other: str | None = option(
+        None,
+        text("COLUMN|SOURCE", "a column, a file or a ticker"),
+        "a second series, to test for a lead and for cointegration: a column, a file or a ticker",
+        spelling="--with",
+    )
     method: Literal["yule-walker", "mle"] = option(
         "yule-walker", choice("yule-walker", "mle"), "how `ar` fits"
     )

@@ -21,7 +21,8 @@ class Process:
     sar: tuple[float, ...] = ()
     sma: tuple[float, ...] = ()
     seasonal_diff: int = 0
-    period: int = 12
+    period: float = 12
+    """Whole, except for a sine."""
     mean: float = 0.0
     """The level about which it moves, or from which it starts if it is not stationary."""
     intercept: float = 0.0

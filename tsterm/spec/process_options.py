@@ -12,6 +12,7 @@ from tsterm.spec.process import Kind, Process
 
 PREFIX = "sim:"
 MOST_COEFFICIENTS = 30
+LONGEST_SEASON = 366
 _SIZE = number(-1e15, 1e15)
 
 
@@ -55,7 +56,7 @@ SETTINGS = {
         Option("sar", _COEFFICIENTS, "the seasonal AR coefficients Φ"),
         Option("sma", _COEFFICIENTS, "the seasonal MA coefficients Θ"),
         Option("seasonal_diff", whole(0, 2, "D"), "the seasonal differences"),
-        Option("period", whole(2, 366, "m"), "steps in a season, or in the sine's cycle"),
+        Option("period", number(2, 1e6, "m"), "steps in a season, or in a sine's cycle: 188.5"),
         Option("up", number(0.001, 0.999, "P"), "the chance of a step of +1"),
         Option("amplitude", _SIZE, "the height of the sine"),
         Option("mean", _SIZE, "the mean, or the starting level if there is none"),
@@ -78,6 +79,11 @@ def from_settings(settings: Mapping[str, Any]) -> Process:
             f"It takes {', '.join(KINDS[kind])}.",
         )
     process = Process(kind, **{name: SETTINGS[name].parse(value) for name, value in given.items()})
+    if kind == "arima" and (process.period % 1 or process.period > LONGEST_SEASON):
+        raise UsageError(
+            f"A seasonal ARIMA process takes a whole period of at most {LONGEST_SEASON}.",
+            f"For a cycle of {process.period:g} steps, simulate a sine.",
+        )
     rival = "drift" if process.diff or process.seasonal_diff else "mean"
     if process.intercept and getattr(process, rival):
         raise UsageError(f"The intercept sets the {rival}, so they conflict.", "Give one of them.")

@@ -23,7 +23,7 @@ WORTH_SCIPY = 20_000
 def order_of(process: Process) -> Order:
     d = 1 if process.kind in ("walk", "steps") else process.diff
     seasonal = len(process.sar), process.seasonal_diff, len(process.sma)
-    period = process.period if process.is_seasonal else 1
+    period = int(process.period) if process.is_seasonal else 1
     return Order(len(process.ar), d, len(process.ma), *seasonal, period)
 
 

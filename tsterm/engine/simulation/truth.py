@@ -101,6 +101,6 @@ def _deterministic(
     waves = ((float(process.period), 1),) if process.kind == "sine" else ()
     regression = Regression("mean", bool(process.drift), waves)
     known = {"mean": process.mean + level, "trend": process.drift}
-    known[f"sin1[{process.period}]"] = process.amplitude
+    known[f"sin1[{process.period:g}]"] = process.amplitude
     slopes = {name: known.get(name, 0.0) for name in regression.columns(0, 0)}
     return regression, slopes, slopes["mean"] if len(slopes) == 1 else None

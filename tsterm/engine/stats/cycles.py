@@ -5,15 +5,16 @@ import math
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.engine.stats.periods import LEAST_TURNS, USUAL, SeasonTest, season_of, season_test
+from tsterm.engine.stats.periods import LEAST_TURNS, LONG, USUAL, SeasonTest, season_of, season_test
 
 FEWEST = 24
 """Fewer values cannot tell a cycle from the whole number beside it."""
 SHORTEST = 2.2
 """Any closer to two steps, a wave's sine and cosine cannot be told apart."""
 MOST_HARMONICS = 6
-CLEARLY_BETTER = 9.0
-"""Twice the gain in log likelihood over the nearest whole length: three standard errors."""
+BETTER, CLEARLY_BETTER = 2.0, 9.0
+"""Twice the gain in log likelihood over the nearest whole length: what AIC asks, and three standard
+errors. The second protects the short lengths, and the dozens that clocks and calendars make."""
 SHORT = 24
 """Up to this length a whole period gets seasonal ARIMA terms, which a fractional one cannot."""
 LEAST_SLIP = 0.2
@@ -34,16 +35,17 @@ def detect_cycle(values: Floats) -> float:
     if len(test.level) < FEWEST or test.repeats(period):
         return period
     waves = [wave for wave in _tallest_waves(test.level) if _may_displace(wave, period, test)]
-    gains = {wave: gain for wave in waves if (gain := test.wave_gain(wave, 1)) is not None}
+    fits = [_likeliest(test, wave) for wave in waves if test.wave_gain(wave, 1) is not None]
+    gains = {fit: gain for fit in fits if (gain := test.wave_gain(*fit)) is not None}
     if not gains:
         return period
-    cycle, harmonics = _likeliest(test, max(gains, key=gains.__getitem__))
-    gain = test.wave_gain(cycle, harmonics)
-    if gain is None or (period > 1 and gain < (test.gain(period) or 0)):
+    cycle, harmonics = max(gains, key=gains.__getitem__)
+    if period > 1 and gains[cycle, harmonics] < (test.gain(period) or 0):
         return period
     whole = round(cycle)
     ratio = test.wave_squares(whole, harmonics) / test.wave_squares(cycle, harmonics)
-    if len(test.level) * math.log(ratio) < CLEARLY_BETTER:
+    is_likely_whole = whole <= LONG or whole % 12 == 0
+    if len(test.level) * math.log(ratio) < (CLEARLY_BETTER if is_likely_whole else BETTER):
         return whole if period > 1 or whole > SHORT else period
     return float(f"{cycle:.6g}")
 

@@ -89,7 +89,7 @@ class SimulateDialog(Dialog[Spec]):
 
     def action_accept(self) -> None:
         if process := self._update():
-            period = process.period if process.is_seasonal else None
+            period = int(process.period) if process.is_seasonal else None
             self.dismiss(Spec.of(DataSpec(process_options.to_location(process)), period=period))
 
     def _update(self) -> Process | None:
