@@ -18,6 +18,7 @@ from tsterm.analysis.batch import Batch
 from tsterm.cli.main import run
 from tsterm.sources.files import read
 from tsterm.sources.registry import load
+from tsterm.sources.samples import read_sample
 from tsterm.sources.yahoo import tickers
 from tsterm.spec.data import DataSpec
 from tsterm.tui import launch
@@ -50,7 +51,9 @@ def own_data(monkeypatch, tmp_path):
     section.France.to_excel("sales.xlsx")
     for name in ("stores.csv", "gdp.csv"):
         section.stack().rename("value").to_csv(name)
-    prices = replace(load(DataSpec("sample:sp500", start="2018")), is_ticker=True)
+    table = read_sample("sp500", DataSpec())
+    defaults = {**table.origin.defaults, "start": "2018"}
+    prices = replace(table, origin=replace(table.origin, defaults=defaults, is_ticker=True))
     monkeypatch.setattr(tickers, "read_ticker", lambda symbol, source: prices)
     run_batch = Batch.run
     monkeypatch.setattr(Batch, "run", lambda batch, entry, *_: run_batch(batch, entry, 1, None))

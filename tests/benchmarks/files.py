@@ -13,7 +13,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tsterm.sources.files.read import each_series, read_file
+from tsterm.sources.files.read import each_series
+from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
 
 GERMAN = {"sep": ";", "decimal": ",", "date_format": "%d.%m.%Y %H:%M"}
@@ -60,9 +61,9 @@ def main(rows: int) -> None:
         for name, text, options in files(rows):
             path.write_text(text, encoding="utf-8")
             plain = partial(pd.read_csv, path, parse_dates=["time"], **options)
-            load = partial(read_file, DataSpec(str(path)))
-            np.testing.assert_allclose(load().values[-1], plain()["close"].dropna().iloc[-1])
-            ours, theirs = cpu_seconds(load), cpu_seconds(plain)
+            read = partial(load, DataSpec(str(path)))
+            np.testing.assert_allclose(read().values[-1], plain()["close"].dropna().iloc[-1])
+            ours, theirs = cpu_seconds(read), cpu_seconds(plain)
             print(f"{name:28}{ours:8.2f}{theirs:8.2f}{ours / theirs:7.2f}")
         section(path)
 

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 from tsterm.errors import DataError
-from tsterm.sources.registry import from_data, load, symbol_of
+from tsterm.sources.memory import from_data
+from tsterm.sources.registry import load, symbol_of
 from tsterm.sources.samples import SAMPLES
 from tsterm.spec.data import DataSpec
 
@@ -49,8 +50,8 @@ def test_an_unknown_sample_lists_the_others():
 
 def test_samples_load_without_the_slow_libraries():
     script = (
-        "import sys; from tsterm.sources.load import load, Source;"
-        "load(Source('sample:sp500')); load(Source('sample:co2'));"
+        "import sys; from tsterm.sources.registry import load, DataSpec;"
+        "load(DataSpec('sample:sp500')); load(DataSpec('sample:co2'));"
         "print({'arch', 'statsmodels', 'yfinance', 'exchange_calendars'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"

@@ -6,11 +6,13 @@ import threading
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.tui.driving import AIRLINE, User, run_async, until, using
-from tsterm.data.series import Series
 from tsterm.errors import DataError
+from tsterm.sources.files.layout.table import Origin
+from tsterm.sources.typed import typed_table
 from tsterm.sources.yahoo import tickers
 from tsterm.spec.arguments import from_words
 from tsterm.tui.app import Dashboard
@@ -161,10 +163,12 @@ async def test_tickers_load_only_once_the_list_is_opened_and_refresh_on_request(
     asked = []
 
     def quote(symbol, source):
+        symbol = symbol.upper()
         asked.append(symbol)
         if symbol == "GONE":
             raise DataError("There is no such symbol.")
-        return Series(np.append(np.arange(50.0, 90), 100 * len(asked)), symbol, is_price=True)
+        closes = pd.DataFrame({"Close": np.append(np.arange(50.0, 90), 100 * len(asked))})
+        return typed_table(closes, Origin(names={"Close": symbol}))
 
     monkeypatch.setattr(tickers, "read_ticker", quote)
     async with using(watching("sample:nile", "AAA --order 0,1,0", "yahoo:AAA")) as user:

@@ -5,7 +5,7 @@ import pytest
 from tests.classics import classic, opened
 from tsterm.analysis import season
 from tsterm.analysis.analysis import Analysis
-from tsterm.sources.registry import from_data
+from tsterm.sources.memory import from_data
 from tsterm.spec.data import DataSpec
 from tsterm.views.catalog import section
 

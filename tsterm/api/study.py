@@ -17,7 +17,7 @@ from tsterm.api.result import Result
 from tsterm.data.series import Series
 from tsterm.errors import UsageError
 from tsterm.export.answer import answer
-from tsterm.sources.registry import from_data
+from tsterm.sources.memory import from_data
 from tsterm.spec.arguments import from_keywords
 from tsterm.spec.data import DataSpec
 from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION

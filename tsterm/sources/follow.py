@@ -11,8 +11,8 @@ from pathlib import Path
 
 from tsterm.data.series import Series
 from tsterm.errors import DataError, TstermError, UsageError
-from tsterm.sources.files.read import read_bytes, read_file
-from tsterm.sources.registry import is_file
+from tsterm.sources.files.read import read_bytes
+from tsterm.sources.registry import is_file, load
 from tsterm.spec.data import DataSpec
 
 WINDOW_BYTES = 4 << 20
@@ -119,7 +119,7 @@ class _File:
                 head = file.read(_HEAD_BYTES)
                 # Workbooks, archives and JSON arrays are not made of lines.
                 if b"\0" in head or re.match(rb"\s*(\[\s*[\[{\d]|\{\s*\n)", head):
-                    return read_file(source)
+                    return load(source)
                 skipped = file.seek(max(0, file.seek(0, os.SEEK_END) - WINDOW_BYTES))
                 text = file.read(WINDOW_BYTES)
         except OSError as error:

@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from tsterm.data.calendar.assembly import assemble
-from tsterm.data.calendar.sessions import on_exchange
-from tsterm.data.series import Floats, Series
 from tsterm.errors import DataError
+from tsterm.sources.files.layout.table import Origin, Table
+from tsterm.sources.typed import typed_table
 from tsterm.spec.data import DataSpec
 
 
@@ -115,38 +114,21 @@ SAMPLES = {
 }
 
 
-def read_sample(name: str, source: DataSpec) -> Series:
-    """Read a sample, or other columns of its table where `source` names them."""
+def read_sample(name: str, source: DataSpec) -> Table:
+    """Read a sample's table, whose other columns can be chosen too."""
     if (sample := SAMPLES.get(name.lower())) is None:
         raise DataError(f"There is no sample called {name!r}.", f"Try {', '.join(SAMPLES)}.")
     frame = pd.read_csv(_path(sample.file), converters={0: str})
-    dates = pd.to_datetime(frame.iloc[:, 0], format=sample.date_format).to_numpy()
+    dates = pd.to_datetime(frame.pop(frame.columns[0]), format=sample.date_format).to_numpy()
     if "quarter" in frame:
         dates = dates.astype("M8[M]") + 3 * (frame["quarter"].to_numpy() - 1)
-    column = column_named(frame, source.column or sample.column, skip=1)
-    series = assemble(
-        frame[column].to_numpy(float),
-        pd.DatetimeIndex(dates.astype("M8[us]")),
-        sample.title if column == sample.column else column,
-        source,
-        regressors=regressors_in(frame, source, skip=1),
-        is_price=sample.exchange is not None and column != "Volume",
+    origin = Origin(
+        sample.title,
+        names={sample.column: sample.title},
+        defaults={"column": sample.column, "time_column": "date"},
+        exchange=sample.exchange,
     )
-    return on_exchange(series, sample.exchange)
-
-
-def column_named(frame: pd.DataFrame, wanted: str, skip: int) -> str:
-    """Find a column by its name in any case, or its position from 1; the first `skip` are dates."""
-    names = list(frame.columns)
-    for position, name in enumerate(names[skip:], 2):
-        if wanted.casefold() in (name.casefold(), str(position)):
-            return name
-    raise DataError(f"There is no column {wanted!r}.", f"Choose from {', '.join(names[skip:])}.")
-
-
-def regressors_in(frame: pd.DataFrame, source: DataSpec, skip: int) -> dict[str, Floats]:
-    names = [column_named(frame, wanted, skip) for wanted in source.regressors]
-    return {name: frame[name].to_numpy(float) for name in names}
+    return typed_table(frame.set_axis(pd.DatetimeIndex(dates.astype("M8[us]"))), origin)
 
 
 def _path(file: str) -> Path:

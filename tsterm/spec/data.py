@@ -46,4 +46,7 @@ class DataSpec:
     decimal: Literal["point", "comma"] | None = option(
         None, choice("point", "comma"), "the decimal mark"
     )
+    encoding: str | None = option(
+        None, text("NAME", "an encoding, such as cp1252"), "a text file's encoding, such as cp1252"
+    )
     regressors: tuple[str, ...] = option((), NAMES, "other columns that explain the series")

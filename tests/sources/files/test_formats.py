@@ -14,7 +14,8 @@ import pytest
 from tests.sources.files.reader import check, noted, read, refusal
 from tsterm.errors import DataError
 from tsterm.sources.files.formats import limits
-from tsterm.sources.files.read import piped, read_file
+from tsterm.sources.files.read import piped
+from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
 
 DAYS = ["2020-01-01", "2020-01-02", "2020-01-03"]
@@ -65,11 +66,24 @@ def test_the_table_in_a_zip_file():
         ("cp1252", "Eröffnung °C", ""),
         ("cp1251", "Цена закрытия", ""),
         ("gbk", "收盘价", ""),
+        ("cp1252", "Temp °C", ""),
+        ("cp1252", "PM10 µg/m³", ""),
+        ("cp1250", "Zamknięcie wartość", ""),
+        ("cp1254", "Kapanış", ""),
+        ("cp932", "終値の価格", ""),
+        ("cp949", "종가 가격", ""),
     ],
 )
 def test_encodings(encoding, name, sign):
     text = f"date\t{name}\r\n" + "".join(f"{day}\t{sign}{value}\r\n" for day, value in PAIRS)
     is_right(text.encode(encoding), column=name)
+
+
+def test_a_named_encoding_overrides_the_guess():
+    text = "date,Größe\n" + "".join(f"{day},{value}\n" for day, value in PAIRS)
+    for encoding in ("cp850", "utf-16-le"):
+        is_right(text.encode(encoding), column="Größe", encoding=encoding)
+    assert "not in utf-8" in refusal(text.encode("cp850"), encoding="utf-8")
 
 
 @pytest.mark.parametrize("orient", ["records", "columns", "index", "split", "table"])
@@ -148,15 +162,15 @@ def test_excel_numbers_are_never_reread_by_the_marks_of_text_beside_them():
 def test_a_pipe_can_be_read_twice(monkeypatch):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(CSV)))
     piped.cache_clear()
-    assert read_file(DataSpec("-")).values.tolist() == VALUES
-    assert read_file(DataSpec("-", column="other")).values.tolist() == [1.5, 3, 2]
+    assert load(DataSpec("-")).values.tolist() == VALUES
+    assert load(DataSpec("-", column="other")).values.tolist() == [1.5, 3, 2]
     piped.cache_clear()
 
 
 def test_paths_that_are_not_files(tmp_path):
     for path, cause in ((tmp_path, "Is a directory"), (tmp_path / "no.csv", "No such file")):
         with pytest.raises(DataError, match=cause):
-            read_file(DataSpec(str(path)))
+            load(DataSpec(str(path)))
 
 
 def test_limits_count_the_unpacked_size(monkeypatch):

@@ -38,7 +38,7 @@ BODY = "2020-01-01,5\n2020-01-02,7\n2020-01-03,6\n"
 def test_whatever_surrounds_the_data(text):
     series = read(text)
     check(series, [5, 7, 6], "2020-01-01", "2020-01-03")
-    assert series.name == "Close"
+    assert series.name == "data close"
 
 
 @pytest.mark.parametrize(

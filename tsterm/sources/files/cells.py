@@ -15,6 +15,8 @@ from tsterm.wording import printable
 
 Texts: TypeAlias = Any
 """A pyarrow.StringArray without nulls. (pyarrow has no type stubs.)"""
+Array: TypeAlias = Any
+"""Texts, or a pyarrow.Array of numbers or time stamps with nulls for gaps."""
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
@@ -30,6 +32,7 @@ class Grid:
     """The format itself says that the first row holds the names."""
     widths: NDArray[np.int32] | None = None
     """How many cells each line of a text file had before the short ones were padded."""
+    notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0

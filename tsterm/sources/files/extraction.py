@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from tsterm.data.calendar.assembly import assemble
+from tsterm.data.calendar.sessions import on_exchange
 from tsterm.data.series import Series
 from tsterm.errors import DataError, UsageError
 from tsterm.sources.files import words
@@ -17,7 +18,7 @@ from tsterm.sources.files.dates.days import GRAINS
 from tsterm.sources.files.dates.timeline import Timeline, dates_beside, find_timeline
 from tsterm.sources.files.layout.body import STACK
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column, Table, choices, read_plainly
+from tsterm.sources.files.layout.table import Column, Table, choices
 from tsterm.sources.files.panels import Section, find_panel, labelled
 from tsterm.sources.files.values.measures import (
     Measure,
@@ -37,9 +38,14 @@ class Reading:
 
     table: Table
     source: DataSpec
-    title: str
-    """What to call a series whose column has no name of its own."""
     _measures: dict[Column, Measure] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, table: Table, source: DataSpec) -> "Reading":
+        """Read a table as the user asks, and otherwise as its source suggests."""
+        defaults = table.origin.defaults.items()
+        source = replace(source, **{k: v for k, v in defaults if getattr(source, k) is None})
+        return cls(table, _column_as_series(table, source))
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -147,15 +153,16 @@ class Reading:
         if self.regressors:  # The rows after the last value are there for them.
             order = np.arange(len(rows)) if times is None else times.to_numpy("datetime64[us]")
             absent &= order < order[~absent].max()
-        if absent.any():
+        if absent.any() and not column.is_typed:
             notes += measure.account(rows[absent], self.table)
-        if doubtful := lone_negative(values):  # A lost stake is -1 too, so it cannot be dropped.
+        # A lost stake is -1 too, so it cannot be dropped.
+        if not column.is_typed and (doubtful := lone_negative(values)):
             notes.append(
                 f"{doubtful:g} is the only negative value, and is kept in all its "
                 f"{np.count_nonzero(values == doubtful):,} cells. "
                 "If it stands for no reading, empty them."
             )
-        return assemble(
+        series = assemble(
             values,
             times,
             self._name(column, member),
@@ -164,6 +171,8 @@ class Reading:
             regressors={c.name: self._measure(c).values[part] for c in self.regressors},
             is_price=self._is_price if member else is_price(column, self.table),
         )
+        origin = self.table.origin
+        return replace(on_exchange(series, origin.exchange), is_ticker=origin.is_ticker)
 
     @cached_property
     def _is_price(self) -> bool:
@@ -176,9 +185,16 @@ class Reading:
 
     def _name(self, column: Column, member: str | None) -> str:
         generic = column.words in ("", "x", "0") or words.VALUES[0].fullmatch(column.words)
-        if member is None:
-            return self.title if generic else column.name
-        return member if generic else f"{member} {column.name}"
+        origin = self.table.origin
+        if member is not None:
+            return member if generic else f"{member} {column.name}"
+        if column.name in origin.names:
+            return origin.names[column.name]
+        if generic:
+            return origin.title or (column.title if len(column.title) > 1 else "series")
+        if origin.title and words.PRICE_FIELD.fullmatch(column.words):
+            return f"{origin.title} {column.name.lower()}"
+        return column.name
 
     @cached_property
     def measures(self) -> list[Column]:
@@ -206,11 +222,11 @@ class Reading:
         if not self.timeline.columns:
             return rows
         label = self.timeline.columns[0]
-        if label.cells.take(rows).index("").as_py() == len(rows) - 1:
+        if label.text(rows).index("").as_py() == len(rows) - 1:
             notes.append(f"Left out the last row, which has no {quoted(label.name)}, as a total.")
             rows = rows[:-1]
         if label.kind is Kind.NUMBER:
-            steps = read_plainly(label.cells.take(rows))
+            steps = label.plain(rows)
             order = np.argsort(steps)
             gaps = np.diff(steps[order])
             # A month or a day of the week starts again, and cannot order shuffled rows.
@@ -231,10 +247,12 @@ class Reading:
             return rows
         lost = rows[undated & ~np.isnan(measure.values[rows])]
         for column in self.timeline.columns:
-            totals = pc.match_substring_regex(column.cells.take(lost), "(?i)total|summe|gesamt")
+            totals = pc.match_substring_regex(column.text(lost), "(?i)total|summe|gesamt")
             lost = lost[~flags(totals)]
         first = int((lost if len(lost) else rows[undated])[0])
-        cell = " ".join(column.cells[first].as_py() for column in self.timeline.columns)
+        cell = " ".join(
+            column.text(slice(first, first + 1))[0].as_py() for column in self.timeline.columns
+        )
         where = f"from row {self.table.rows[first]:,}: {quoted(cell)}"
         if len(lost) > max(3, len(rows) / 50):
             raise DataError(
@@ -260,3 +278,12 @@ class Reading:
                 f"{' and '.join(others)}."
             )
         return rows[np.equal(grains, grain)]
+
+
+def _column_as_series(table: Table, source: DataSpec) -> DataSpec:
+    """Let --column name a row of a wide table, which to its user is much the same."""
+    if source.column and not source.series and not table.matching(source.column):
+        labels = (column for column in table.columns if column.kind is Kind.TEXT)
+        if any(column.cells.index(source.column).as_py() >= 0 for column in labels):
+            return replace(source, column=None, series=source.column)
+    return source

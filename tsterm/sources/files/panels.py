@@ -51,7 +51,7 @@ def labelled(wanted: str, table: Table, rows: dict[str, Ints]) -> list[str]:
     """Return the series whose first row has the label, or all of several parted by `/` or `,`."""
     firsts = np.array([some[0] for some in rows.values()])
     columns = [column for column in table.columns if _is_label(column)]
-    cells = [[cell.casefold() for cell in c.cells.take(firsts).to_pylist()] for c in columns]
+    cells = [[cell.casefold() for cell in c.text(firsts).to_pylist()] for c in columns]
     # Statistics offices pack several labels into one cell, as in `A,PC,DE`.
     known = [{*row, *",".join(row).split(",")} for row in zip(*cells, strict=True)]
     for parts in ([wanted], wanted.split(_JOIN), wanted.split(",")):
@@ -98,7 +98,7 @@ def _may_be_code(column: Column, labels: Sequence[Column]) -> bool:
 
 
 def _codes(column: Column) -> Ints:
-    return np.asarray(column.cells.dictionary_encode().indices, dtype=np.int64)
+    return np.asarray(column.data.dictionary_encode("encode").indices, dtype=np.int64)
 
 
 def _in_runs(column: Column) -> bool:
@@ -164,7 +164,7 @@ def _rows(keys: Sequence[Column]) -> dict[str, Ints]:
         groups = _paired(groups, _codes(key))
     order = np.argsort(groups, kind="stable")
     starts = np.flatnonzero(np.diff(groups[order], prepend=-1))
-    labels = zip(*(key.cells.take(order[starts]).to_pylist() for key in keys), strict=True)
+    labels = zip(*(key.text(order[starts]).to_pylist() for key in keys), strict=True)
     rows: dict[str, Ints] = {}
     for cells, some in zip(labels, np.split(order, starts[1:]), strict=True):
         name = one_line(_JOIN.join(filter(None, cells))) or "(blank)"

@@ -1,5 +1,6 @@
 """Read a file or a pipe: one series, every series, or a summary of what there is to choose."""
 
+import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -21,6 +22,7 @@ from tsterm.sources.files.layout.table import Table, choices
 from tsterm.sources.files.values.measures import is_price
 from tsterm.spec.data import DataSpec
 
+_STDIN, _PIPE = "stdin", "pipe"
 _PREVIEW_ROWS = 8
 _PREVIEW_COLUMNS = 20
 
@@ -46,14 +48,15 @@ class Contents:
     """Why a load would be refused as the source stands, with the remedy."""
 
 
-def read_file(source: DataSpec) -> Series:
-    """Read the path in `source`, or standard input for `-`."""
-    return read_bytes(*_fetch(source.location), source)
+def read_file(address: str, source: DataSpec) -> Table:
+    """Read the table at a path, or on standard input for `-`."""
+    data, name = _fetch(address)
+    return _open(open_sheets(data, source), name, source)
 
 
 def read_bytes(data: bytes, name: str, source: DataSpec) -> Series:
-    """Read the bytes of a file called `name`."""
-    return _open(open_sheets(data, source.decimal), name, source)[1].chosen()
+    """Read the series in the bytes of a file called `name`."""
+    return Reading.of(_open(open_sheets(data, source), name, source), source).chosen()
 
 
 def each_series(source: DataSpec) -> Iterator[tuple[str, Callable[[], Series]]]:
@@ -61,8 +64,7 @@ def each_series(source: DataSpec) -> Iterator[tuple[str, Callable[[], Series]]]:
 
     The file is parsed once. A series that cannot be used fails only in its own loader.
     """
-    data, name = _fetch(source.location)
-    reading = _open(open_sheets(data, source.decimal), name, source)[1]
+    reading = Reading.of(read_file(source.location, source), source)
     if source.series:
         yield source.series, reading.chosen
     elif reading.panel.keys:
@@ -82,15 +84,15 @@ def each_series(source: DataSpec) -> Iterator[tuple[str, Callable[[], Series]]]:
 def contents(source: DataSpec) -> Contents:
     """Describe a file for a picker. Only a file that cannot be opened at all is refused."""
     data, name = _fetch(source.location)
-    sheets = open_sheets(data, source.decimal)
+    sheets = open_sheets(data, source)
     found = Contents(sheets=tuple(filter(None, sheets)))
     try:
-        sheet, reading = _open(sheets, name, source)
+        reading = Reading.of(_open(sheets, name, source), source)
         shown = reading.table.columns[:_PREVIEW_COLUMNS]
-        cells = [map(one_line, column.cells[:_PREVIEW_ROWS].to_pylist()) for column in shown]
+        cells = [map(one_line, column.text(slice(_PREVIEW_ROWS)).to_pylist()) for column in shown]
         found = replace(
             found,
-            sheet=sheet or None,
+            sheet=reading.table.origin.sheet,
             columns=tuple(c.name for c in reading.table.columns if c.kind is Kind.NUMBER),
             header=tuple(column.name for column in shown),
             preview=tuple(zip(*cells, strict=True)),
@@ -126,11 +128,11 @@ def _drained(path: Path) -> bytes:
 
 def _fetch(location: str) -> tuple[bytes, str]:
     if location == "-":
-        return piped(), "stdin"
+        return piped(), _STDIN
     path = Path(location).expanduser()
     try:
         if not path.is_file():
-            return _drained(path), "pipe"
+            return _drained(path), _PIPE
         limits.check_bytes(path.stat().st_size)
         return path.read_bytes(), path.name
     except OSError as error:
@@ -139,7 +141,7 @@ def _fetch(location: str) -> tuple[bytes, str]:
         ) from error
 
 
-def _open(sheets: Sheets, name: str, source: DataSpec) -> tuple[str, Reading]:
+def _open(sheets: Sheets, name: str, source: DataSpec) -> Table:
     sheet, table = _pick_sheet(sheets, source)
     if len(sheets) > 1 and not source.sheet:
         note = (
@@ -147,24 +149,20 @@ def _open(sheets: Sheets, name: str, source: DataSpec) -> tuple[str, Reading]:
             "--sheet or the open dialog picks another."
         )
         table = replace(table, notes=(note, *table.notes))
-    return sheet, Reading(table, _column_as_series(table, source), _title(name))
+    return replace(table, origin=replace(table.origin, title=_title(name), sheet=sheet or None))
 
 
 def _title(name: str) -> str:
-    return one_line(Path(name.removesuffix(".gz")).stem)
-
-
-def _column_as_series(table: Table, source: DataSpec) -> DataSpec:
-    """Let --column name a row of a wide table, which to its user is much the same."""
-    if source.column and not source.series and not table.matching(source.column):
-        labels = (column for column in table.columns if column.kind is Kind.TEXT)
-        if any(column.cells.index(source.column).as_py() >= 0 for column in labels):
-            return replace(source, column=None, series=source.column)
-    return source
+    """Return a file's name without its endings. A pipe has none."""
+    if name in (_STDIN, _PIPE):
+        return ""
+    return one_line(Path(re.sub(r"\.(gz|bz2|xz)$", "", name)).stem)
 
 
 def _table(sheets: Sheets, sheet: str, source: DataSpec) -> Table:
-    return lengthened(respelled(find_table(sheets[sheet]())), source.column)
+    content = sheets[sheet]()
+    table = content if isinstance(content, Table) else find_table(content)
+    return lengthened(respelled(table), source.column)
 
 
 def _pick_sheet(sheets: Sheets, source: DataSpec) -> tuple[str, Table]:

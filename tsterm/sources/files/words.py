@@ -79,6 +79,10 @@ VALUES = (
     re.compile(r"price|kurs|prix|precio|sales|cnt|demand|average|mean"),
     re.compile(r".*\b(value|sales)\b.*"),
 )
+PRICE_FIELD = re.compile(
+    rf"{CLOSES[0].pattern}|(adj|adjusted) ?close|open|high|low|last( price)?|px last|settle|price"
+)
+"""Names that say which price a column holds, but not of what. Matched whole."""
 BAR = re.compile(r"\b(open|high|low|hoch|tief|volume|vol)\b")
 """What stands beside the close in a table of prices."""
 

@@ -6,12 +6,10 @@ from dataclasses import replace
 
 import pandas as pd
 
-from tsterm.data.calendar.assembly import assemble
 from tsterm.data.calendar.ranges import bounds
-from tsterm.data.calendar.sessions import on_exchange
-from tsterm.data.series import Series
 from tsterm.errors import DataError, UsageError
-from tsterm.sources.samples import column_named, regressors_in
+from tsterm.sources.files.layout.table import Origin, Table
+from tsterm.sources.typed import typed_table
 from tsterm.sources.yahoo.bar_cache import store, stored
 from tsterm.sources.yahoo.download import Bars, BarSize, download
 from tsterm.spec.data import DataSpec
@@ -57,8 +55,9 @@ EXCHANGES = {
 }
 
 
-def read_ticker(symbol: str, source: DataSpec) -> Series:
-    """Return a ticker's adjusted closes: by default, ten years of daily bars."""
+def read_ticker(symbol: str, source: DataSpec) -> Table:
+    """Return a ticker's bars: by default, ten years of daily ones."""
+    symbol = symbol.strip().upper()
     if not re.fullmatch(r"\^?[A-Z0-9][A-Z0-9.=&_-]{0,23}", symbol):
         raise DataError(f"{symbol!r} is not a ticker symbol.", "Write it as AAPL, ^GSPC or VOD.L.")
     size = _bar_size(source.interval)
@@ -68,25 +67,26 @@ def read_ticker(symbol: str, source: DataSpec) -> Series:
     if start is None and not size.reach:
         last = frame.index[-1] if end is None else min(frame.index[-1], end.tz_localize(None))
         frame = frame[frame.index > last - _DEFAULT_SPAN]
-    column = column_named(frame, source.column or ("Close" if size.reach else "Adj Close"), skip=0)
-    label = "adjusted close" if column == "Adj Close" else column.lower()
-    notes.insert(0, _provenance(label, size, bars))
+    column = "Close" if size.reach else "Adj Close"
     if bars.unfinished and (
         end is None or end.timestamp() > frame.index[-1].timestamp() + _DAY_SECONDS
     ):
         notes.append("Left out the latest bar, which is unfinished.")
     if size.reach and start and start.timestamp() < bars.since - _DAY_SECONDS:
         notes.append(f"Yahoo keeps {size.name} bars for only {size.reach} days.")
-    series = assemble(
-        frame[column].to_numpy(),
-        pd.DatetimeIndex(frame.index),
-        f"{symbol} {label}",
-        source,
-        notes,
-        regressors_in(frame, source, skip=0),
-        is_price=column != "Volume",
+    origin = Origin(
+        names={name: f"{symbol} {_label(name)}" for name in frame.columns},
+        defaults={"column": column, "time_column": "date"},
+        exchange=EXCHANGES.get(bars.exchange),
+        is_ticker=True,
     )
-    return replace(on_exchange(series, EXCHANGES.get(bars.exchange)), is_ticker=True)
+    table = typed_table(frame.rename_axis("date"), origin)
+    label = _label(table.named(source.column or column)[0].name)
+    return replace(table, notes=(_provenance(label, size, bars), *notes))
+
+
+def _label(column: str) -> str:
+    return "adjusted close" if column == "Adj Close" else column.lower()
 
 
 def _bar_size(interval: str | None) -> BarSize:

@@ -28,17 +28,19 @@ def respelled(table: Table) -> Table:
     for place, column in enumerate(columns):
         leads = place == 0 and not column.title and len(columns) > 1
         timed = leads or TIME.fullmatch(column.words)
+        if column.is_typed and column.kind is Kind.DATE:
+            continue
         if timed and (rule := _rule(column)):
-            columns[place] = replace(column, cells=pc.replace_substring_regex(column.cells, *rule))
+            columns[place] = replace(column, data=pc.replace_substring_regex(column.cells, *rule))
         elif (timed or place == 0) and (cells := _carried_down(column)):
-            columns[place] = replace(column, cells=cells)
+            columns[place] = replace(column, data=cells)
     return replace(table, columns=columns)
 
 
 def _carried_down(column: Column) -> Texts | None:
     """Repeat what a report prints once: a day above its hours, or a year above its months."""
-    cells, sample = column.cells, column.sample
-    if len(sample) < 4 or not is_date(sample[0]):
+    cells, sample = column.data, column.sample
+    if column.is_typed or len(sample) < 4 or not is_date(sample[0]):
         return None
     if column.kind is Kind.DATE and not any(sample[1:4]):
         return pc.fill_null_forward(pc.if_else(pc.equal(cells, ""), None, cells))

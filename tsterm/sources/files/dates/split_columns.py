@@ -13,7 +13,7 @@ from tsterm.sources.files.dates.column import Dates
 from tsterm.sources.files.dates.days import DAY, MONTH, readings
 from tsterm.sources.files.dates.serials import compose
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column, read_plainly
+from tsterm.sources.files.layout.table import Column
 from tsterm.sources.files.words import PARTS
 
 _FINER = {
@@ -84,10 +84,10 @@ def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
     low, high = _RANGES[part]
     numbers = column.numbers
     if part == "hour" and (seconds := _within_day(column)):
-        return _shifted(dates, seconds(read_plainly(column.cells)))
+        return _shifted(dates, seconds(column.plain()))
     if numbers.min() < low or numbers.max() > high or not _is_named(column, part):
         return None
-    numbers = read_plainly(column.cells)
+    numbers = column.plain()
     if part == "day":
         numbers[numbers > dates.times.days_in_month] = np.nan
     if part in _SECONDS:

@@ -15,7 +15,7 @@ from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR
 from tsterm.sources.files.dates.serials import compose, is_nominal, read_serials
 from tsterm.sources.files.dates.split_columns import refined
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column, Table, read_plainly
+from tsterm.sources.files.layout.table import Column, Table
 from tsterm.sources.files.words import CLOSES, IDENTIFIER, PARTS, TIME, VALUES
 from tsterm.spec.data import DataSpec
 
@@ -44,7 +44,7 @@ def find_timeline(table: Table, source: DataSpec) -> Timeline:
     spare = [column for column in spare if column is not lead]
     used = [lead]
     clock = next((column for column in spare if column.kind is Kind.CLOCK), None)
-    if clock and _is_dated(lead) and len(pc.unique(lead.cells)) < len(table):
+    if clock and _is_dated(lead) and len(pc.unique(lead.data)) < len(table):
         joined = pc.binary_join_element_wise(split_clocks(lead.cells)[0], clock.cells, " ")
         dates = read_dates(pc.utf8_rtrim_whitespace(joined), source.day_first)
         used.append(clock)
@@ -105,7 +105,7 @@ def _year_with_month(columns: list[Column]) -> Column | None:
     for year, month in pairwise(columns[:-1][:4]):
         if year.title or not (year.is_whole and month.is_whole):
             continue
-        steady = np.abs(np.diff(read_plainly(year.cells[:40]))).max(initial=0) <= 1
+        steady = np.abs(year.first_steps).max(initial=0) <= 1
         if steady and year.numbers.min() >= 1500 and year.numbers.max() < LAST_YEAR:
             return year if set(month.numbers) <= set(range(1, 13)) else None
     return None
@@ -134,7 +134,7 @@ def is_serial(column: Column) -> bool:
         and column.words not in (*_ELAPSED, "data")
     ):
         return True
-    steps = np.diff(read_plainly(column.cells[:40]))
+    steps = column.first_steps
     steps = steps[np.isfinite(steps) & (steps != 0)]
     if not len(steps) or not _is_orderly(column):
         return named and not len(steps)
@@ -147,7 +147,7 @@ def is_serial(column: Column) -> bool:
 
 def _is_orderly(column: Column) -> bool:
     """Tell whether the first numbers mostly run one way, as times do and measurements do not."""
-    steps = np.diff(read_plainly(column.cells[:40]))
+    steps = column.first_steps
     up, down = (steps > 0).sum(), (steps < 0).sum()
     return bool(min(up, down) <= (up + down) / 6)
 
@@ -168,9 +168,11 @@ def _is_dated(column: Column) -> bool:
 
 
 def _read(column: Column, day_first: bool | None) -> Dates | None:
+    if column.is_typed and column.kind is Kind.DATE:
+        return Dates(pd.DatetimeIndex(column.data.to_pandas(), copy=False))
     if column.kind is not Kind.NUMBER or _has_blocks(column):
         return read_dates(column.cells, day_first)
-    numbers = read_plainly(column.cells)
+    numbers = column.plain()
     if _is_year(column) and column.is_whole and 31 < column.numbers.max() < 100:
         years = with_century(np.nan_to_num(numbers).astype(np.int64)) + 0 * numbers
         note = f"Two-digit years are read as {np.nanmin(years):.0f} to {np.nanmax(years):.0f}."

@@ -1,48 +1,47 @@
 """From a file's bytes to its sheets. The format is told from the content, never from the name."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
-import math
 import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from functools import partial
 from typing import Any
 
-import charset_normalizer
+import pandas as pd
 import pyarrow as pa
-import pyarrow.compute as pc
 from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Texts, columns_of, one_line, texts
+from tsterm.sources.files.cells import Grid, columns_of, one_line
 from tsterm.sources.files.formats import limits
 from tsterm.sources.files.formats.delimited import read_text
+from tsterm.sources.files.formats.encodings import as_utf8
 from tsterm.sources.files.formats.json_tables import JSON_START, read_json
+from tsterm.sources.files.layout.table import Origin, Table
+from tsterm.sources.typed import typed_table
+from tsterm.spec.data import DataSpec
 
-Sheets = dict[str, Callable[[], Grid]]
+Sheets = dict[str, Callable[[], Grid | Table]]
 """The sheets of a workbook or the files of an archive, read on demand. Else one, named ``."""
 
 _PACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     b"\x1f\x8b": gzip.open,
-    b"BZh9": bz2.open,
+    **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
-_UTF8 = ("ascii", "utf_8")
-_ENCODINGS = [*_UTF8, "utf_16", "utf_32", "cp1252", "gb18030", "cp1251", "cp932"]
-"""A table has too few words to choose among every code page."""
 _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zlib.error, lzma.LZMAError)
 _EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
 
 
-def open_sheets(data: bytes, decimal: str | None) -> Sheets:
-    """Unpack a file and list its sheets. `decimal` is the user's choice of decimal mark."""
+def open_sheets(data: bytes, source: DataSpec) -> Sheets:
+    """Unpack a file and list its sheets."""
     limits.check_bytes(len(data))
     for magic, unpack in _PACKERS.items():
         if data.startswith(magic):
@@ -50,10 +49,10 @@ def open_sheets(data: bytes, decimal: str | None) -> Sheets:
                 data = read_all(unpack(io.BytesIO(data)))
             break
     if data.startswith(b"PK\x03\x04"):
-        return _archive(data, decimal)
+        return _archive(data, source)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         return _workbook(data)
-    return {"": partial(_single, data, decimal)}
+    return {"": partial(_single, data, source)}
 
 
 @contextmanager
@@ -77,10 +76,10 @@ def read_all(stream: Any) -> bytes:
     return b"".join(pieces)
 
 
-def _single(data: bytes, decimal: str | None) -> Grid:
+def _single(data: bytes, source: DataSpec) -> Grid | Table:
     if data.startswith(b"PAR1"):
         return _parquet(data)
-    data = data if data.isascii() else _as_utf8(data)
+    data, notes = as_utf8(data, source.encoding)
     start = data[:4096].decode(errors="ignore")
     if "\0" in start or start.startswith("%PDF"):
         raise _unknown_format()
@@ -91,27 +90,18 @@ def _single(data: bytes, decimal: str | None) -> Grid:
             "This is a web page or XML, not a table.",
             "Download the data itself, or save it as CSV.",
         )
-    return read_json(data.decode()) if JSON_START.match(start) else read_text(data, decimal)
+    grid = read_json(data.decode()) if JSON_START.match(start) else read_text(data, source.decimal)
+    return replace(grid, notes=notes)
 
 
 def _unknown_format() -> DataError:
     return DataError(
-        "This is not a table in a known format.", "Give CSV or text, Excel, Parquet or JSON."
+        "This is not a table in a known format.",
+        "Give CSV or text, Excel, Parquet or JSON. If it is text, name its --encoding.",
     )
 
 
-def _as_utf8(data: bytes) -> bytes:
-    # Signs and digits score as noise, so no score rules an encoding out, and valid UTF-8 wins.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    if not matches:
-        raise _unknown_format()
-    best = min(
-        matches, key=lambda m: (m.encoding not in _UTF8, m.chaos, _ENCODINGS.index(m.encoding))
-    )
-    return (data if best.encoding in _UTF8 else str(best).encode()).removeprefix(codecs.BOM_UTF8)
-
-
-def _archive(data: bytes, decimal: str | None) -> Sheets:
+def _archive(data: bytes, source: DataSpec) -> Sheets:
     with _readable("zip file or workbook"):
         archive = zipfile.ZipFile(io.BytesIO(data))
         members = sorted(archive.infolist(), key=lambda member: -member.file_size)
@@ -121,10 +111,10 @@ def _archive(data: bytes, decimal: str | None) -> Sheets:
                 _check_extent(archive.open(member).read(2048))
             return _workbook(data)
 
-    def read(member: zipfile.ZipInfo) -> Grid:
+    def read(member: zipfile.ZipInfo) -> Grid | Table:
         with _readable("zip file"):
             content = read_all(archive.open(member))
-        return _single(content, decimal)
+        return _single(content, source)
 
     return {
         one_line(member.filename): partial(read, member)
@@ -169,25 +159,14 @@ def _cell(value: Any) -> str:
     return str(getattr(value, "value", value))
 
 
-def _parquet(data: bytes) -> Grid:
+def _parquet(data: bytes) -> Table:
     import pyarrow.parquet
 
     with _readable("Parquet file"):
-        file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
-        about = file.metadata
+        about = pyarrow.parquet.read_metadata(pa.BufferReader(data))
         limits.check_shape(about.num_rows, about.num_columns)
         groups = map(about.row_group, range(about.num_row_groups))
         limits.check_bytes(sum(group.total_byte_size for group in groups))
-        table = file.read(use_threads=False).flatten()
-        columns = [
-            pa.concat_arrays([texts([re.sub(r"^__index_level_\d+__$", "", name)]), _texts(column)])
-            for name, column in zip(table.column_names, table.columns, strict=True)
-            if not pa.types.is_nested(column.type) and not pa.types.is_binary(column.type)
-        ]
-    return Grid(columns, ",", headed=True)
-
-
-def _texts(column: pa.ChunkedArray) -> Texts:
-    if pa.types.is_timestamp(column.type):
-        column = column.cast(pa.timestamp("us", column.type.tz), safe=False)
-    return pc.fill_null(column.cast(pa.string()), "").combine_chunks()
+        # pandas restores what it stored beside the columns: its index, and its periods.
+        frame = pd.read_parquet(io.BytesIO(data), use_threads=False)
+    return typed_table(frame, Origin())

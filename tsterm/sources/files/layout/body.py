@@ -84,7 +84,7 @@ def find_table(grid: Grid) -> Table:
     }
     notes = [note for where, some in left_out.items() for note in _skip_note(grid, some, where)]
     rows += 1
-    return Table(columns, rows, grid.separator, tuple(notes))
+    return Table(columns, rows, grid.separator, (*grid.notes, *notes))
 
 
 def _no_numbers() -> DataError:

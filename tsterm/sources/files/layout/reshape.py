@@ -1,12 +1,13 @@
 """Turn wide tables and year-by-month grids into long ones, with a row for each value."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
-from tsterm.sources.files.cells import listed, texts
+from tsterm.sources.files.cells import Array, listed, texts
 from tsterm.sources.files.dates.days import MONTH, QUARTER, readings
 from tsterm.sources.files.dates.timeline import time_column
 from tsterm.sources.files.layout.cell_kinds import Kind
@@ -64,7 +65,7 @@ def _grid(table: Table) -> Table | None:
     else:
         if yearly[0] is not first or len(columns) not in (13, 14) or any(c.title for c in columns):
             return None
-        if not (first.is_counter or Column(first.cells[1:], 1).is_counter):
+        if not (first.is_counter or Column(first.data[1:], 1).is_counter):
             return None
         parts = [(column, month) for month, column in enumerate(columns[1:13], start=1)]
     spent = [column for column, _ in parts]
@@ -85,7 +86,7 @@ def _without_span_row(table: Table, long: Table, per_row: int) -> Table:
     years = table.columns[0].sample
     if table.columns[0].title or len(years) < 2 or years[0] != years[1]:
         return long
-    columns = [replace(column, cells=column.cells[per_row:]) for column in long.columns]
+    columns = [replace(column, data=column.data[per_row:]) for column in long.columns]
     return replace(long, columns=columns, rows=long.rows[per_row:])
 
 
@@ -116,7 +117,7 @@ def _one_line(table: Table) -> Table | None:
     """Read a series that is written along a single line."""
     if len(table) > 1 or len(table.columns) < 8 or any(column.title for column in table.columns):
         return None
-    cells = pa.concat_arrays([column.cells for column in table.columns])
+    cells = _end_to_end(table.columns)
     return replace(table, columns=[Column(cells, 1)], rows=table.rows.repeat(len(cells)))
 
 
@@ -142,11 +143,17 @@ def _melted(
 ) -> Table:
     """Stack the `spent` columns row by row, beside their stamps and the repeated labels."""
     row, column = np.divmod(np.arange(len(table) * len(spent)), len(spent))
-    values = pa.concat_arrays([part.cells for part in spent]).take(column * len(table) + row)
+    values = _end_to_end(spent).take(column * len(table) + row)
     width = len(table.columns)
     columns = [
-        *(replace(label, cells=label.cells.take(row)) for label in labels),
+        *(replace(label, data=label.data.take(row)) for label in labels),
         Column(texts(stamps).take(column), width + 1, name),
         Column(values, width + 2, VALUE),
     ]
     return replace(table, columns=columns, rows=table.rows[row])
+
+
+def _end_to_end(columns: Sequence[Column]) -> Array:
+    if all(column.is_typed and column.kind is not Kind.DATE for column in columns):
+        return pa.concat_arrays([column.data.cast(pa.float64(), safe=False) for column in columns])
+    return pa.concat_arrays([column.cells for column in columns])

@@ -2,29 +2,36 @@
 
 import difflib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from tsterm.data.series import Floats
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Ints, Texts, listed, quoted, spread
+from tsterm.sources.files.cells import Array, Ints, Texts, listed, quoted, spread
 from tsterm.sources.files.dates.column import is_date
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.values.numbers import plain_numbers
 from tsterm.sources.files.words import plain
 
 _SAMPLE = 40
+"""Cells that stand for a column: enough to outvote a few odd ones, and quick to classify."""
+_MOST_LISTED = 12
+"""Names that a message can list and still be read."""
+_EVERY_ROW = slice(None)
 
 
 @dataclass(frozen=True, eq=False)
 class Column:
     """One column's data cells, and what a sample of them shows."""
 
-    cells: Texts
+    data: Array
+    """Text as it was written, or the numbers or times of a source that has types."""
     position: int
     """From 1."""
     title: str = ""
@@ -40,15 +47,45 @@ class Column:
     def words(self) -> str:
         return plain(self.title)
 
+    @property
+    def is_typed(self) -> bool:
+        return not pa.types.is_string(self.data.type)
+
+    @cached_property
+    def cells(self) -> Texts:
+        """Every cell as text. For a typed column, `text` and `plain` are far cheaper."""
+        return self.text(_EVERY_ROW)
+
+    def text(self, rows: Ints | slice) -> Texts:
+        """Return some cells as text."""
+        data = self._part(rows)
+        if pa.types.is_timestamp(data.type):
+            data = pc.replace_substring_regex(data.cast(pa.string()), r"( 00:00:00)?\.0+$", "")
+        return pc.fill_null(data.cast(pa.string()), "") if self.is_typed else data
+
+    def plain(self, rows: Ints | slice = _EVERY_ROW) -> Floats:
+        """Read years, serial numbers and counters, which have no thousands marks."""
+        data = self._part(rows)
+        if pa.types.is_integer(data.type) or pa.types.is_floating(data.type):
+            return np.array(data.to_numpy(zero_copy_only=False), dtype=np.float64)
+        return plain_numbers(pc.replace_substring(self.text(rows), ",", "."))
+
+    def _part(self, rows: Ints | slice) -> Array:
+        return self.data[rows] if isinstance(rows, slice) else self.data.take(rows)
+
     @cached_property
     def sample(self) -> list[str]:
         """The first cells, and others from all through the column."""
-        count = len(self.cells)
+        count = len(self.data)
         rows = np.union1d(np.arange(min(count, _SAMPLE // 2)), spread(count, _SAMPLE))
-        return list(self.cells.take(rows).to_pylist())
+        return list(self.text(rows).to_pylist())
 
     @cached_property
     def kind(self) -> Kind:
+        if self.is_typed:
+            if self.data.null_count == len(self.data):
+                return Kind.BLANK
+            return Kind.DATE if pa.types.is_timestamp(self.data.type) else Kind.NUMBER
         kind = usual_kind(self.sample)
         if kind is Kind.BLANK:  # A sparse column's values may all lie between the sampled rows.
             return usual_kind(pc.unique(self.cells)[:_SAMPLE].to_pylist())
@@ -57,8 +94,14 @@ class Column:
     @cached_property
     def numbers(self) -> Floats:
         """The sampled cells that are plain numbers, with either decimal mark."""
-        values = read_plainly(self.cells.take(spread(len(self.cells), _SAMPLE)))
+        values = self.plain(spread(len(self.data), _SAMPLE))
         return values[np.isfinite(values)]
+
+    @cached_property
+    def first_steps(self) -> Floats:
+        """How the first numbers change from row to row."""
+        with np.errstate(invalid="ignore"):
+            return np.diff(self.plain(slice(_SAMPLE)))
 
     @cached_property
     def is_whole(self) -> bool:
@@ -68,8 +111,25 @@ class Column:
     @cached_property
     def is_counter(self) -> bool:
         """It goes up or down by one from row to row."""
-        steps = np.diff(plain_numbers(self.cells[:_SAMPLE]))
+        steps = self.first_steps
         return self.is_whole and len(steps) > 0 and abs(steps[0]) == 1 and np.ptp(steps) == 0
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a source knows of its table beyond the cells."""
+
+    title: str = ""
+    """The file's name, for a series whose column does not say what it is of."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What to call the series of a column, where the source has a better name for it."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """Values for the fields of DataSpec that the user has left open, such as `column`."""
+    sheet: str | None = None
+    """Which table this is, of a file that can hold several."""
+    exchange: str | None = None
+    """The exchange-calendars code of the market whose holidays the future skips."""
+    is_ticker: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +141,7 @@ class Table:
     """Each row's number in the file, from 1."""
     separator: str = ""
     notes: tuple[str, ...] = ()
+    origin: Origin = field(default_factory=Origin)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -115,13 +176,12 @@ class Table:
 
 def choices(wanted: str, names: Sequence[str], things: str) -> str:
     """Suggest the names nearest to a wrong one, or else list them."""
-    near = difflib.get_close_matches(wanted, names) if len(names) > 12 else []
-    return f"The nearest are {listed(near)}." if near else f"The {things} are {listed(names, 12)}."
-
-
-def read_plainly(cells: Texts) -> Floats:
-    """Read years, serial numbers and counters, which have no thousands marks."""
-    return plain_numbers(pc.replace_substring(cells, ",", "."))
+    near = difflib.get_close_matches(wanted, names) if len(names) > _MOST_LISTED else []
+    return (
+        f"The nearest are {listed(near)}."
+        if near
+        else f"The {things} are {listed(names, _MOST_LISTED)}."
+    )
 
 
 def usual_kind(cells: Sequence[str]) -> Kind:

@@ -130,6 +130,8 @@ def read_measure(column: Column, table: Table, decimal: str | None) -> Measure:
             else f"{quoted(column.name)} does not hold numbers: it starts with {quoted(example)}.",
             f"The columns with numbers are {listed(numeric)}.",
         )
+    if column.is_typed:  # It has nulls for its gaps, so every number in it is meant.
+        return Measure(column, column.plain())
     neighbours = (
         cell for other in table.columns[:50] if other.kind is Kind.NUMBER for cell in other.sample
     )
