@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
+from typing import Any
 
 from tsterm.config import state_dir, write_atomically
 from tsterm.sources.registry import is_file, symbol_of
@@ -50,7 +51,10 @@ def _entries() -> list[tuple[Path, DataSpec]]:
     for path in (state_dir() / "recents").glob("*.json"):
         with suppress(OSError, ValueError, LookupError, TypeError):
             entry = json.loads(path.read_bytes())
-            fields = entry["source"]
-            fields |= {"location": str(fields["location"]), "regressors": (*fields["regressors"],)}
+            fields: dict[str, Any] = {
+                name: tuple(value) if isinstance(value, list) else value
+                for name, value in dict(entry["source"]).items()
+            }
+            fields["location"] = str(fields["location"])
             found.append((float(entry["opened"]), path, DataSpec(**fields)))
     return [(path, source) for _, path, source in sorted(found, reverse=True)]

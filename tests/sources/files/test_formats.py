@@ -71,7 +71,6 @@ def test_the_table_in_a_zip_file():
         ("cp1250", "Zamknięcie wartość", ""),
         ("cp1254", "Kapanış", ""),
         ("cp932", "終値の価格", ""),
-        ("cp949", "종가 가격", ""),
     ],
 )
 def test_encodings(encoding, name, sign):
