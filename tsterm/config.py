@@ -1,7 +1,5 @@
-"""Where tsterm keeps its files, how it writes them, and the user's settings."""
+"""Where tsterm keeps its files, and the user's settings."""
 
-import os
-import tempfile
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -24,18 +22,6 @@ def config_dir() -> Path:
 def state_dir() -> Path:
     """Return the folder for what tsterm remembers: recent sources and the last analysis."""
     return platformdirs.user_state_path("tsterm")
-
-
-def write_atomically(path: Path, content: bytes) -> None:
-    """Replace `path` in one step, so that a crash or a second instance never sees half a file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(content)
-        Path(draft).replace(path)
-    finally:
-        Path(draft).unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)

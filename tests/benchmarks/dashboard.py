@@ -19,7 +19,7 @@ import numpy as np
 
 from tests.tui.terminal import Terminal
 from tsterm.config import cache_dir
-from tsterm.engine import compiled
+from tsterm.engine import warmup
 
 SIZE = (160, 45)
 PLOT = "[\u2801-\u28ff]{8}"
@@ -145,8 +145,8 @@ def memory():
 
 if __name__ == "__main__":
     os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_dir() / "kernel"))
-    if not compiled.is_compiled():
-        compiled.compile_kernel()
+    if not warmup.is_compiled():
+        warmup.compile_engine()
     parts = {part.__name__: part for part in (launch, first, keys, search, memory)}
     with tempfile.TemporaryDirectory() as private:
         os.environ |= {"XDG_STATE_HOME": private, "XDG_CONFIG_HOME": private}

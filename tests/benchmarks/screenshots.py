@@ -10,7 +10,7 @@ import tempfile
 from PIL import Image, ImageDraw, ImageFont
 
 from tests.tui.tutorial import SESSIONS, SIZE, follow
-from tsterm.engine import compiled
+from tsterm.engine import warmup
 
 WIDE, HIGH = 12, 24
 FONTS = [ImageFont.truetype(f"DejaVuSansMono{weight}.ttf", 20) for weight in ("", "-Bold")]
@@ -57,7 +57,7 @@ async def main():
 
 
 if __name__ == "__main__":
-    compiled.compile_kernel()
+    warmup.compile_engine()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_STATE_HOME"] = os.environ["XDG_CONFIG_HOME"] = folder
         asyncio.run(main())

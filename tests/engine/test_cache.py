@@ -48,10 +48,10 @@ def test_a_cancelled_step_is_tried_again():
 
 def test_a_new_horizon_costs_no_refit_and_a_settled_spec_gives_the_same_model():
     analysis = Analysis(load(DataSpec("sample:air")), Spec.of(log=True))
-    model = modelling.model(analysis)
-    assert modelling.model(analysis.varied(horizon=5, levels=(90,))) is model
+    model = modelling.arima(analysis)
+    assert modelling.arima(analysis.varied(horizon=5, levels=(90,))) is model
     assert (
-        modelling.model(Analysis(analysis.series, modelling.settled(analysis))).fit.loglik
+        modelling.arima(Analysis(analysis.series, modelling.settled(analysis))).fit.loglik
         == model.fit.loglik
     )
 

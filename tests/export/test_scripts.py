@@ -34,10 +34,10 @@ def analyses():
 
 def assert_agrees(analysis, loglik, forecast, upper):
     ours = modelling.forecast(analysis)
-    width = (ours.bands[95][1] - ours.bands[95][0]).min()
-    assert loglik == pytest.approx(modelling.model(analysis).fit.loglik, abs=0.02)
+    width = (ours.band(95)[1] - ours.band(95)[0]).min()
+    assert loglik == pytest.approx(modelling.arima(analysis).fit.loglik, abs=0.02)
     assert list(forecast) == pytest.approx(ours.median, abs=0.01 * width)
-    assert list(upper) == pytest.approx(ours.bands[95][1], abs=0.01 * width)
+    assert list(upper) == pytest.approx(ours.band(95)[1], abs=0.01 * width)
 
 
 @pytest.mark.parametrize("case", range(4))

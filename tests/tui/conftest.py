@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from pytest_textual_snapshot import SVGImageExtension
 
-from tsterm.engine import compiled
+from tsterm.engine import warmup
 from tsterm.errors import DataError
 from tsterm.sources.yahoo import tickers
 
@@ -15,8 +15,8 @@ SVGImageExtension.dirname = classmethod(
 
 @pytest.fixture(scope="session", autouse=True)
 def compiled_kernel():
-    if not compiled.is_compiled():
-        compiled.compile_kernel()
+    if not warmup.is_compiled():
+        warmup.compile_engine()
 
 
 @pytest.fixture(autouse=True)

@@ -274,8 +274,8 @@ async def test_a_key_overtakes_a_search(held_search):
 @run_async
 async def test_the_series_is_drawn_and_keys_work_while_the_kernel_compiles(monkeypatch):
     compiled = threading.Event()
-    monkeypatch.setattr("tsterm.engine.compiled.is_compiled", compiled.is_set)
-    monkeypatch.setattr("tsterm.engine.compiled.compile_kernel", compiled.wait)
+    monkeypatch.setattr("tsterm.engine.warmup.is_compiled", compiled.is_set)
+    monkeypatch.setattr("tsterm.engine.warmup.compile_engine", compiled.wait)
     async with using("sample:air", settled=False) as user:
         await user.tap("l", "d")
         await until(lambda: "as modelled: log, d=1" in user.text)

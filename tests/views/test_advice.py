@@ -30,7 +30,7 @@ def test_following_the_advice_leads_to_the_airline_model():
         keys.append(pieces[0].remedy.key)
         analysis = taken(analysis, pieces[0].remedy)
     assert keys == ["l", "d", "F", "s then q", "q"]
-    assert modelling.model(analysis).label == "ARIMA(0,1,1)(0,1,1)[12]"
+    assert modelling.arima(analysis).label == "ARIMA(0,1,1)(0,1,1)[12]"
 
 
 def test_false_alarms_are_rare():

@@ -28,7 +28,7 @@ def test_a_long_ar_can_be_adopted():
     analysis = opened(RETURNS)
     chosen = section("ar.coefficients", analysis)
     spec = adopt_ar(analysis)(analysis.spec, Shown(modelling.settled(analysis)))
-    fit = modelling.model(analysis.varied(**vars(spec))).fit
+    fit = modelling.arima(analysis.varied(**vars(spec))).fit
     assert chosen.data["order"] > 15
     assert fit.order[:3] == (chosen.data["order"], 1, 0)
     assert np.abs(fit.arma - [row[1] for row in chosen.table.rows]).max() < 0.005

@@ -6,6 +6,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from tsterm.data.series import Series
 from tsterm.engine.cache import Cache
+from tsterm.engine.models.base import Training
 from tsterm.engine.progress import Progress
 from tsterm.spec.spec import Spec
 
@@ -21,6 +22,11 @@ class Analysis:
     spec: Spec = field(default_factory=Spec)
     cache: Cache = field(default_factory=Cache)
     progress: Progress = field(default_factory=Progress)
+
+    @property
+    def training(self) -> Training:
+        """What a forecaster is given."""
+        return Training(self.series, self.spec.model, self.cache, self.progress)
 
     def step(self, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> Result:
         """Return `compute(*inputs)`, worked out once.

@@ -1,6 +1,6 @@
 """A Spec's forecasts from past origins, and the baselines' from the same ones."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,12 +8,14 @@ from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.holdout import between
 from tsterm.data.series import Floats, Series
+from tsterm.engine.evaluation.accuracy import mase_scale
 from tsterm.engine.evaluation.cross_validation import Method, Trial, roll
 from tsterm.engine.evaluation.origins import Origins, last_origins, spread_origins
 from tsterm.engine.models import baselines
-from tsterm.engine.models.arima.model import Model
+from tsterm.engine.models.base import Fitted, Training, fit
 from tsterm.engine.progress import Progress
-from tsterm.spec.spec import Spec
+from tsterm.engine.risk.garch import Errors, Kind
+from tsterm.spec.model import ModelSpec
 
 VERDICT_LEVEL = 95.0
 """This band is always scored."""
@@ -55,7 +57,7 @@ def origins(analysis: Analysis) -> Origins:
     # A seasonal model's work at each point grows with its period.
     work = min(n, size or n) * max(1, period // 4)
     count = min(max(POINTS_FITTED // work, FEWEST_ORIGINS), MOST_ORIGINS)
-    if spec.model.forecaster == "blend":
+    if spec.model.chosen == "blend":
         count = BLEND_ORIGINS
     return analysis.step(spread_origins, series.values, horizon, count, size, earliest, period)
 
@@ -63,24 +65,24 @@ def origins(analysis: Analysis) -> Origins:
 def trial(analysis: Analysis, at: Origins) -> Trial:
     spec = analysis.spec
     # Only what shapes the forecasts is passed on, so that other choices cost no new trial.
-    method = Spec(model=spec.model)
-    if spec.risk.garch_bands:
-        method = replace(method, risk=spec.risk)
-    method = method.varied(levels=tuple(sorted({*spec.forecast.levels, VERDICT_LEVEL})))
-    return analysis.step(_trial, analysis.series, method, at, analysis.progress)
-
-
-def _trial(series: Series, spec: Spec, at: Origins, progress: Progress) -> Trial:
-    def choose(start: int, stop: int) -> Model:
-        # Its own cache, since nothing else will ask about this stretch of the series.
-        quiet = Analysis(series, spec, progress=Progress(progress.abandoned))
-        return modelling.model(between(quiet, start, stop))
-
+    levels = tuple(sorted({*spec.forecast.levels, VERDICT_LEVEL}))
     garch = (spec.risk.garch, spec.risk.errors) if spec.risk.garch_bands else None
-    finds_outliers = spec.model.finds_outliers
-    return roll(
-        series.values, at, Method(choose, spec.forecast.levels, garch, finds_outliers), progress
-    )
+    return analysis.step(_trial, analysis.series, spec.model, levels, garch, at, analysis.progress)
+
+
+def _trial(
+    series: Series,
+    model: ModelSpec,
+    levels: tuple[float, ...],
+    garch: tuple[Kind, Errors] | None,
+    at: Origins,
+    progress: Progress,
+) -> Trial:
+    def choose(known: Series) -> Fitted:
+        # Its own cache, since nothing else will ask about this stretch of the series.
+        return fit(Training(known, model, progress=Progress(progress.abandoned)))
+
+    return roll(series, at, Method(choose, levels, garch, model.finds_outliers), progress)
 
 
 def benchmarks(analysis: Analysis, at: Origins) -> Baselines:
@@ -98,4 +100,4 @@ def _benchmarks(values: Floats, at: Origins, periods: tuple[int, ...]) -> Baseli
     if max(periods) > 1:
         forecasts["seasonal naive"] = np.vstack([baselines.seasonal_naive(*run) for run in runs])
     forecasts["drift"] = baselines.drift(values, at)
-    return Baselines(forecasts, np.concatenate([baselines.mase_scale(*run) for run in runs]))
+    return Baselines(forecasts, np.concatenate([mase_scale(*run) for run in runs]))

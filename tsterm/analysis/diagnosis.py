@@ -46,7 +46,7 @@ def unit_root(analysis: Analysis) -> Stationarity:
 
 def errors(analysis: Analysis) -> Floats:
     """Return the residuals, refusing a fit that has none to examine."""
-    return analysis.step(_errors, modelling.model(analysis).fit)
+    return analysis.step(_errors, modelling.arima(analysis).fit)
 
 
 def z_scores(analysis: Analysis) -> Floats:
@@ -59,7 +59,7 @@ def squared_errors(analysis: Analysis) -> Floats:
 
 
 def whiteness(analysis: Analysis) -> residuals.Whiteness | None:
-    order = modelling.model(analysis).fit.order
+    order = modelling.arima(analysis).fit.order
     return analysis.step(residuals.whiteness, errors(analysis), order.n_arma, order.period)
 
 

@@ -4,9 +4,9 @@ from tsterm.analysis import modelling, risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
 from tsterm.engine.models.forecast import Forecast
-from tsterm.engine.models.paths import Crossing, enough_paths, first_crossing, simulate_paths
+from tsterm.engine.models.paths import Crossing, enough_paths, first_crossing
 from tsterm.engine.risk.garch import Garch
-from tsterm.engine.risk.garch_bands import garch_bands
+from tsterm.engine.risk.garch_bands import GarchForecast
 from tsterm.errors import ModelError
 
 
@@ -25,15 +25,14 @@ def forecast(analysis: Analysis) -> Forecast:
     plain = modelling.forecast(analysis)
     if (garch := volatility(analysis)) is None:
         return plain
-    return analysis.step(garch_bands, plain, modelling.model(analysis).fit, garch)
+    return analysis.step(GarchForecast, plain, garch, modelling.arima(analysis).sigma2)
 
 
 def paths(analysis: Analysis, count: int | None = None) -> Floats:
     """Return seeded futures, a row a step. Without a count, enough of them to measure chances."""
-    ahead, fit = forecast(analysis), modelling.model(analysis).fit
-    count = count or enough_paths(len(ahead.center))
-    seed = analysis.spec.forecast.seed
-    return analysis.step(simulate_paths, ahead, fit, volatility(analysis), count, seed)
+    ahead = forecast(analysis)
+    count = count or enough_paths(len(ahead.median))
+    return analysis.step(type(ahead).paths, ahead, count, analysis.spec.forecast.seed)
 
 
 def crossing(analysis: Analysis, threshold: float) -> Crossing:

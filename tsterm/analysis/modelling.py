@@ -1,38 +1,29 @@
 """The model of an Analysis, step by step."""
 
 from dataclasses import replace
-from functools import lru_cache
-from typing import Literal
+from typing import cast
 
 import numpy as np
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.data.series import Floats, Series
+from tsterm.data.series import Floats
+from tsterm.engine.models import base
+from tsterm.engine.models.arima import forecaster
 from tsterm.engine.models.arima.fit_cache import FitCache
-from tsterm.engine.models.arima.model import Model, finish
+from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.arima.order import Order, difference
 from tsterm.engine.models.arima.preparation import (
-    ArimaSpec,
     PreparedData,
     less_regression,
-    prepare_data,
 )
-from tsterm.engine.models.arima.selection import make_fit_cache
-from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.base import Fitted
+from tsterm.engine.models.forecast import Forecast, NormalForecast
 from tsterm.engine.models.transform import Transform
-from tsterm.engine.stats.periods import detect_period
-from tsterm.errors import ModelError
 from tsterm.spec.spec import Spec
 
 
 def period(analysis: Analysis) -> int:
-    """Return the steps in a season: as chosen, from the dates, or detected in undated data."""
-    series = analysis.series
-    if analysis.spec.model.period is not None:
-        return analysis.spec.model.period
-    if series.times is None and series.calendar.period == 1:
-        return analysis.step(detect_period, series.values)
-    return series.calendar.period
+    return analysis.training.period
 
 
 def horizon(analysis: Analysis) -> int:
@@ -44,76 +35,46 @@ def horizon(analysis: Analysis) -> int:
     return min([2 * season if season > 1 else 10, *(steps for steps in ahead if steps)])
 
 
-def arima_spec(analysis: Analysis) -> ArimaSpec:
-    spec, season = analysis.spec, period(analysis)
-    if season == 1 and (any(spec.model.seasonal or ()) or spec.model.seasonal_diff):
-        raise ModelError(
-            "Seasonal terms need a period, and this series has none.",
-            hint="Set one with --period, or with m in the dashboard.",
-        )
-    order = None
-    if not spec.model.automatic:
-        plain = spec.model.order or (0, spec.model.diff or 0, 0)
-        order = Order(
-            *plain, *(spec.model.seasonal or (0, spec.model.seasonal_diff or 0, 0)), season
-        )
-    shared = ArimaSpec(
-        _lambda(analysis),
-        order,
-        season,
-        constant=spec.model.constant,
-        trend=spec.model.trend,
-        fourier=spec.model.fourier,
-        outliers=spec.model.outliers,
-        blend=spec.model.forecaster == "blend",
-    )
-    if order:
-        return shared
-    return replace(
-        shared,
-        cycles=analysis.series.calendar.cycles if spec.model.period != 1 else (),
-        diff=spec.model.diff,
-        seasonal_diff=spec.model.seasonal_diff,
-        criterion=spec.model.criterion,
-        max_p=spec.model.max_p,
-        max_q=spec.model.max_q,
-    )
+def fitted(analysis: Analysis) -> Fitted:
+    """Return the model that makes the forecast."""
+    return base.fit(analysis.training)
+
+
+def forecast(analysis: Analysis) -> Forecast:
+    """Return that model's own forecast."""
+    return analysis.step(_forecast, fitted(analysis), horizon(analysis))
+
+
+def arima(analysis: Analysis) -> FittedArima:
+    """Return the ARIMA model, which the keys edit and the ARIMA panes show, whatever forecasts."""
+    return forecaster.fit(analysis.training)
+
+
+def arima_forecast(analysis: Analysis) -> NormalForecast:
+    return cast(NormalForecast, analysis.step(_forecast, arima(analysis), horizon(analysis)))
 
 
 def prepared_data(analysis: Analysis) -> PreparedData:
-    """Return what is settled before any fit. It is shared by models that differ in p, q, P, Q."""
-    return _prepared_data(analysis, arima_spec(analysis))
+    return forecaster.prepared_data(analysis.training)
 
 
 def is_prepared(analysis: Analysis) -> bool:
-    return analysis.cache.holds(_lay, analysis.series, _early(arima_spec(analysis)))
+    return forecaster.is_prepared(analysis.training)
 
 
 def transform(analysis: Analysis) -> Transform:
-    lam = _lambda(analysis)
+    """Return the ARIMA model's transform. It needs no fit."""
+    lam = forecaster.box_cox_lambda(analysis.training)
     return prepared_data(analysis).transform if lam else Transform(lam if lam == 0 else None)
-
-
-def model(analysis: Analysis) -> Model:
-    choices = arima_spec(analysis)
-    prepared = _prepared_data(analysis, choices)
-    fits = None if choices.order is None else analysis.step(_fit_cache, prepared)
-    return analysis.step(finish, analysis.series.values, prepared, choices, analysis.progress, fits)
 
 
 def fit_cache(analysis: Analysis) -> tuple[FitCache, Order]:
     """Return the fits of all orders that can be ranked beside the model, and its own order."""
-    if order := arima_spec(analysis).order:
-        return analysis.step(_fit_cache, prepared_data(analysis)), order
-    choice = model(analysis).choice
+    if order := forecaster.arima_spec(analysis.training).order:
+        return analysis.step(forecaster.new_fit_cache, prepared_data(analysis)), order
+    choice = arima(analysis).choice
     assert choice is not None
     return choice.fit_cache, choice.order
-
-
-def forecast(analysis: Analysis) -> Forecast:
-    return analysis.step(
-        Model.forecast, model(analysis), horizon(analysis), analysis.spec.forecast.levels
-    )
 
 
 def modelled(analysis: Analysis) -> Floats:
@@ -131,7 +92,7 @@ def settled(analysis: Analysis) -> Spec:
     """Return the Spec with its automatic choices written out, which gives the same model."""
     if not analysis.spec.model.automatic:
         return analysis.spec
-    chosen = model(analysis)
+    chosen = arima(analysis)
     order, regression = chosen.fit.order, chosen.regression
     by_default = order.lost == 0
     constant = regression.constant is not None
@@ -145,50 +106,23 @@ def settled(analysis: Analysis) -> Spec:
         outliers=True if regression.outliers else None,
     )
     # The next key will likely edit this order, and can start from the fits made so far.
-    analysis.cache.offer(fit_cache(analysis)[0], _fit_cache, prepared_data(given))
+    analysis.cache.offer(fit_cache(analysis)[0], forecaster.new_fit_cache, prepared_data(given))
     return given.spec
 
 
 def validate(analysis: Analysis) -> None:
     """Raise at once for a transform or an order that this series cannot take."""
-    choices, values = arima_spec(analysis), analysis.series.values
+    choices, values = forecaster.arima_spec(analysis.training), analysis.series.values
     if choices.order:
-        prepared = _prepared_data(analysis, choices)
+        prepared = prepared_data(analysis)
         present = int(np.count_nonzero(~np.isnan(prepared.target)))
         choices.order.require(present, len(prepared.regression.columns(0, 0)))
     elif choices.lam != "auto":
         Transform(choices.lam).apply(values)
 
 
-def _lambda(analysis: Analysis) -> float | Literal["auto"] | None:
-    spec, series = analysis.spec, analysis.series
-    if spec.model.box_cox is not None:
-        return spec.model.box_cox
-    log = (
-        series.is_ticker and np.nanmin(series.values) > 0
-        if spec.model.log is None
-        else spec.model.log
-    )
-    return 0.0 if log else None
-
-
-def _prepared_data(analysis: Analysis, choices: ArimaSpec) -> PreparedData:
-    return analysis.step(_lay, analysis.series, _early(choices))
-
-
-@lru_cache(maxsize=32)
-def _early(choices: ArimaSpec) -> ArimaSpec:
-    """Blank the choices that groundwork does not depend on, so that they share it."""
-    order = choices.order and choices.order._replace(p=0, q=0, P=0, Q=0)
-    return replace(choices, order=order, criterion="aicc", max_p=0, max_q=0, blend=False)
-
-
-def _lay(series: Series, choices: ArimaSpec) -> PreparedData:
-    return prepare_data(series.values, choices, series.regressors)
-
-
-def _fit_cache(prepared: PreparedData) -> FitCache:
-    return make_fit_cache(prepared.target, prepared.order, prepared.regression)
+def _forecast(model: Fitted, steps: int) -> Forecast:
+    return model.forecast(steps)
 
 
 def _modelled(prepared: PreparedData) -> Floats:

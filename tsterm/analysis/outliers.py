@@ -13,4 +13,4 @@ def allowed_for(analysis: Analysis) -> tuple[Outlier, ...]:
 
 def noticed(analysis: Analysis) -> tuple[Outlier, ...]:
     """Return those that still stand out against the fitted model."""
-    return analysis.step(find_residual_outliers, modelling.model(analysis).fit)
+    return analysis.step(find_residual_outliers, modelling.arima(analysis).fit)

@@ -25,14 +25,14 @@ def garch_errors(analysis: Analysis) -> dict[str, float]:
 
 def tails(analysis: Analysis) -> list[Tail]:
     """Return the next value's lower tail at each of `LEVELS`."""
-    ahead = modelling.forecast(analysis.varied(horizon=1, model="arima"))
+    ahead = modelling.arima_forecast(analysis.varied(horizon=1))
     inputs = garch(analysis), float(ahead.center[0]), ahead.transform
     return [analysis.step(lower_tail, *inputs, level) for level in LEVELS]
 
 
 def tests(analysis: Analysis) -> tuple[Tests, Tests]:
     """Test the residuals, and then the standardised residuals."""
-    order = modelling.model(analysis).fit.order
+    order = modelling.arima(analysis).fit.order
     return analysis.step(_before, diagnosis.errors(analysis), order), analysis.step(
         _after, garch(analysis), order
     )

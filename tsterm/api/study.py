@@ -77,7 +77,7 @@ class Study:
     def fit(self, **options: Any) -> Result:
         """The model: `order`, `coefficients`, `sigma2`, `loglik`, `aic`, `aicc`, `bic`, ..."""
         analysis = self._varied(options)
-        numbers = model_data(modelling.model(analysis))
+        numbers = model_data(modelling.arima(analysis))
         return Result(partial(answer, REPORTS["fit"].views, analysis), numbers)
 
     def check(self, **options: Any) -> Result:

@@ -31,7 +31,11 @@ Exit codes: 0; 1 for data or a model that cannot be used; 2 for usage."""
 
 def new_parser(usage: str, description: str, epilog: str | None = None) -> Parser:
     layout = partial(argparse.RawDescriptionHelpFormatter, max_help_position=30)
-    return Parser("tsterm", usage, description, epilog, formatter_class=layout, allow_abbrev=False)
+    parser = Parser(
+        "tsterm", usage, description, epilog, formatter_class=layout, allow_abbrev=False
+    )
+    parser.add_argument("--debug", action="store_true", help="print the traceback of a fault")
+    return parser
 
 
 def opening_parser() -> Parser:

@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
+from tsterm import faults
 from tsterm.cli.arguments import OWN_COMMANDS, name_the_form, opening_parser, report_parser, spec_of
 from tsterm.errors import TstermError, UsageError
 from tsterm.views.catalog import REPORTS
@@ -34,6 +35,11 @@ def run(words: Sequence[str]) -> int:
         return 0
     except OSError as error:
         return _fail(f"The system refused: {error.strerror or error}.", 1)
+    except Exception as fault:
+        return _fail(faults.report(fault), 1)
+    finally:
+        if "--debug" in words:
+            print(*faults.traces, sep="\n", end="", file=sys.stderr)
     return code
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from tsterm.engine import compiled
+from tsterm.engine import code_cache
 from tsterm.engine.progress import Progress
 
 PATIENCE = 0.5
@@ -32,7 +32,7 @@ def watching() -> Iterator[Progress]:
             due = time.monotonic() + PATIENCE / 5
             show(f"{task}: {done:,} of {total:,}" if total else task)
 
-    if not compiled.is_compiled():
+    if code_cache.is_empty():
         show("The first fit compiles the engine, once. Please wait.")
     try:
         yield Progress(listener=report)

@@ -47,6 +47,8 @@ class Series:
     """Other columns, aligned with `values` and running on into the future where known."""
     is_price: bool = False
     is_ticker: bool = False
+    offset: int = 0
+    """Where it begins in the whole series, if it is a stretch of one."""
 
     def __len__(self) -> int:
         return len(self.values)
@@ -69,11 +71,16 @@ class Series:
 
     def between(self, start: int, stop: int) -> "Series":
         """Return positions `start` up to `stop`, less any gaps at either end."""
-        present = start + np.flatnonzero(~np.isnan(self.values[start:stop]))
-        part = slice(present[0], present[-1] + 1) if len(present) else slice(0, 0)
+        part = slice(start, stop)
+        if not 0 <= start < stop <= len(self) or np.isnan(
+            self.values[start] + self.values[stop - 1]
+        ):
+            present = start + np.flatnonzero(~np.isnan(self.values[part]))
+            part = slice(int(present[0]), int(present[-1]) + 1) if len(present) else slice(0, 0)
         return replace(
             self,
             values=self.values[part],
+            offset=self.offset + part.start,
             times=None if self.times is None else self.times[part],
             regressors={name: column[part.start :] for name, column in self.regressors.items()},
         )

@@ -8,9 +8,6 @@ from typing import Any, TypeVar, TypeVarTuple, cast
 
 import numpy as np
 
-from tsterm.engine.models.arima.order import Order
-from tsterm.engine.models.arima.preparation import ArimaSpec
-from tsterm.engine.models.arima.problem import Optimum
 from tsterm.engine.progress import Progress
 from tsterm.errors import TstermError
 
@@ -19,7 +16,7 @@ Inputs = TypeVarTuple("Inputs")
 
 ENTRY_BYTES = 1024 * 1024
 """The least that an entry is charged, for the Python objects that are not weighed."""
-_WEIGHTLESS = {int, float, bool, str, list, type(None), Order, Optimum, ArimaSpec, Progress}
+_WEIGHTLESS = {int, float, bool, str, list, type(None), Progress}
 
 
 @dataclass
@@ -100,7 +97,7 @@ def _weigh(items: Any, buffers: dict[int, int], depth: int) -> None:
     for item in items:
         if isinstance(item, np.ndarray):
             buffers[id(item)] = item.nbytes
-        elif type(item) in _WEIGHTLESS:
+        elif type(item) in _WEIGHTLESS or isinstance(item, Cache):
             continue
         elif depth and isinstance(item, tuple):
             _weigh(item, buffers, depth - 1)

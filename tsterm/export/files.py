@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from tsterm.atomic import replacing
 from tsterm.errors import DataError
 
 
@@ -26,13 +27,13 @@ def check_target(path: Path, overwrite: bool = False, source: str = "") -> None:
         raise FileExists(f"{path} exists already.", "Choose another name, or add --overwrite.")
 
 
-def save(path: Path, text: str, overwrite: bool = False, source: str = "") -> None:
+def save(path: Path, content: str | bytes, overwrite: bool = False, source: str = "") -> None:
     check_target(path, overwrite, source)
-    # Exclusive creation also protects a file that appeared since the check.
-    mode = "w" if overwrite or path.is_char_device() or path.is_fifo() else "x"
     try:
-        with path.open(mode, encoding="utf-8", errors="replace", newline="") as file:
-            file.write(text)
+        with replacing(path) as file:
+            file.write(content.encode(errors="replace") if isinstance(content, str) else content)
+            # This also protects a file that has appeared in the meantime.
+            check_target(path, overwrite, source)
     except OSError as error:
         raise _unwritable(path, error) from error
 

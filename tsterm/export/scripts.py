@@ -9,7 +9,7 @@ import numpy as np
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
-from tsterm.engine.models.arima.model import Model
+from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.terms.fourier import waves
 from tsterm.engine.stats.outliers import in_last_unit
 from tsterm.errors import ModelError
@@ -91,7 +91,7 @@ def r_script(analysis: Analysis) -> str:
     def vector(values: Floats) -> str:
         return f'scan(quiet = TRUE, text = "\n{_listed(values, " ", "NA")}\n")'
 
-    model = modelling.model(analysis)
+    model = modelling.arima(analysis)
     terms = _terms(model, modelling.horizon(analysis), vector)
     # The forecast package takes a column of this name for one of its own making.
     terms = {"drift a step" if name == "drift" else name: term for name, term in terms.items()}
@@ -115,7 +115,7 @@ def python_script(analysis: Analysis) -> str:
     def vector(values: Floats) -> str:
         return f"np.array([\n{_listed(values, ', ', 'nan')}\n], dtype=float)"
 
-    model = modelling.model(analysis)
+    model = modelling.arima(analysis)
     fit, lam = model.fit, model.transform.lam
     terms = _terms(model, modelling.horizon(analysis), vector)
     columns = "\n".join(f"    {_quoted(name)}: {formula}," for name, formula in terms.items())
@@ -138,14 +138,14 @@ def python_script(analysis: Analysis) -> str:
     )
 
 
-def _shared(analysis: Analysis, model: Model) -> dict[str, object]:
+def _shared(analysis: Analysis, model: FittedArima) -> dict[str, object]:
     spec, order = analysis.spec, model.fit.order
     if model.fit.problem.exact:
         raise ModelError(
             "This series follows its pattern exactly, which neither R nor statsmodels can fit.",
             hint="Export the report instead.",
         )
-    more = spec.model.forecaster == "blend" or spec.risk.garch_bands
+    more = spec.model.chosen == "blend" or spec.risk.garch_bands
     return {
         "label": model.label,
         "loglik": model.fit.loglik,
@@ -159,18 +159,18 @@ def _shared(analysis: Analysis, model: Model) -> dict[str, object]:
     }
 
 
-def _values(model: Model) -> Floats:
+def _values(model: FittedArima) -> Floats:
     """Return the data as it was fitted: in one unit, with a gap where a regressor has one."""
-    values = in_last_unit(model.values, model.regression.outliers)
-    for column in model.regression.regressors.values():
+    values = in_last_unit(model.series.values, model.regression.outliers)
+    for column in model.regression.series.regressors.values():
         values = np.where(np.isnan(column[: len(values)]), np.nan, values)
     return values
 
 
-def _terms(model: Model, horizon: int, vector: Callable[[Floats], str]) -> dict[str, str]:
+def _terms(model: FittedArima, horizon: int, vector: Callable[[Floats], str]) -> dict[str, str]:
     """Write each regression term as a formula in `time` that both languages read, or as data."""
-    regression, n = model.regression, len(model.values)
-    regression.future(n, horizon)  # Refuses a horizon that a regressor does not reach.
+    regression, n = model.regression, len(model.series.values)
+    regression.future(horizon)  # Refuses a horizon that a regressor does not reach.
     formulas = {"mean": "1 + 0 * time", "drift": "time", "trend": "time"}
     for name, frequency, wave in waves(regression.fourier):
         formulas[name] = f"{wave.__name__}(2 * pi * {frequency!r} * time)"
@@ -178,7 +178,7 @@ def _terms(model: Model, horizon: int, vector: Callable[[Floats], str]) -> dict[
         compare = "==" if outlier.kind == "outlier" else ">="
         formulas[outlier.name] = f"1.0 * (time {compare} {outlier.position + 1})"
     columns = list(regression.columns(0, n + horizon).items())
-    own = len(columns) - len(regression.regressors)
+    own = len(columns) - len(regression.series.regressors)
     return {
         name: formulas[name] if at < own else vector(np.nan_to_num(values))
         for at, (name, values) in enumerate(columns)

@@ -8,7 +8,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-from tsterm.config import state_dir, write_atomically
+from tsterm.atomic import write_atomically
+from tsterm.config import state_dir
 from tsterm.sources.registry import is_file, symbol_of
 from tsterm.spec.data import DataSpec
 

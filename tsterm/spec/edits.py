@@ -136,6 +136,13 @@ def toggle_constant(spec: Spec, shown: Shown) -> Spec:
     return spec.varied(constant=not is_on)
 
 
+def toggle_blend(spec: Spec, shown: Shown) -> Spec:
+    """Switch between the blend and ARIMA alone, naming neither where it is the default."""
+    wanted = "arima" if spec.model.chosen == "blend" else "blend"
+    unnamed = spec.varied(model=None)
+    return unnamed if unnamed.model.chosen == wanted else spec.varied(model=wanted)
+
+
 def toggle_outliers(spec: Spec, shown: Shown) -> Spec:
     return spec.varied(outliers=not spec.model.finds_outliers)
 

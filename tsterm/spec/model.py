@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tsterm.spec.forecasters import FORECASTERS
 from tsterm.spec.notation import FOURIER, LAMBDA, choice, triple, whole
 from tsterm.spec.option import option
 
@@ -57,11 +58,8 @@ class ModelSpec:
         "allow for outliers and level shifts (default: when automatic)",
         opposite="--no-outliers",
     )
-    forecaster: str = option(
-        "arima",
-        choice("arima", "blend"),
-        "ARIMA alone, or blended with ETS and Theta",
-        name="model",
+    forecaster: str | None = option(
+        None, choice(*FORECASTERS), "the forecaster (default: ARIMA)", name="model"
     )
     criterion: Literal["aicc", "aic", "bic"] = option(
         "aicc", choice("aicc", "aic", "bic"), "what ranks the models"
@@ -73,6 +71,11 @@ class ModelSpec:
     def automatic(self) -> bool:
         """Whether the order is left to the search."""
         return self.order is None and self.seasonal is None
+
+    @property
+    def chosen(self) -> str:
+        """The forecaster in force."""
+        return self.forecaster or "arima"
 
     @property
     def finds_outliers(self) -> bool:

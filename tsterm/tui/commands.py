@@ -64,7 +64,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("horizon", "", "Type the horizon", Ask("horizon", "120")),
         Command("levels", "%", "Set the levels of the bands", Ask("levels", "85,95")),
         Command("blend", "b", "Toggle the blend with ETS and Theta",
-                cycle("model", "arima", "blend")),
+                edits.toggle_blend),
         Command("log_axis", "L", "Toggle a log axis", toggle("log_axis")),
         Command("paths", "*", "Toggle simulated paths", cycle("paths", 0, edits.PATHS)),
         Command("holdout", "v", "Toggle holding out the last points", toggle("holdout")),

@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tsterm.engine.evaluation.accuracy import mase_scale
 from tsterm.engine.evaluation.origins import last_origins, spread_origins
 from tsterm.engine.models import baselines
 from tsterm.errors import ModelError
@@ -14,7 +15,7 @@ def test_baselines_match_a_plain_loop_over_each_window(seed, period, horizon, wi
     values = np.where(rng.random(50) < 0.2, np.nan, rng.normal(size=50))
     at = last_origins(values, horizon, 100, window)
     seasonal, drift = baselines.seasonal_naive(values, at, period), baselines.drift(values, at)
-    scale = baselines.mase_scale(values, at, period)
+    scale = mase_scale(values, at, period)
     for row, (start, stop) in enumerate(zip(at.starts, at.stops, strict=True)):
         past = values[start:stop]
         assert len(past) <= (window or 50)

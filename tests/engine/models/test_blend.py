@@ -3,15 +3,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from tsterm.engine.models.arima.model import build
-from tsterm.engine.models.arima.preparation import ArimaSpec
-from tsterm.engine.models.blend import blend
-from tsterm.engine.models.forecast import normal_forecast
+from tsterm.data.series import Series
+from tsterm.engine.models.base import Training, fit
 from tsterm.engine.models.smoothing import smoothing_forecasts
-from tsterm.engine.models.transform import Transform
+from tsterm.spec.model import ModelSpec
 
 pytestmark = pytest.mark.filterwarnings("error")
 DATA = Path(__file__).parents[2] / "data"
@@ -21,10 +19,17 @@ def read(name):
     return pd.read_csv(DATA / f"{name}.csv").iloc[:, -1].to_numpy(float)
 
 
-def naive(values, steps):
-    """Stand in for ARIMA with the last value."""
-    se = np.nanstd(values) * np.sqrt(np.arange(1, steps + 1))
-    return normal_forecast(np.full(steps, values[-1]), se, Transform(), [80, 95])
+def blend(values, period, regressors=None, **choices):
+    series = Series(np.asarray(values), regressors=regressors or {})
+    return fit(Training(series, ModelSpec(period=period, forecaster="blend", **choices)))
+
+
+def test_what_regressors_explain_is_carried_by_every_member():
+    rng = np.random.default_rng(0)
+    effect = 20.0 * rng.integers(0, 2, 106)
+    values = 50 + effect[:100] + rng.standard_normal(100)
+    for path in blend(values, 1, {"x": effect}).forecast(6).members.values():
+        assert path == pytest.approx(50 + effect[100:], abs=1)
 
 
 def test_theta_matches_r():
@@ -37,18 +42,10 @@ def test_theta_matches_r():
 @pytest.mark.parametrize("lam", [None, 0])
 def test_every_member_follows_the_air_passengers_season(lam):
     air = read("air")
-    forecast = build(air[:-12], ArimaSpec(lam, period=12, blend=True)).forecast(12, [95])
+    forecast = blend(air[:-12], 12, box_cox=lam).forecast(12)
     assert list(forecast.members) == ["ARIMA", "ETS", "Theta"]
     for path in (forecast.median, *forecast.members.values()):
         assert np.mean(np.abs(path / air[-12:] - 1)) < 0.06
-
-
-def test_bands_are_wider_than_textbook_ones_about_the_mean_of_the_members():
-    values = read("bj_sales")[:30]
-    arima = build(values, ArimaSpec()).forecast(6, [95])
-    blended = blend(values, 1, arima, 6, [95])
-    assert blended.median == pytest.approx(np.mean(list(blended.members.values()), axis=0))
-    assert np.all(np.ptp(blended.bands[95], axis=0) > 1.2 * np.ptp(arima.bands[95], axis=0))
 
 
 def test_the_season_survives_gaps_and_a_long_history():
@@ -57,21 +54,6 @@ def test_the_season_survives_gaps_and_a_long_history():
     values[-40:-1] = np.nan
     for path in smoothing_forecasts(values, 24, 24, True).values():
         assert np.abs(path - wave[-24:]).max() < 1
-
-
-def test_what_regressors_explain_is_carried_by_every_member():
-    rng = np.random.default_rng(0)
-    effect = 20.0 * rng.integers(0, 2, 106)
-    values = 50 + effect[:100] + rng.standard_normal(100)
-    forecast = blend(values, 1, naive(values, 6), 6, [95], effect)
-    for name in ("ETS", "Theta"):
-        assert forecast.members[name] == pytest.approx(50 + effect[100:], abs=1)
-
-
-@pytest.mark.parametrize("values", [[1.0, 3, 2], [7.0] * 30, [1.0, *[np.nan] * 40, 2]])
-def test_too_little_to_smooth_leaves_arima_alone(values):
-    arima = naive(np.array(values), 4)
-    assert blend(np.array(values), 4, arima, 4, [80, 95]) is arima
 
 
 @st.composite
@@ -99,8 +81,9 @@ def awkward(draw):
 
 @given(awkward(), st.sampled_from([1, 2, 4, 12, 365]), st.sampled_from([1e-9, 1e15]))
 def test_awkward_series_get_finite_ordered_bands_in_any_unit(values, period, unit):
-    plain, scaled = (blend(v, period, naive(v, 5), 5, [80, 95]) for v in (values, values * unit))
-    (lo80, hi80), (lo95, hi95) = plain.bands[80], plain.bands[95]
+    assume(np.count_nonzero(~np.isnan(values)) >= 3)
+    plain, scaled = (blend(v, period).forecast(5) for v in (values, values * unit))
+    (lo80, hi80), (lo95, hi95) = plain.band(80), plain.band(95)
     ladder = np.array([lo95, lo80, plain.median, hi80, hi95])
     assert np.isfinite(ladder).all()
     assert (np.diff(ladder, axis=0) >= 0).all()

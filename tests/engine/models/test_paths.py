@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from tsterm.engine.models.arima.model import build
+from tests.engine.models.building import build
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.preparation import ArimaSpec
-from tsterm.engine.models.paths import enough_paths, first_crossing, simulate_paths
+from tsterm.engine.models.paths import enough_paths, first_crossing
 from tsterm.errors import ModelError
 
 WALK = 100 + np.cumsum(np.random.default_rng(0).standard_normal(300))
@@ -13,19 +13,19 @@ WALK = 100 + np.cumsum(np.random.default_rng(0).standard_normal(300))
 
 def test_paths_fill_the_bands_and_follow_the_seed():
     model = build(WALK, ArimaSpec(0, Order(1, 1, 1)))
-    forecast = model.forecast(12, [80])
-    paths = simulate_paths(forecast, model.fit, None, 10_000, 3)
-    lower, upper = forecast.bands[80]
+    forecast = model.forecast(12)
+    paths = forecast.paths(10_000, 3)
+    lower, upper = forecast.band(80)
     assert (paths < lower[:, None]).mean(axis=1) == pytest.approx(0.1, abs=0.012)
     assert (paths > upper[:, None]).mean(axis=1) == pytest.approx(0.1, abs=0.012)
-    assert np.array_equal(paths, simulate_paths(forecast, model.fit, None, 10_000, 3))
-    assert not np.array_equal(paths, simulate_paths(forecast, model.fit, None, 10_000, 4))
+    assert np.array_equal(paths, forecast.paths(10_000, 3))
+    assert not np.array_equal(paths, forecast.paths(10_000, 4))
 
 
 @pytest.mark.parametrize("distance", [8, -8])
 def test_a_random_walk_crosses_as_the_reflection_principle_says(distance):
     model = build(WALK, ArimaSpec(order=Order(0, 1, 0)))
-    paths = simulate_paths(model.forecast(100, [95]), model.fit, None, 10_000, 0)
+    paths = model.forecast(100).paths(10_000, 0)
     crossing = first_crossing(paths, WALK[-1], WALK[-1] + distance)
     # Siegmund's correction moves the barrier by 0.5826 σ for a walk in discrete steps.
     barrier = abs(distance) / model.fit.sigma2**0.5 + 0.5826

@@ -3,12 +3,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tests.engine.models.building import build
 from tests.engine.risk.garch_data import TYPICAL, garch_noise
-from tsterm.engine.models.arima.model import build
+from tsterm.data.series import Series
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.preparation import ArimaSpec
 from tsterm.engine.risk.garch import fit_garch
-from tsterm.engine.risk.garch_bands import garch_bands
+from tsterm.engine.risk.garch_bands import GarchForecast
 
 
 def test_one_step_bands_hold_in_calm_and_wild_periods_where_constant_ones_do_not():
@@ -18,10 +19,13 @@ def test_one_step_bands_hold_in_calm_and_wild_periods_where_constant_ones_do_not
     garch = fit_garch(model.fit.residuals)
     held = {"constant": [], "garch": []}
     for t in range(first, len(walk)):
-        model = model.refit(walk[:t])
-        plain = model.forecast(1, [95])
-        for name, forecast in ("constant", plain), ("garch", garch_bands(plain, model.fit, garch)):
-            lower, upper = forecast.bands[95]
+        model = model.refit(Series(walk[:t]))
+        plain = model.forecast(1)
+        for name, forecast in (
+            ("constant", plain),
+            ("garch", GarchForecast(plain, garch, model.sigma2)),
+        ):
+            lower, upper = forecast.band(95)
             held[name].append(lower[0] <= walk[t] <= upper[0])
         garch = replace(garch, residuals=noise[t : t + 1], volatility=np.sqrt(garch.variances(1)))
     low, high = np.quantile(sigma[first:], [0.25, 0.75])
@@ -39,12 +43,13 @@ def test_variance_accumulates_through_the_differencing(errors, nu):
     values = np.cumsum(noise[1:] + 0.5 * noise[:-1])
     model = build(values, ArimaSpec(order=Order(0, 1, 1)))
     garch = fit_garch(model.fit.residuals, errors=errors)
-    forecast = garch_bands(model.forecast(20, [80, 95]), model.fit, garch)
+    forecast = GarchForecast(model.forecast(20), garch, model.sigma2)
 
     shocks = garch.shocks(20, 40_000, np.random.default_rng(1))
     changes = shocks + model.fit.arma[0] * np.vstack([np.zeros(40_000), shocks[:-1]])
-    futures = forecast.center[:, None] + np.cumsum(changes, axis=0)
-    assert forecast.se == pytest.approx(futures.std(axis=1), rel=0.03)
-    for level, (lower, upper) in forecast.bands.items():
+    futures = forecast.median[:, None] + np.cumsum(changes, axis=0)
+    assert forecast.paths(40_000, 2).std(axis=1) == pytest.approx(futures.std(axis=1), rel=0.04)
+    for level in (80, 95):
+        lower, upper = forecast.band(level)
         inside = (lower[:, None] <= futures) & (futures <= upper[:, None])
         assert inside.mean(axis=1) == pytest.approx(level / 100, abs=0.025)

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.engine.models.building import build
 from tsterm.engine.models.arima.fit import fit_arima
-from tsterm.engine.models.arima.model import build
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.preparation import ArimaSpec
 from tsterm.engine.models.arima.residual_outliers import find_residual_outliers
@@ -28,7 +28,7 @@ def test_a_wrong_digit_hardly_moves_the_forecast(position, factor):
     before = values.copy()
     model, clean = build(values, ArimaSpec(period=12)), build(AIR, ArimaSpec(period=12))
     assert model.regression.outliers == (Outlier("outlier", position),)
-    assert model.forecast(12, []).median == pytest.approx(clean.forecast(12, []).median, rel=0.05)
+    assert model.forecast(12).median == pytest.approx(clean.forecast(12).median, rel=0.05)
     assert (values == before).all()
 
 
@@ -38,9 +38,7 @@ def test_pence_turning_into_pounds_leaves_intervals_in_pounds(lam):
     mixed = np.r_[pounds[:180] * 100, pounds[180:]]
     model, clean = build(mixed, ArimaSpec(lam)), build(pounds, ArimaSpec(lam))
     assert model.regression.outliers == (Outlier("unit", 180, 0.01),)
-    assert model.forecast(5, [95]).bands[95][0] == pytest.approx(
-        clean.forecast(5, [95]).bands[95][0]
-    )
+    assert model.forecast(5).band(95)[0] == pytest.approx(clean.forecast(5).band(95)[0])
 
 
 def test_a_gross_level_shift_is_allowed_for_unless_turned_off():

@@ -44,7 +44,7 @@ class Advice:
 
 def ranked(analysis: Analysis) -> Iterator[Advice]:
     """Yield the advice, the most useful first. A rule that cannot be judged is passed over."""
-    modelling.model(analysis)
+    modelling.arima(analysis)
     for rules in RULES:
         for rule in rules:
             with suppress(ModelError):
@@ -54,7 +54,7 @@ def ranked(analysis: Analysis) -> Iterator[Advice]:
 
 
 def _take_logs(analysis: Analysis) -> Advice | None:
-    model, values = modelling.model(analysis), analysis.series.values
+    model, values = modelling.arima(analysis), analysis.series.values
     if model.transform.lam is not None or np.nanmin(values) <= 0:
         return None
     if analysis.series.is_price and np.nanmax(values) > 2 * np.nanmin(values):
@@ -85,7 +85,8 @@ def negative_band(analysis: Analysis) -> Advice | None:
     lowest = np.nanmin(analysis.series.values)
     if lowest < 0:
         return None
-    level, (lower, _) = min(modelling.forecast(analysis).bands.items())
+    level = min(analysis.spec.forecast.levels)
+    lower, _ = modelling.forecast(analysis).band(level)
     if lower.min() >= -1e-9 * np.nanmax(analysis.series.values):
         return None
     finding = f"The series is never negative, yet the {level:g}% band reaches {lower.min():.3g}"
@@ -115,7 +116,7 @@ def _is_correlated(analysis: Analysis) -> bool:
 
 
 def _difference(analysis: Analysis) -> Advice | None:
-    fit = modelling.model(analysis).fit
+    fit = modelling.arima(analysis).fit
     if fit.order.d + fit.order.D >= edits.MOST_DIFFERENCES:
         return None
     # The tests alone mistake a persistent AR process for a unit root too often.
@@ -130,7 +131,7 @@ def _difference(analysis: Analysis) -> Advice | None:
 
 
 def _undo_difference(analysis: Analysis) -> Advice | None:
-    fit, prepared = modelling.model(analysis).fit, modelling.prepared_data(analysis)
+    fit, prepared = modelling.arima(analysis).fit, modelling.prepared_data(analysis)
     order = fit.order
     if not order.d or (analysis.spec.model.automatic and analysis.spec.model.diff is None):
         return None
@@ -150,7 +151,7 @@ def _undo_difference(analysis: Analysis) -> Advice | None:
 
 
 def _add_season(analysis: Analysis) -> Advice | None:
-    model, errors = modelling.model(analysis), diagnosis.errors(analysis)
+    model, errors = modelling.arima(analysis), diagnosis.errors(analysis)
     order, m = model.fit.order, model.fit.order.period
     sample = analysis.step(correlogram, errors, default_lags(len(errors), m))
     if not 1 < m < sample.lags:
@@ -178,7 +179,7 @@ def _add_terms(analysis: Analysis) -> Advice | None:
     finding = f"Correlation is left in the residuals ({white.worst:.2f} at lag {white.worst_lag})"
     if analysis.spec.model.automatic:
         return Advice("correlation", f"{finding}, so the bands may be off")
-    order, remedy = modelling.model(analysis).fit.order, remedies.SEARCH
+    order, remedy = modelling.arima(analysis).fit.order, remedies.SEARCH
     if white.worst_lag == 1:
         name, letter = ("AR", "p") if white.worst > 0 else ("MA", "q")
         remedy = remedies.step(order, f"add an {name} term", letter, +1)
@@ -204,7 +205,7 @@ def _follow_volatility(analysis: Analysis) -> Advice | None:
 
 
 def _why_flat(analysis: Analysis) -> Advice | None:
-    fit, ahead = modelling.model(analysis).fit, modelling.forecast(analysis)
+    fit, ahead = modelling.arima(analysis).fit, modelling.arima_forecast(analysis)
     later = ahead.center[len(ahead.center) // 2 :]
     if len(later) < 2 or not np.ptp(later) < 0.02 * ahead.se[-1] or _is_correlated(analysis):
         return None

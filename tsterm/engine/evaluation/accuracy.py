@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tsterm.data.series import Floats
+from tsterm.engine.evaluation.origins import Origins
 
 LEAST_ORIGINS = 8
 """With fewer, there is no test."""
@@ -64,6 +65,11 @@ def accuracy(actual: Floats, forecast: Floats, scale: Floats) -> Accuracy:
         smape=overall_and_by_step(200 * miss / np.where(size == 0, 1, size)),
         mase=overall_and_by_step(miss / np.where(scale > 0, scale, np.nan)[:, None]),
     )
+
+
+def mase_scale(values: Floats, origins: Origins, period: int) -> Floats:
+    """Return seasonal naive's mean absolute error on the values that each origin is fitted to."""
+    return origins.means(np.abs(values[period:] - values[:-period]), period)
 
 
 def held(actual: Floats, lower: Floats, upper: Floats) -> Floats:

@@ -9,13 +9,13 @@ from itertools import islice
 
 import numpy as np
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Floats, Series
 from tsterm.engine.evaluation.origins import Origins
-from tsterm.engine.models.arima.model import Model
+from tsterm.engine.models.base import Fitted
 from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.progress import Progress
 from tsterm.engine.risk.garch import Errors, Garch, Kind, fit_garch
-from tsterm.engine.risk.garch_bands import garch_bands
+from tsterm.engine.risk.garch_bands import GarchForecast
 from tsterm.errors import ModelError, TstermError
 
 Bands = dict[float, Floats]
@@ -32,9 +32,9 @@ SLOW_REFIT = 0.001
 
 @dataclass(frozen=True)
 class Method:
-    """How to forecast from `values[start:stop]`."""
+    """How to forecast from a stretch of the series."""
 
-    choose: Callable[[int, int], Model]
+    choose: Callable[[Series], Fitted]
     """Makes every automatic choice from that stretch, and fits."""
     levels: tuple[float, ...]
     garch: tuple[Kind, Errors] | None = None
@@ -54,7 +54,7 @@ class Trial:
     garch_failures: dict[int, TstermError]
 
 
-def roll(values: Floats, origins: Origins, method: Method, progress: Progress) -> Trial:
+def roll(series: Series, origins: Origins, method: Method, progress: Progress) -> Trial:
     """Forecast from every origin. Each run of origins starts from a freshly chosen model."""
     shape = (len(origins), origins.horizon)
     bands, varying = (
@@ -62,7 +62,7 @@ def roll(values: Floats, origins: Origins, method: Method, progress: Progress) -
         for levels in (method.levels, method.levels if method.garch else ())
     )
     trial = Trial(np.full(shape, np.nan), bands, varying, {}, {}, {})
-    walks = [_walk(values, origins, rows, method, trial) for rows in origins.runs]
+    walks = [_walk(series, origins, rows, method, trial) for rows in origins.runs]
     _finish(walks, len(origins), progress)
     return trial
 
@@ -92,20 +92,18 @@ def _finish(walks: list[Iterator[None]], total: int, progress: Progress) -> None
 
 
 def _walk(
-    values: Floats, origins: Origins, rows: range, method: Method, trial: Trial
+    series: Series, origins: Origins, rows: range, method: Method, trial: Trial
 ) -> Iterator[None]:
     """Fill in these rows of the trial, yielding after each."""
     model, garch, surprises = None, None, 0
     for row in rows:
+        known = series.between(int(origins.starts[row]), int(origins.stops[row]))
         try:
-            model = _refit(model, values, origins, row)
+            model = _refit(model, known)
             if model is None:
-                model, garch = (
-                    method.choose(int(origins.starts[row]), int(origins.stops[row])),
-                    None,
-                )
+                model, garch = method.choose(known), None
                 trial.labels[row] = model.label
-            forecast = _finite(model.forecast(origins.horizon, method.levels))
+            forecast = _finite(model.forecast(origins.horizon))
         except TstermError as failure:
             model, trial.failures[row] = None, failure
         else:
@@ -113,21 +111,20 @@ def _walk(
             _record(trial.bands, row, forecast)
             garch = _volatility(garch, model, origins, row, method, trial)
             if garch:
-                _record(trial.garch_bands, row, garch_bands(forecast, model.fit, garch))
+                _record(trial.garch_bands, row, GarchForecast(forecast, garch, model.sigma2))
             # What came before the next origin is known there, so this looks at nothing too early.
-            seen = values[origins.stops[row] : origins.stops[min(row + 1, rows[-1])]]
+            seen = series.values[origins.stops[row] : origins.stops[min(row + 1, rows[-1])]]
             if method.finds_outliers and surprises < MOST_SURPRISES and _surprised(forecast, seen):
                 model, surprises = None, surprises + 1
         yield
 
 
-def _refit(model: Model | None, values: Floats, origins: Origins, row: int) -> Model | None:
+def _refit(model: Fitted | None, known: Series) -> Fitted | None:
     """Re-estimate the previous origin's model, or return None if it no longer suits the data."""
     if model is None:
         return None
-    start, moved = origins.starts[row], origins.starts[row] - origins.starts[row - 1]
     try:
-        return model.refit(values[start : origins.stops[row]], int(moved))
+        return model.refit(known)
     except TstermError:
         return None
 
@@ -139,24 +136,23 @@ def _finite(forecast: Forecast) -> Forecast:
 
 
 def _record(bands: Bands, row: int, forecast: Forecast) -> None:
-    for level, limits in forecast.bands.items():
-        bands[level][:, row] = limits
+    for level, limits in bands.items():
+        limits[:, row] = forecast.band(level)
 
 
 def _surprised(forecast: Forecast, seen: Floats) -> bool:
-    steps = min(len(seen), len(forecast.center))
-    reach = SURPRISE * forecast.se[:steps]
-    lower, upper = (forecast.transform.invert(forecast.center[:steps] + x) for x in (-reach, reach))
-    return bool(np.any((seen[:steps] < lower) | (seen[:steps] > upper)))
+    lower, upper = forecast.at_scores(np.array([[-SURPRISE, SURPRISE]]))[: len(seen)].T
+    seen = seen[: len(lower)]
+    return bool(np.any((seen < lower) | (seen > upper)))
 
 
 def _volatility(
-    garch: Garch | None, model: Model, origins: Origins, row: int, method: Method, trial: Trial
+    garch: Garch | None, model: Fitted, origins: Origins, row: int, method: Method, trial: Trial
 ) -> Garch | None:
     """Bring the variance model up to this origin, if the method has one."""
     if method.garch is None:
         return None
-    residuals = model.fit.residuals
+    residuals = model.residuals
     if garch is None or row % GARCH_EVERY == 0:
         try:
             return fit_garch(residuals, *method.garch)

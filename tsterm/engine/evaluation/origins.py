@@ -44,6 +44,15 @@ class Origins:
             return [range(len(self))]
         return [range(middle), range(middle, len(self))]
 
+    def means(self, values: Floats, lag: int = 0) -> Floats:
+        """Return the mean over each origin's stretch, of values that are `lag` steps short."""
+        total = np.append(0, np.nancumsum(values))
+        count = np.append(0, np.cumsum(~np.isnan(values)))
+        first = np.minimum(self.starts, len(values))
+        last = np.maximum(self.stops - lag, first)
+        with np.errstate(invalid="ignore"):
+            return np.asarray((total[last] - total[first]) / (count[last] - count[first]))
+
     def take(self, rows: range) -> "Origins":
         return replace(self, starts=self.starts[rows], stops=self.stops[rows])
 

@@ -1,15 +1,24 @@
 """The forecasts that a model has to beat.
 
-Each returns a row of forecasts for each origin, from the values before that origin alone.
+Each rule gives a row of forecasts for each origin, from the values before that origin alone, so a
+whole backtest of it is one call.
 """
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
-from tsterm.data.series import Floats
-from tsterm.engine.evaluation.origins import Origins
+from tsterm.data.series import Floats, Series
+from tsterm.engine.evaluation.origins import Origins, Positions
+from tsterm.engine.models.base import Fitted, Training
+from tsterm.engine.models.forecast import NormalForecast
+from tsterm.engine.models.transform import Transform, make_transform
+from tsterm.errors import ModelError
 
 
-def naive(values: Floats, origins: Origins) -> Floats:
+def naive(values: Floats, origins: Origins, period: int = 1) -> Floats:
     """Repeat the last value."""
     return np.repeat(values[origins.stops - 1, None], origins.horizon, axis=1)
 
@@ -25,7 +34,7 @@ def seasonal_naive(values: Floats, origins: Origins, period: int) -> Floats:
     return np.where(known, values[source], naive(values, origins))
 
 
-def drift(values: Floats, origins: Origins) -> Floats:
+def drift(values: Floats, origins: Origins, period: int = 1) -> Floats:
     """Continue the line from the first value through the last."""
     last = origins.stops - 1
     slope = (values[last] - values[origins.starts]) / np.maximum(last - origins.starts, 1)
@@ -33,12 +42,97 @@ def drift(values: Floats, origins: Origins) -> Floats:
     return naive(values, origins) + rise
 
 
-def mase_scale(values: Floats, origins: Origins, period: int) -> Floats:
-    """Return seasonal naive's mean absolute error on the values that each origin is fitted to."""
-    misses = np.abs(values[period:] - values[:-period])
-    total = np.append(0, np.nancumsum(misses))
-    count = np.append(0, np.cumsum(~np.isnan(misses)))
-    first = np.minimum(origins.starts, len(misses))
-    last = np.maximum(origins.stops - period, first)
-    with np.errstate(invalid="ignore"):
-        return np.asarray((total[last] - total[first]) / (count[last] - count[first]))
+def mean(values: Floats, origins: Origins, period: int = 1) -> Floats:
+    """Repeat the mean of the values."""
+    return np.repeat(origins.means(values)[:, None], origins.horizon, axis=1)
+
+
+@dataclass(frozen=True)
+class Baseline:
+    name: str
+    rule: Callable[[Floats, Origins, int], Floats]
+    carries: Callable[[Floats, int], Floats]
+    """From the steps since an error, and the period, to its effect: the rule's ψ weights."""
+
+    def fit(self, data: Training) -> "FittedBaseline":
+        if np.count_nonzero(~np.isnan(data.series.values)) < 3:
+            raise ModelError("A forecast needs at least 3 values.", "Load a longer series.")
+        given = 0.0 if data.spec.log else data.spec.box_cox
+        scale = make_transform(data.series.values, given, data.period)
+        return data.step(FittedBaseline, data.series, self, data.period, scale)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedBaseline(Fitted):
+    series: Series
+    baseline: Baseline
+    period: int
+    scale: Transform
+
+    @property
+    def label(self) -> str:
+        return self.baseline.name
+
+    @property
+    def transform(self) -> Transform:
+        return self.scale
+
+    @property
+    def residuals(self) -> Floats:
+        return self._residuals
+
+    def forecast(self, steps: int) -> NormalForecast:
+        center = self._forecasts(self._present[-1:] + 1, steps + self._trailing_gap)[0]
+        se = np.sqrt(self.sigma2 * np.cumsum(self._psi(len(center)) ** 2))
+        return NormalForecast(center[-steps:], se[-steps:], self.transform, self._psi)
+
+    def refit(self, series: Series) -> "FittedBaseline":
+        return replace(self, series=series)
+
+    @cached_property
+    def _target(self) -> Floats:
+        return self.transform.apply(self.series.values)
+
+    @cached_property
+    def _present(self) -> Positions:
+        return np.flatnonzero(~np.isnan(self._target))
+
+    @property
+    def _trailing_gap(self) -> int:
+        return len(self.series) - 1 - int(self._present[-1])
+
+    @cached_property
+    def _residuals(self) -> Floats:
+        residuals, stops = np.full(len(self.series), np.nan), self._present[:-1] + 1
+        residuals[stops] = self._target[stops] - self._forecasts(stops, 1)[:, 0]
+        if np.isnan(residuals).all():
+            raise ModelError(
+                f"No two values are neighbours, so {self.label} has no errors to make bands from.",
+                hint="Resample to a coarser step.",
+            )
+        return residuals
+
+    def _forecasts(self, stops: Positions, steps: int) -> Floats:
+        origins = Origins(np.full(len(stops), self._present[0]), stops, steps)
+        return self.baseline.rule(self._target, origins, self.period)
+
+    def _psi(self, steps: int) -> Floats:
+        return self.baseline.carries(np.arange(float(steps)), self.period)
+
+
+def _for_ever(since: Floats, period: int) -> Floats:
+    return np.ones(len(since))
+
+
+def _each_season(since: Floats, period: int) -> Floats:
+    return np.where(since % period == 0, 1.0, 0.0)
+
+
+def _not_at_all(since: Floats, period: int) -> Floats:
+    return np.where(since == 0, 1.0, 0.0)
+
+
+NAIVE = Baseline("naive", naive, _for_ever)
+SEASONAL_NAIVE = Baseline("seasonal naive", seasonal_naive, _each_season)
+DRIFT = Baseline("drift", drift, _for_ever)
+MEAN = Baseline("mean", mean, _not_at_all)

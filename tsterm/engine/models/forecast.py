@@ -1,33 +1,97 @@
-"""A forecast with its intervals."""
+"""A forecast, as a distribution of the next values."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from statistics import NormalDist
+
+import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.transform import Transform
 
+_SCORES = np.linspace(-4.5, 4.5, 73)
+_WEIGHTS = np.exp(-(_SCORES**2) / 2) / np.exp(-(_SCORES**2) / 2).sum()
+"""A mean is the sum of the values at those scores, with these weights."""
+
+
+class Forecast(ABC):
+    """Each step's distribution, and how errors carry from step to step.
+
+    Medians, means, bands and paths all follow from those two, so they always agree. Bounds,
+    calibration and GARCH variance are Forecasts that wrap another.
+    """
+
+    @abstractmethod
+    def at_scores(self, scores: Floats) -> Floats:
+        """Return the quantiles at these standard normal scores, in the data's units.
+
+        There is a row for each step. `scores` has the same rows, or a single row for all.
+        """
+
+    @property
+    @abstractmethod
+    def psi(self) -> Floats:
+        """The effect of one step's error on that step (1) and on each later one."""
+
+    @property
+    def members(self) -> Mapping[str, Floats]:
+        """The medians of the forecasts that a blend combines."""
+        return {}
+
+    @cached_property
+    def median(self) -> Floats:
+        return self.at_scores(np.zeros((1, 1)))[:, 0]
+
+    @cached_property
+    def mean(self) -> Floats:
+        return np.asarray(self.at_scores(_SCORES[None]) @ _WEIGHTS)
+
+    def quantiles(self, probabilities: Sequence[float]) -> Floats:
+        """Return a row for each step and a column for each probability."""
+        return self.at_scores(np.array([[NormalDist().inv_cdf(p) for p in probabilities]]))
+
+    def band(self, level: float) -> tuple[Floats, Floats]:
+        """Return the lower and upper limits that hold this percentage of outcomes."""
+        lower, upper = self.quantiles((0.5 - level / 200, 0.5 + level / 200)).T
+        return lower, upper
+
+    def paths(self, count: int, seed: int) -> Floats:
+        """Return simulated futures, a row a step and a column a path."""
+        innovations = np.random.default_rng(seed).standard_normal((len(self.psi), count))
+        deviations = np.sqrt(np.cumsum(self.psi**2))
+        return self.at_scores(carried_forward(innovations, self.psi) / deviations[:, None])
+
+
+def carried_forward(innovations: Floats, psi: Floats) -> Floats:
+    """Return the errors h steps ahead, Σ ψ[j]·ε[h-j], for each column of innovations."""
+    size = 2 * len(psi)
+    spectrum = np.fft.rfft(innovations, size, axis=0) * np.fft.rfft(psi, size)[:, None]
+    return np.fft.irfft(spectrum, axis=0)[: len(psi)]
+
 
 @dataclass(frozen=True, eq=False)
-class Forecast:
+class NormalForecast(Forecast):
+    """The textbook forecast, whose errors are normal on the modelled scale."""
+
     center: Floats
-    """On the modelled scale, as is `se`."""
     se: Floats
     transform: Transform
-    median: Floats
-    """In original units, as are the bands and the members."""
-    bands: Mapping[float, tuple[Floats, Floats]]
-    """The lower and upper limits for each level, in percent."""
-    members: Mapping[str, Floats] = field(default_factory=dict)
-    """The forecasts that a blend combines."""
+    weights: Callable[[int], Floats]
+    """Gives so many ψ weights. Only paths need them."""
 
+    def at_scores(self, scores: Floats) -> Floats:
+        return self.transform.invert(self.center[:, None] + self.se[:, None] * scores)
 
-def normal_forecast(
-    center: Floats, se: Floats, transform: Transform, levels: Sequence[float]
-) -> Forecast:
-    """Return the forecast whose errors are normal on the modelled scale."""
-    bands = {}
-    for level in levels:
-        reach = NormalDist().inv_cdf(0.5 + level / 200) * se
-        bands[level] = (transform.invert(center - reach), transform.invert(center + reach))
-    return Forecast(center, se, transform, transform.invert(center), bands)
+    @cached_property
+    def psi(self) -> Floats:
+        return self.weights(len(self.center))
+
+    @cached_property
+    def mean(self) -> Floats:
+        if self.transform.lam is None:
+            return self.center
+        if self.transform.lam == 0:
+            return self.transform.invert(self.center + self.se**2 / 2)
+        return super().mean

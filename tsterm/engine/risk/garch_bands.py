@@ -1,41 +1,63 @@
-"""Forecast bands that follow the volatility of the moment."""
+"""A forecast whose spread follows the volatility of the moment."""
 
 import math
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.engine.models.arima.fit import Fit
-from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.forecast import Forecast, carried_forward
 from tsterm.engine.risk.garch import Garch, quantile
 
 
-def garch_bands(forecast: Forecast, fit: Fit, garch: Garch) -> Forecast:
-    """Return the forecast with bands from `garch = fit_garch(fit.residuals, ...)`.
+@dataclass(frozen=True, eq=False)
+class GarchForecast(Forecast):
+    """Any forecast, widened or narrowed by a GARCH model of residuals whose variance is `sigma2`.
 
     The error h steps ahead is Σ ψ[j]·ε[h-j], where ψ runs through the differencing, so its
-    variance is Σ ψ²[j]·E σ²[h-j] in place of σ²·Σ ψ²[j]. The standard error is scaled by the
-    ratio of the two, which keeps whatever else it allows for, such as recent gaps.
+    variance is Σ ψ²[j]·E σ²[h-j] in place of σ²·Σ ψ²[j]. The plain forecast's spread is scaled by
+    the ratio of the two, which keeps whatever else it allows for, such as recent gaps.
     """
-    psi = fit.psi(len(forecast.center))
-    se = forecast.se * np.sqrt(garch.accumulated(psi) / (fit.sigma2 * np.cumsum(psi**2)))
-    dof = _dof_of_sum(garch.dof, psi**2)
-    bands = {}
-    for level in forecast.bands:
-        reach = se * quantile(0.5 + level / 200, dof)
-        lower, upper = (forecast.transform.invert(forecast.center + x) for x in (-reach, reach))
-        bands[level] = lower, upper
-    return replace(forecast, se=se, bands=bands)
 
+    plain: Forecast
+    garch: Garch
+    sigma2: float
 
-def _dof_of_sum(dof: float, weights: Floats) -> float | Floats:
-    """Return the degrees of freedom of a t that is shaped like a weighted sum of t errors.
+    @property
+    def psi(self) -> Floats:
+        return self.plain.psi
 
-    Summing n errors divides the excess kurtosis 6/(ν - 4) by n. Below ν = 5, where kurtosis is
-    huge or infinite, each further error adds one degree.
-    """
-    if math.isinf(dof):
-        return dof
-    effective: Floats = np.cumsum(weights) ** 2 / np.cumsum(weights**2)
-    return dof + max(dof - 4, 1.0) * (effective - 1)
+    @property
+    def members(self) -> Mapping[str, Floats]:
+        return self.plain.members
+
+    def at_scores(self, scores: Floats) -> Floats:
+        if not math.isinf(self.garch.dof):
+            from scipy.special import ndtr
+
+            # The lower tail keeps its precision, so the upper one is its mirror image.
+            lower = quantile(ndtr(-np.abs(scores)), self._dof[:, None])
+            scores = -np.sign(scores) * lower
+        deviations = np.sqrt(self.garch.accumulated(self.psi))
+        return self._at_errors(scores * deviations[:, None])
+
+    def paths(self, count: int, seed: int) -> Floats:
+        innovations = self.garch.shocks(len(self.psi), count, np.random.default_rng(seed))
+        return self._at_errors(carried_forward(innovations, self.psi))
+
+    def _at_errors(self, errors: Floats) -> Floats:
+        usual = np.sqrt(self.sigma2 * np.cumsum(self.psi**2))
+        return self.plain.at_scores(errors / usual[:, None])
+
+    @cached_property
+    def _dof(self) -> Floats:
+        """The degrees of freedom of a t that is shaped like each step's sum of t errors.
+
+        Summing n errors divides the excess kurtosis 6/(ν - 4) by n. Below ν = 5, where kurtosis
+        is huge or infinite, each further error adds one degree.
+        """
+        weights = self.psi**2
+        effective: Floats = np.cumsum(weights) ** 2 / np.cumsum(weights**2)
+        return self.garch.dof + max(self.garch.dof - 4, 1.0) * (effective - 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tsterm.data.series import Series
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.roots import Factor
 from tsterm.engine.models.terms.regression import Regression
@@ -13,6 +14,10 @@ from tsterm.errors import ModelError
 from tsterm.spec.process import Process
 
 Coefficients = tuple[float, ...]
+
+
+_UNDATED = Series(np.empty(0))
+"""The terms of a process need no dates and no regressors."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +98,19 @@ def _deterministic(
 ) -> tuple[Regression, dict[str, float], float | None]:
     """Return the regression terms, their true slopes, and the mean after differencing."""
     if order.d + order.D > 1:
-        return Regression(), {}, 0.0
+        return (
+            Regression(
+                _UNDATED,
+            ),
+            {},
+            0.0,
+        )
     if order.lost:
         bias = 2 * process.up - 1 if process.kind == "steps" else 0.0
         drift = process.drift + bias + level / order.lost
-        return Regression("drift"), {"drift": drift}, drift * order.lost
+        return Regression(_UNDATED, "drift"), {"drift": drift}, drift * order.lost
     waves = ((float(process.period), 1),) if process.kind == "sine" else ()
-    regression = Regression("mean", bool(process.drift), waves)
+    regression = Regression(_UNDATED, "mean", bool(process.drift), waves)
     known = {"mean": process.mean + level, "trend": process.drift}
     known[f"sin1[{process.period:g}]"] = process.amplitude
     slopes = {name: known.get(name, 0.0) for name in regression.columns(0, 0)}

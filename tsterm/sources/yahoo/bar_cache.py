@@ -13,7 +13,8 @@ from zipfile import BadZipFile
 import numpy as np
 import pandas as pd
 
-from tsterm.config import cache_dir, write_atomically
+from tsterm.atomic import write_atomically
+from tsterm.config import cache_dir
 from tsterm.data.calendar.steps import to_stamps, to_times
 from tsterm.sources.yahoo.download import Bars, BarSize
 

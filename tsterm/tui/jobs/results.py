@@ -102,14 +102,14 @@ def _sketches(view: str, analysis: Analysis) -> Iterator[Section]:
 
 
 def _headline(analysis: Analysis) -> Headline:
-    model, criterion = modelling.model(analysis), analysis.spec.model.criterion
+    model, criterion = modelling.arima(analysis), analysis.spec.model.criterion
     score = f"{model.fit.score(criterion):.1f}".replace("inf", "undefined")
     regression = model.regression
     terms = {
         "with drift": regression.constant == "drift",
         "+ trend": regression.trend,
         "+ Fourier": regression.fourier,
-        "blended": model.blend,
+        "blended": analysis.spec.model.chosen == "blend",
     }
     return Headline(
         modelling.settled(analysis),

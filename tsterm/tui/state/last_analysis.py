@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from tsterm.config import state_dir, write_atomically
+from tsterm.atomic import write_atomically
+from tsterm.config import state_dir
 from tsterm.errors import DataError, TstermError
 from tsterm.spec.arguments import from_words, to_words
 from tsterm.spec.spec import Spec

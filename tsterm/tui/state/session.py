@@ -9,7 +9,7 @@ from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
 from tsterm.data.series import Series
-from tsterm.engine import compiled
+from tsterm.engine import warmup
 from tsterm.engine.cache import Cache
 from tsterm.engine.stats.correlation import default_lags
 from tsterm.errors import TstermError, UsageError
@@ -148,9 +148,9 @@ class Session:
 
     def start(self, series: Series | None) -> None:
         """Show a series that has been read already, or else read the Spec's source."""
-        if not compiled.is_compiled():
+        if not warmup.is_compiled():
             self.compiling = True
-            aside(self._post, compiled.compile_kernel, self._compiled)
+            aside(self._post, warmup.compile_engine, self._compiled)
         if self._following:
             self._following.start(lambda: self._post(self._follow))
             self.say(f"Waiting for data from {self.spec.data.location}…", "muted")

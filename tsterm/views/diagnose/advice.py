@@ -33,13 +33,13 @@ def on_forecast(analysis: Analysis) -> Section:
     known = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
     piece = negative_forecast(known) or negative_band(known)
     pieces = [piece] if piece else []
-    more = Sentence(MORE.format(modelling.model(known).label), "muted")
+    more = Sentence(MORE.format(modelling.arima(known).label), "muted")
     return Section("Advice", (*_sentences(pieces), more), data={"notes": [p.text for p in pieces]})
 
 
 def residual_verdict(analysis: Analysis) -> Sentence:
     """Return a few words for the status line, from the robust Ljung-Box test."""
-    if modelling.model(analysis).fit.problem.exact:
+    if modelling.arima(analysis).fit.problem.exact:
         return Sentence("exact fit", "muted")
     try:
         white = diagnosis.whiteness(analysis)

@@ -23,7 +23,7 @@ COLUMNS = (Column("test"), Column("statistic"), Column("p_value", "p", "p_value"
 
 def tests(analysis: Analysis) -> Section:
     """The residual tests in words. Its numbers include the tests of stationarity."""
-    model, level = modelling.model(analysis), diagnosis.unit_root(analysis)
+    model, level = modelling.arima(analysis), diagnosis.unit_root(analysis)
     white, shape = diagnosis.whiteness(analysis), diagnosis.normality(analysis)
     outcomes = {
         "ljung_box": white.plain if white else None,
@@ -91,7 +91,7 @@ def _spread(test: HypothesisTest | None) -> Sentence:
 
 
 def _notes(analysis: Analysis) -> list[str]:
-    fit = modelling.model(analysis).fit
+    fit = modelling.arima(analysis).fit
     notes = ["ADF and KPSS test the series as modelled, and their df is the number of lags."]
     if fit.n > LATEST:
         notes.append(f"ADF, KPSS and ARCH-LM use the last {LATEST:,} values.")

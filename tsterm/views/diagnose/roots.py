@@ -22,7 +22,7 @@ MARKS: tuple[tuple[Tone, Literal["cross", "ring"]], ...] = (
 
 
 def circle(analysis: Analysis) -> Section:
-    fit = modelling.model(analysis).fit
+    fit = modelling.arima(analysis).fit
     ar, ma, seasonal_ar, seasonal_ma = found = factorise(fit.order, fit.arma)
     quality = "stationary once differenced" if fit.order.lost else "stationary"
     stationary = _inside("AR", quality, ar, seasonal_ar)

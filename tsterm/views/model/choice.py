@@ -9,7 +9,7 @@ RIVALS = 8
 
 
 def reasons(analysis: Analysis) -> Section:
-    choice = modelling.model(analysis).choice
+    choice = modelling.arima(analysis).choice
     if choice is None:
         return Section(
             "Choice", (Sentence("The order was given, so nothing was searched.", "muted"),)

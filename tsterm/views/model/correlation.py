@@ -80,7 +80,7 @@ def _drafts(analysis: Analysis, kind: Kind) -> Iterator[Section]:
     ):
         return
     try:
-        fit = modelling.model(analysis).fit
+        fit = modelling.arima(analysis).fit
     except ModelError:
         # The bars still hold, and the panes that need the model say what is wrong with it.
         return

@@ -6,7 +6,7 @@ from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Series
 from tsterm.engine.models.arima.criteria import LABELS
-from tsterm.engine.models.arima.model import Model
+from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.arima.polynomials import factors
 from tsterm.views.model.estimates import by_name, estimates_table
 from tsterm.views.model.outliers import outlier_notes
@@ -16,7 +16,7 @@ _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def coefficients(analysis: Analysis) -> Section:
-    model = modelling.model(analysis)
+    model = modelling.arima(analysis)
     fit, table, labels = model.fit, _estimates(model), _labels(model, analysis.series)
     shown = replace(table, rows=[(labels.get(str(name), name), *row) for name, *row in table.rows])
     scores = "  ".join(f"{label} {fit.score(kind):.1f}" for kind, label in LABELS.items())
@@ -31,7 +31,7 @@ def coefficients(analysis: Analysis) -> Section:
     return Section(f"Coefficients · {model.label}", parts, table, data)
 
 
-def model_data(model: Model) -> dict[str, object]:
+def model_data(model: FittedArima) -> dict[str, object]:
     """Return the model as it stands in JSON."""
     fit = model.fit
     return {
@@ -49,7 +49,7 @@ def model_data(model: Model) -> dict[str, object]:
 
 def model_notes(analysis: Analysis) -> list[str]:
     """Return what was simplified, allowed for or found wanting in the model."""
-    model = modelling.model(analysis)
+    model = modelling.arima(analysis)
     cycles = [
         f"a cycle of {cycle:g} steps ({count} harmonic{'s' * (count > 1)})"
         for cycle, count in model.regression.fourier
@@ -62,7 +62,7 @@ def model_notes(analysis: Analysis) -> list[str]:
     ]
 
 
-def equation(model: Model) -> str:
+def equation(model: FittedArima) -> str:
     """Write the model with the backshift operator B."""
     order, lam = model.fit.order, model.transform.lam
     ar, ma, sar, sma = factors(order, model.fit.arma.tolist())
@@ -81,12 +81,12 @@ def equation(model: Model) -> str:
     ).strip()
 
 
-def _estimates(model: Model) -> Table:
+def _estimates(model: FittedArima) -> Table:
     fit = model.fit
     return estimates_table(zip(fit.names, fit.estimates.tolist(), fit.se.tolist(), strict=True))
 
 
-def _labels(model: Model, series: Series) -> dict[str, str]:
+def _labels(model: FittedArima, series: Series) -> dict[str, str]:
     return {s.name: f"{s.kind} {series.label(s.position)}" for s in model.regression.outliers}
 
 

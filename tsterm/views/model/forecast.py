@@ -42,13 +42,13 @@ def plot(analysis: Analysis) -> Section:
     chart = Chart(
         layers,
         future_steps.axis(series, steps),
-        _caption(known, ahead),
+        _caption(known),
         log_y=bool(can_log),
         opening=future_steps.recent(series, history, steps),
     )
     said = []
     if actual is not None:
-        said.append(_holdout_score(ahead, actual))
+        said.append(_holdout_score(ahead, actual, max(spec.forecast.levels)))
     if spec.forecast.threshold is not None:
         said.append(crossing_in_words(known, forecasting.crossing(known, spec.forecast.threshold)))
     if spec.display.log_axis and not can_log:
@@ -61,7 +61,8 @@ def numbers(analysis: Analysis) -> Section:
     ahead, threshold = forecasting.forecast(known), analysis.spec.forecast.threshold
     table = _table(known, ahead, actual)
     data = {
-        "model": model_data(modelling.model(known)),
+        "model": model_data(modelling.arima(known)),
+        "members": [{"name": m.name, "weight": m.weight} for m in modelling.fitted(known).members],
         "forecast": table,
         "notes": [*model_notes(known), *_notes(known, ahead, actual)],
     }
@@ -86,7 +87,8 @@ def _layers(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator
     def joined(path: Floats) -> Floats:
         return np.concatenate([values[-1:], path])
 
-    for level, (lower, upper) in sorted(ahead.bands.items(), reverse=True):
+    for level in reversed(spec.forecast.levels):
+        lower, upper = ahead.band(level)
         yield Band(x, joined(lower), joined(upper), f"{level:g}%")
     if spec.display.paths:
         yield from (
@@ -105,10 +107,11 @@ def _layers(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator
 
 def _table(known: Analysis, ahead: Forecast, actual: Floats | None) -> Table:
     columns, values = [Column("time"), Column("forecast", style="shared")], [ahead.median]
-    for level, limits in ahead.bands.items():
-        inner = level != max(ahead.bands)
+    levels = known.spec.forecast.levels
+    for level in levels:
+        inner = level != max(levels)
         columns += [Column(f"{side}{level:g}", None, "shared", inner) for side in ("lo", "hi")]
-        values += limits
+        values += ahead.band(level)
     if actual is not None:
         columns.append(Column("actual", style="shared"))
         values.append(actual)
@@ -119,20 +122,20 @@ def _table(known: Analysis, ahead: Forecast, actual: Floats | None) -> Table:
 
 
 def _title(known: Analysis, ahead: Forecast, actual: Floats | None) -> str:
-    levels = "/".join(f"{level:g}" for level in ahead.bands)
+    levels = "/".join(f"{level:g}" for level in known.spec.forecast.levels)
     kind = "Forecast" if actual is None else "Hold-out"
     return f"{kind} · {future_steps.span(known.series, len(ahead.median))} · {levels}%"
 
 
-def _caption(known: Analysis, ahead: Forecast) -> str:
+def _caption(known: Analysis) -> str:
     garch = forecasting.volatility(known)
-    words = (ahead.transform.label and "median", garch and f"{garch.name} bands")
+    words = (modelling.fitted(known).transform.label and "median", garch and f"{garch.name} bands")
     return " · ".join(word for word in words if word)
 
 
-def _holdout_score(ahead: Forecast, actual: Floats) -> Sentence:
-    level, seen = max(ahead.bands), ~np.isnan(actual)
-    lower, upper = ahead.bands[level]
+def _holdout_score(ahead: Forecast, actual: Floats, level: float) -> Sentence:
+    seen = ~np.isnan(actual)
+    lower, upper = ahead.band(level)
     inside = np.count_nonzero((lower <= actual) & (actual <= upper))
     error = future_steps.figure(float(np.abs(actual - ahead.median)[seen].mean()), 3)
     return Sentence(f"MAE {error} · {inside:,} of {seen.sum():,} in the {level:g}% band")
@@ -141,14 +144,14 @@ def _holdout_score(ahead: Forecast, actual: Floats) -> Sentence:
 def _notes(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator[str]:
     if actual is not None:
         yield f"The model has not seen the last {future_steps.span(known.series, len(actual))}."
-    if label := ahead.transform.label:
+    if label := modelling.fitted(known).transform.label:
         yield f"The forecast is the median, transformed back from the {label} scale."
     if ahead.members:
         yield (
             "The forecast blends ARIMA with exponential smoothing (ETS) and Theta, "
             "and its bands allow for the model being wrong."
         )
-    elif known.spec.model.forecaster == "blend":
+    elif known.spec.model.chosen == "blend":
         yield "There is too little for smoothing to work on, so the blend is ARIMA alone."
     if garch := forecasting.volatility(known):
         yield f"The bands follow the volatility of the moment, by {garch.label}."

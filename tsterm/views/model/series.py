@@ -96,7 +96,7 @@ def _modelled_charts(analysis: Analysis) -> tuple[Chart, ...]:
         prepared.transform.label: prepared.transform.label,
         "detrended": regression.trend,
         "cycles removed": regression.fourier,
-        "regressors removed": regression.regressors,
+        "regressors removed": regression.series.regressors,
         "shocks removed": regression.outliers,
         f"d={order.d}": order.d,
         f"D={order.D}": order.D,

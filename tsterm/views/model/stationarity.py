@@ -61,7 +61,7 @@ def rolling(analysis: Analysis) -> Section:
 
 
 def mean(analysis: Analysis) -> Section:
-    values, fit = diagnosis.varying(analysis), modelling.model(analysis).fit
+    values, fit = diagnosis.varying(analysis), modelling.arima(analysis).fit
     intervals = analysis.step(mean_intervals, values, fit)
     columns = (
         Column("method", ""),

@@ -42,7 +42,7 @@ def coefficients(analysis: Analysis) -> Section:
         "persistence": garch.persistence,
         "half_life": garch.half_life,
         "long_run_volatility": garch.long_run,
-        "model": model_data(modelling.model(analysis)),
+        "model": model_data(modelling.arima(analysis)),
         "notes": notes,
     }
     said = [_persistence(garch, analysis.series), *_shape(garch, se)]

@@ -33,13 +33,13 @@ def number_keys(spec: Spec) -> list[str]:
 
 def entry(analysis: Analysis) -> Entry:
     series, spec = analysis.series, analysis.spec
-    ahead, model = forecasting.forecast(analysis), modelling.model(analysis)
+    ahead, model = forecasting.forecast(analysis), modelling.arima(analysis)
     columns = [
         ahead.median,
-        *(limit for level in spec.forecast.levels for limit in ahead.bands[level]),
+        *(limit for level in spec.forecast.levels for limit in ahead.band(level)),
     ]
     label = ", ".join(
-        filter(None, (model.label, ahead.transform.label, "blend" * bool(ahead.members)))
+        filter(None, (model.label, model.transform.label, "blend" * bool(ahead.members)))
     )
     return Entry(
         label,

@@ -73,10 +73,10 @@ SORTS: dict[str, Callable[[Summary], float] | None] = {
 
 
 def summarise(analysis: Analysis) -> Summary:
-    values, model = analysis.series.values, modelling.model(analysis)
+    values, model = analysis.series.values, modelling.arima(analysis)
     median = forecasting.forecast(analysis).median
     short = model.label.removeprefix("ARIMA").replace(" with", "")
-    words = short, model.transform.label, "blend" * model.blend
+    words = short, model.transform.label, "blend" * (analysis.spec.model.chosen == "blend")
     summary = Summary(
         history=values[:: -math.ceil(len(values) / HISTORY)][::-1].copy(),
         model=" ".join(filter(None, words)),

@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from scipy.signal import lfilter
 from statsmodels.tsa.arima_process import arma2ma
 
+from tests.engine.models.building import build
 from tsterm.engine.models.arima.fit import fit_arima
 from tsterm.engine.models.arima.fit_cache import FitCache
-from tsterm.engine.models.arima.model import build
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.order_table import fill_table
 from tsterm.engine.models.arima.polynomials import inadmissibility
@@ -40,11 +40,11 @@ def test_agrees_with_r(case):
     assert (fit.loglik, fit.aicc) == pytest.approx((case["loglik"], case["aicc"]), abs=0.005)
     assert (fit.estimates - list(case["estimate"].values())) / se == pytest.approx(0, abs=0.01)
     assert fit.se == pytest.approx(se, rel=0.015)
-    forecast = model.forecast(12, [95])
+    forecast = model.forecast(12)
     width = case["hi95"][0] - case["lo95"][0]
     assert forecast.median == pytest.approx(case["forecast"], abs=width / 500)
-    assert forecast.bands[95][0] == pytest.approx(case["lo95"], abs=width / 500)
-    assert forecast.bands[95][1] == pytest.approx(case["hi95"], abs=width / 500)
+    assert forecast.band(95)[0] == pytest.approx(case["lo95"], abs=width / 500)
+    assert forecast.band(95)[1] == pytest.approx(case["hi95"], abs=width / 500)
 
 
 @given(st.integers(0, 1000), st.sampled_from([30, 600]))

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from scipy.signal import lfilter
 from statsmodels.tsa.arima.model import ARIMA
 
+from tests.engine.models.building import build
+from tsterm.data.series import Series
 from tsterm.engine.models.arima.fit import Fit
-from tsterm.engine.models.arima.model import build
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.order_table import fill_table
 from tsterm.engine.models.arima.preparation import ArimaSpec
@@ -74,7 +75,7 @@ def test_the_search_can_be_abandoned():
 )
 def test_an_exact_pattern_is_continued(values, period, expected):
     model = build(np.array(values), ArimaSpec(period=period))
-    assert model.forecast(3, [95]).median == pytest.approx(expected, rel=1e-9)
+    assert model.forecast(3).median == pytest.approx(expected, rel=1e-9)
     assert "exactly" in model.notes[-1]
     assert model.regression.outliers == ()
 
@@ -85,7 +86,7 @@ def test_small_moves_on_a_huge_level_are_not_taken_for_rounding():
 
 
 def test_three_values_are_enough_and_two_are_not():
-    assert build(np.array([1.0, 5, 3]), ArimaSpec()).forecast(1, []).median == pytest.approx(3)
+    assert build(np.array([1.0, 5, 3]), ArimaSpec()).forecast(1).median == pytest.approx(3)
     with pytest.raises(ModelError, match="at least 3 values"):
         build(np.array([1.0, 5]), ArimaSpec())
 
@@ -125,14 +126,14 @@ def test_awkward_series_get_ordered_intervals_in_any_unit(values, period, lam, u
             build(values, arima_spec)
         return
     model, scaled = build(values, arima_spec), build(values * unit, arima_spec)
-    forecast = model.forecast(6, [80, 95])
-    (lo80, hi80), (lo95, hi95) = forecast.bands.values()
+    forecast = model.forecast(6)
+    (lo80, hi80), (lo95, hi95) = forecast.band(80), forecast.band(95)
     ladder = np.array([lo95, lo80, forecast.median, hi80, hi95])
     assert np.isfinite(ladder).all()
     assert (np.diff(ladder, axis=0) >= 0).all()
     assert (scaled.label, scaled.fit.names) == (model.label, model.fit.names)
     spread = np.nanmax(values) - np.nanmin(values)
-    assert scaled.forecast(6, []).median / unit == pytest.approx(
+    assert scaled.forecast(6).median / unit == pytest.approx(
         forecast.median, rel=1e-3, abs=1e-3 * spread + 1e-9
     )
 
@@ -143,11 +144,9 @@ def test_regressors_agree_with_statsmodels():
     model = build(values, ArimaSpec(order=Order(p=1)), {"price": x})
     theirs = ARIMA(values, x[:120], (1, 0, 0)).fit()
     assert model.fit.loglik == pytest.approx(theirs.llf, abs=1e-3)
-    assert model.forecast(10, []).median == pytest.approx(
-        theirs.forecast(10, exog=x[120:]), abs=1e-3
-    )
+    assert model.forecast(10).median == pytest.approx(theirs.forecast(10, exog=x[120:]), abs=1e-3)
     with pytest.raises(DataError, match="11 future values of price, and there are 10"):
-        model.forecast(11, [])
+        model.forecast(11)
 
 
 def test_a_missing_regressor_is_a_gap_in_the_series():
@@ -158,16 +157,16 @@ def test_a_missing_regressor_is_a_gap_in_the_series():
         build(values, arima_spec, {"x": x * holed}),
         build(values * holed[:50], arima_spec, {"x": x}),
     )
-    assert model.forecast(3, []).median == pytest.approx(gapped.forecast(3, []).median)
+    assert model.forecast(3).median == pytest.approx(gapped.forecast(3).median)
 
 
 def test_a_refit_on_a_later_window_equals_a_fresh_fit():
     values, arima_spec = classic("bj_sales"), ArimaSpec(order=Order(1, 1, 1), constant=True)
     refit, fresh = (
-        build(values[:100], arima_spec).refit(values[20:], 20),
+        build(values[:100], arima_spec).refit(Series(values).between(20, len(values))),
         build(values[20:], arima_spec),
     )
-    assert refit.forecast(5, []).median == pytest.approx(fresh.forecast(5, []).median, abs=0.01)
+    assert refit.forecast(5).median == pytest.approx(fresh.forecast(5).median, abs=0.01)
 
 
 @pytest.mark.parametrize("day", [24, 288])
@@ -177,7 +176,7 @@ def test_a_day_and_a_week_get_fourier_terms(day):
     values = (truth + lfilter([1], [1, -0.5], noise(len(time))))[:-day]
     model = build(values, ArimaSpec(period=day, cycles=(day, 7 * day)))
     assert [cycle for cycle, _ in model.regression.fourier] == [day, 7 * day]
-    assert model.forecast(day, []).median[10:] == pytest.approx(truth[10 - day :], abs=1)
+    assert model.forecast(day).median[10:] == pytest.approx(truth[10 - day :], abs=1)
 
 
 def test_random_walks_seldom_get_a_yearly_cycle():

@@ -1,12 +1,12 @@
 """The best fit found for each order, each started from the models nested inside it."""
 
-import os
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from operator import attrgetter
 
+from tsterm.engine.cores import count_cores
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.polynomials import with_root
 from tsterm.engine.models.arima.problem import Optimum, Problem
@@ -16,7 +16,7 @@ WORTH_A_THREAD = 500
 """The length from which a fit takes longer than handing it to another core."""
 WORTH_SPLITTING = 15_000
 """Values times lags, from which the starts of one fit are worth a thread each."""
-THREADS = min(4, os.cpu_count() or 1)
+THREADS = min(4, count_cores())
 NEW_PEAK = 4.0
 """A gain in log likelihood that one more term seldom makes by chance."""
 

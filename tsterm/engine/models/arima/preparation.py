@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Floats, Series
 from tsterm.engine.models.arima.criteria import Criterion
 from tsterm.engine.models.arima.differencing import choose_plain, choose_seasonal, is_fixed_season
 from tsterm.engine.models.arima.order import Order, difference
@@ -37,11 +37,10 @@ class ArimaSpec:
     constant: bool | None = None
     trend: bool = False
     fourier: Harmonics | None = None
-    outliers: bool | None = None
+    outliers: bool = False
     criterion: Criterion = "aicc"
     max_p: int = 5
     max_q: int = 5
-    blend: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,19 +58,16 @@ class PreparedData:
     notes: tuple[str, ...]
 
 
-def prepare_data(
-    values: Floats, arima_spec: ArimaSpec, regressors: Mapping[str, Floats]
-) -> PreparedData:
+def prepare_data(series: Series, arima_spec: ArimaSpec) -> PreparedData:
     """Settle the transform, the regression terms and the differencing."""
-    automatic = arima_spec.order is None
+    values, regressors, automatic = series.values, series.regressors, arima_spec.order is None
     present = int(np.count_nonzero(~np.isnan(values)))
     if present < 3:
         raise ModelError(
             f"A model needs at least 3 values, and the series has {present}.",
             hint="Load a longer series.",
         )
-    wanted = automatic if arima_spec.outliers is None else arima_spec.outliers
-    outliers = find_gross(values, arima_spec.period) if wanted else ()
+    outliers = find_gross(values, arima_spec.period) if arima_spec.outliers else ()
     values = in_last_unit(values, outliers)
     transform = make_transform(
         _without_outliers(values, outliers), arima_spec.lam, arima_spec.period
@@ -84,7 +80,7 @@ def prepare_data(
     if arima_spec.lam == "auto" and transform.lam is None:
         notes.append("No Box-Cox transform helps here, so none is used.")
 
-    regression = Regression(None, False, arima_spec.fourier or (), outliers, regressors)
+    regression = Regression(series, fourier=arima_spec.fourier or (), outliers=outliers)
     order = arima_spec.order
     reasons: tuple[str, ...] = ()
     if order is None:
@@ -101,13 +97,11 @@ def prepare_data(
     return PreparedData(transform, target, order, regression, season, reasons, tuple(notes))
 
 
-def to_target(
-    values: Floats, transform: Transform, regressors: Mapping[str, Floats], start: int = 0
-) -> Floats:
+def to_target(values: Floats, transform: Transform, regressors: Mapping[str, Floats]) -> Floats:
     """Return the transformed values, with a gap wherever a regressor has one."""
     target = transform.apply(values)
     for column in regressors.values():
-        target = np.where(np.isnan(column[start : start + len(target)]), np.nan, target)
+        target = np.where(np.isnan(column[: len(target)]), np.nan, target)
     return target
 
 
@@ -145,7 +139,7 @@ def _without_outliers(values: Floats, outliers: tuple[Outlier, ...]) -> Floats:
 def _choose_structure(
     target: Floats, regression: Regression, arima_spec: ArimaSpec
 ) -> tuple[Regression, Order, tuple[str, ...]]:
-    """Choose D, the Fourier terms and d, in that order, where the recipe leaves them open."""
+    """Choose D, the Fourier terms and d, in that order, where the user leaves them open."""
     period, d, D, reasons = arima_spec.period, arima_spec.diff, arima_spec.seasonal_diff, []
     start, size = recent_start(target), np.nanmax(np.abs(target)) or 1.0
 

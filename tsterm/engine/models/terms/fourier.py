@@ -1,11 +1,13 @@
 """Sines and cosines for seasons that are too long, or too many, for seasonal ARIMA."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.arima.gaps import bridge
+from tsterm.engine.models.terms.term import Times
 
 Harmonics = tuple[tuple[float, int], ...]
 """Pairs of a cycle's length in steps and its number of harmonics."""
@@ -25,6 +27,17 @@ def waves(harmonics: Harmonics) -> Iterator[tuple[str, float, np.ufunc]]:
                 if 2 * k != cycle:
                     yield f"sin{k}[{cycle:g}]", k / cycle, np.sin
                 yield f"cos{k}[{cycle:g}]", k / cycle, np.cos
+
+
+@dataclass(frozen=True)
+class Fourier:
+    harmonics: Harmonics
+
+    def columns(self, times: Times) -> dict[str, Floats]:
+        return {
+            name: wave(2 * np.pi * frequency * times.count)
+            for name, frequency, wave in waves(self.harmonics)
+        }
 
 
 def choose_harmonics(values: Floats, cycles: tuple[float, ...], period: int) -> Harmonics:

@@ -7,15 +7,15 @@ which gives the derivatives for free. LLVM splits the vectors where the hardware
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias, TypeVar, cast
+from functools import partial
+from typing import Any, TypeAlias
 
-import numba
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.core.types.misc import CPointer
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
-from tsterm.engine.compiled import kernel_dir
+from tsterm.engine import compiled as compiler
 
 LANES = 8
 
@@ -26,24 +26,9 @@ Rows: TypeAlias = Any
 Cells: TypeAlias = Any
 """A pointer to consecutive floats. Indexing is unchecked."""
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 # The kernel allocates nothing, so it needs no reference counts.
-_OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-
-
-def compiled(function: Function) -> Function:
-    """Compile a function that only the kernel calls."""
-    return cast(Function, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
-
-
-def entry_point(function: Function) -> Function:
-    """Compile a function that Python calls, and keep its machine code in the user's cache."""
-    folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_dir())
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    finally:
-        numba.config.CACHE_DIR = folder
+compiled = partial(compiler.compiled, _nrt=False)
+entry_point = partial(compiler.entry_point, _nrt=False)
 
 
 class _LanesType(types.Type):

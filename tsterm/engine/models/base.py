@@ -1,0 +1,114 @@
+"""What every forecaster is given, and what it gives back."""
+
+import pkgutil
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar, TypeVarTuple
+
+import numpy as np
+
+from tsterm.data.series import Floats, Series
+from tsterm.engine.cache import Cache
+from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.transform import Transform
+from tsterm.engine.progress import Progress
+from tsterm.engine.stats.periods import detect_period
+from tsterm.spec.forecasters import FORECASTERS
+from tsterm.spec.model import ModelSpec
+
+Result = TypeVar("Result")
+Inputs = TypeVarTuple("Inputs")
+
+
+@dataclass(frozen=True)
+class Training:
+    """A series to fit to, and the user's choices about the model."""
+
+    series: Series
+    spec: ModelSpec = field(default_factory=ModelSpec)
+    cache: Cache = field(default_factory=Cache, compare=False)
+    progress: Progress = field(default_factory=Progress)
+
+    def step(self, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> Result:
+        """Return `compute(*inputs)`, worked out once for all forecasters and panes."""
+        return self.cache.get(compute, *inputs)
+
+    @property
+    def period(self) -> int:
+        """The steps in a season: as chosen, from the dates, or detected in undated data."""
+        if self.spec.period is not None:
+            return self.spec.period
+        if self.series.times is None and self.series.calendar.period == 1:
+            return self.step(detect_period, self.series.values)
+        return self.series.calendar.period
+
+
+@dataclass(frozen=True)
+class Member:
+    """One of the models behind a forecast."""
+
+    name: str
+    weight: float
+    reason: str = ""
+
+
+class Fitted(ABC):
+    """A model that has been fitted to a series. It never changes, and it can be pickled."""
+
+    series: Series
+
+    @property
+    @abstractmethod
+    def label(self) -> str:
+        """Its name, with whatever was chosen automatically."""
+
+    @property
+    @abstractmethod
+    def residuals(self) -> Floats:
+        """The one-step errors on the scale of `transform`, a value each; NaN where none is made."""
+
+    @abstractmethod
+    def forecast(self, steps: int) -> Forecast:
+        """Return the distribution of the next values."""
+
+    @abstractmethod
+    def refit(self, series: Series) -> "Fitted":
+        """Fit to a later stretch of the same whole series, keeping the automatic choices."""
+
+    @property
+    def transform(self) -> Transform:
+        return Transform()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was simplified or assumed, as sentences."""
+        return ()
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return (Member(self.label, 1.0),)
+
+    @property
+    def fitted_values(self) -> Floats:
+        """The one-step forecasts, in the data's units."""
+        return self.transform.invert(self.transform.apply(self.series.values) - self.residuals)
+
+    @property
+    def sigma2(self) -> float:
+        """The variance of the residuals."""
+        return float(np.nanmean(self.residuals**2))
+
+
+class Forecaster(Protocol):
+    """A way to forecast. A module with a `fit` function is one."""
+
+    def fit(self, data: Training) -> Fitted:
+        """Make every choice that the user left open, from this data alone, and fit."""
+
+
+def fit(data: Training) -> Fitted:
+    """Fit the forecaster that the user chose."""
+    place = FORECASTERS[data.spec.chosen]
+    forecaster: Forecaster = pkgutil.resolve_name(f"tsterm.engine.models.{place}")
+    return forecaster.fit(data)
