@@ -196,5 +196,5 @@ def test_a_long_series_gets_no_order_that_a_sound_one_inside_it_beats(seed):
 
 
 def test_a_long_series_with_no_sound_fit_gets_the_plainest_order(monkeypatch):
-    monkeypatch.setattr(Fit, "flaw", "The optimiser did not converge.")
+    monkeypatch.setattr(Fit, "inadmissibility", "The optimiser did not converge.")
     assert build(lfilter([1], [1, -0.8], noise(6000)), ArimaSpec()).fit.order.n_arma == 0
