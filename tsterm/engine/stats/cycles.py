@@ -46,7 +46,7 @@ def detect_cycle(values: Floats) -> float:
     ratio = test.wave_squares(whole, harmonics) / test.wave_squares(cycle, harmonics)
     is_likely_whole = whole <= LONG or whole % 12 == 0
     if len(test.level) * math.log(ratio) < (CLEARLY_BETTER if is_likely_whole else BETTER):
-        return whole if period > 1 or whole > SHORT else period
+        return whole if whole > SHORT else period
     return float(f"{cycle:.6g}")
 
 
@@ -62,10 +62,13 @@ def _tallest_waves(level: Floats) -> set[float]:
 def _may_displace(wave: float, period: int, test: SeasonTest) -> bool:
     if period == 1:
         return True
+    if period > SHORT and period not in USUAL:
+        return True
+    if round(period / wave) > 1:
+        # A long period can be a near multiple of the wave, as 52 is of 10.4.
+        return period > SHORT or period not in USUAL
     slip = len(test.level) * abs(1 / wave - 1 / period)
-    if period in USUAL:
-        return round(wave) == period and slip > LEAST_SLIP
-    return period > SHORT or slip > LEAST_SLIP
+    return round(wave) == period and slip > LEAST_SLIP
 
 
 def _likeliest(test: SeasonTest, cycle: float) -> tuple[float, int]:
