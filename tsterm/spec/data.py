@@ -7,7 +7,7 @@ from tsterm.spec.notation import NAMES, choice, text
 from tsterm.spec.option import option
 
 _COLUMN = text("NAME", "a column's name, or its position from 1")
-_DATE = text("DATE", "a date, such as 2015-01-31")
+_DATE = text("DATE", "a date, such as 2015-01-31, or a time back from the last value, such as -7d")
 
 
 @dataclass(frozen=True)
@@ -22,13 +22,15 @@ class DataSpec:
         None, text("ID", "a series' id"), "one series of a long or wide panel"
     )
     sheet: str | None = option(None, text("NAME", "a sheet's name"), "the sheet of a workbook")
-    start: str | None = option(None, _DATE, "the first time to use")
-    end: str | None = option(None, _DATE, "the last time to use")
+    start: str | None = option(None, _DATE, "the first time to use, or -7d for the last 7 days")
+    end: str | None = option(None, _DATE, "the last time to use, or -1d to drop the last day")
     resample: str | None = option(
         None, text("STEP", "a step, such as monthly"), "a coarser step: monthly, ..."
     )
-    aggregate: Literal["mean", "sum", "last"] | None = option(
-        None, choice("mean", "sum", "last"), "how values that share a step combine"
+    aggregate: Literal["mean", "sum", "last", "count", "min", "max", "p95"] | None = option(
+        None,
+        choice("mean", "sum", "last", "count", "min", "max", "p95"),
+        "how values that share a step combine",
     )
     fill: Literal["zero", "gap", "last"] | None = option(
         None, choice("zero", "gap", "last"), "what a step with no row holds: no sales, or missing"
@@ -37,6 +39,7 @@ class DataSpec:
         (), NAMES, "the columns that tell series apart, such as store,item in order lines"
     )
     by: tuple[str, ...] = option((), NAMES, "total a panel's forecasts by group, such as region")
+    rate: bool = option(False, None, "take a counter's increase a second, across its resets")
     interval: str | None = option(
         None, text("BAR", "a bar size, such as 1wk"), "a ticker's bars: 1h, 1wk, ..."
     )

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from tsterm.data.calendar.counters import noting_counter, rates
 from tsterm.data.calendar.filling import Records, find_grid
 from tsterm.data.calendar.frequency import Clues, Laid, lay_out
 from tsterm.data.calendar.grid import Grid, filled
@@ -70,7 +71,7 @@ def assemble(
         times = to_times(rows.stamps[part], rows.zone) if times.tz else to_times(rows.wall[part])
     others = {other: table[line, part.start :] for line, other in enumerate(regressors, 1)}
     series = Series(table[0, part], name, times, calendar, notes, others, is_price)
-    return _noting_gaps(series)
+    return _noting_gaps(series if source.rate else noting_counter(series))
 
 
 def shared_grid(
@@ -118,6 +119,8 @@ def _noting_gaps(series: Series) -> Series:
 
 
 def _undated(table: Floats, source: DataSpec) -> Floats:
+    if source.rate:
+        raise DataError("Data without dates has no rate a second.", "Name a --time-column.")
     if source.resample:
         raise DataError("Data without dates cannot be resampled.", "Name a --time-column.")
     if not (source.start or source.end):
@@ -129,6 +132,10 @@ def _undated(table: Floats, source: DataSpec) -> Floats:
 
 def _dated(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid | None) -> Laid:
     rows = _through_clock_changes(_in_order(rows))
+    if source.rate:
+        rows = rates(_without_repeats(rows, _how(source, is_price), source.aggregate is not None))
+    if source.aggregate == "count":
+        rows.table[0, ~np.isnan(rows.table[0])] = 1
     if not (source.start or source.end):
         return _stepped(rows, source, is_price, name, grid)
     part = dated_range(rows, source)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from tsterm.data.calendar.frequency import Clues, Laid, lay_out, middle, on_grid
-from tsterm.data.calendar.rows import Rows
+from tsterm.data.calendar.rows import AGGREGATES, Rows
 from tsterm.data.calendar.steps import (
     DAY,
     HOUR,
@@ -26,7 +26,6 @@ _LADDER = (
     *map(Step, (HOUR, 6 * HOUR, DAY, WEEK)),
     *map(Step.of_months, (1, 3, 12, 60, 120, 1200)),
 )
-_EACH = {"mean": "the mean", "sum": "the sum", "last": "the last value"}
 
 
 def round_step(spacings: Stamps) -> Step:
@@ -68,7 +67,7 @@ def _bare(clues: Clues) -> Clues:
 def _summary(rows: Rows, coarse: Rows, step: Step, how: str) -> str:
     return (
         f"Resampled {counted(len(rows), 'row')} to {len(coarse):,} {step.frequency} "
-        f"value{'s' * (len(coarse) != 1)}, taking {_EACH[how]} of each step."
+        f"value{'s' * (len(coarse) != 1)}, taking the {AGGREGATES[how]} of each step."
     )
 
 

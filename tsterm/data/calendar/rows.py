@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from tsterm.data.calendar.steps import Stamps, Zone, clock, spell
@@ -10,7 +11,16 @@ from tsterm.data.series import Floats
 from tsterm.errors import DataError
 from tsterm.wording import counted
 
-COMBINED = {"mean": "their mean", "sum": "their sum", "last": "the last of them"}
+AGGREGATES = {
+    "mean": "mean",
+    "sum": "sum",
+    "last": "last value",
+    "count": "count",
+    "min": "minimum",
+    "max": "maximum",
+    "p95": "95th percentile",
+}
+COMBINED = {how: f"their {noun}" for how, noun in AGGREGATES.items()} | {"last": "the last of them"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,17 +62,23 @@ class Rows:
         return np.flatnonzero(np.append(True, self.stamps[1:] != self.stamps[:-1]))
 
     def combined(self, how: str) -> "Rows":
-        """Return a row for each stamp: the mean, sum or last of the values present."""
+        """Return a row for each stamp, from the values present. To be counted, each must be 1."""
         firsts = self.firsts()
         present = ~np.isnan(self.table)
         counts = np.add.reduceat(present, firsts, axis=1, dtype=np.int64)
         if how == "last":
             latest = np.maximum.reduceat(present * np.arange(len(self)), firsts, axis=1)
             table = np.take_along_axis(self.table, latest, axis=1)
+        elif how in ("min", "max"):
+            table = (np.fmin if how == "min" else np.fmax).reduceat(self.table, firsts, axis=1)
+        elif how == "p95":
+            runs = np.repeat(firsts, np.diff(firsts, append=len(self)))
+            table = pd.DataFrame(self.table.T).groupby(runs).quantile(0.95).to_numpy().T
         else:
             table = np.add.reduceat(np.where(present, self.table, 0.0), firsts, axis=1)
-            if how == "mean":
-                table /= np.maximum(counts, 1)
+            # The regressors of a count, such as the temperature, are averaged.
+            averaged = {"mean": slice(None), "count": slice(1, None), "sum": slice(0)}[how]
+            table[averaged] /= np.maximum(counts[averaged], 1)
         return replace(self, stamps=self.stamps[firsts], table=np.where(counts, table, np.nan))
 
     def spread(self, grid: Stamps, slots: NDArray[np.intp]) -> "Rows":
