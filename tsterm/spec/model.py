@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tsterm.spec.forecasters import FORECASTERS
+from tsterm.spec.knowledge import EVENT, HOLIDAYS, SETTING, SPAN, Event, Setting, Span
 from tsterm.spec.notation import FOURIER, LAMBDA, choice, triple, whole
 from tsterm.spec.option import option
 
@@ -57,6 +58,19 @@ class ModelSpec:
         None,
         "allow for outliers and level shifts (default: when automatic)",
         opposite="--no-outliers",
+    )
+    holidays: str | None = option(
+        None,
+        HOLIDAYS,
+        "public holidays and other calendar effects (default: found from the data, if no order is "
+        "given)",
+    )
+    exclude: tuple[Span, ...] = option((), SPAN, "an abnormal range to leave out", repeats=True)
+    events: tuple[Event, ...] = option(
+        (), EVENT, "a named event, past or future, such as a sale", name="event", repeats=True
+    )
+    settings: tuple[Setting, ...] = option(
+        (), SETTING, "a regressor's future value, to ask what if", name="set", repeats=True
     )
     forecaster: str | None = option(
         None, choice(*FORECASTERS), "the forecaster (default: ARIMA)", name="model"
