@@ -26,8 +26,8 @@ def bounds(
     to be as old as a market's last price can be.
     """
     last = last or pd.Timestamp.now() - _LONGEST_CLOSURE
-    start = _span(source.start, "--start", last)[0] if source.start else None
-    end = _span(source.end, "--end", last)[1] if source.end else None
+    start = instants(source.start, "--start", last)[0] if source.start else None
+    end = instants(source.end, "--end", last)[1] if source.end else None
     if start and end and start.tz_localize(None) > end.tz_localize(None):
         raise UsageError(f"--start {source.start} is after --end {source.end}.", "Swap them.")
     return start, end
@@ -58,7 +58,8 @@ def undated_range(length: int, source: DataSpec) -> slice:
     return slice(int(start) - 1, int(end))
 
 
-def _span(text: str, option: str, last: pd.Timestamp) -> tuple[pd.Timestamp, pd.Timestamp]:
+def instants(text: str, option: str, last: pd.Timestamp) -> tuple[pd.Timestamp, pd.Timestamp]:
+    """Return the first and the last instant of a typed date, such as `2020-03`."""
     text = text.strip()
     refusal = UsageError(
         f"{option} {text!r} is not a date.",
