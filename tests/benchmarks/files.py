@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tsterm.sources.files.read import each_series
+from tsterm.analysis.opening import open_dataset
 from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
 
@@ -48,8 +48,8 @@ def section(path: Path, count: int = 10_000, months: int = 100) -> None:
     index = pd.MultiIndex.from_product([[f"item{n}" for n in range(count)], dates])
     values = np.random.default_rng(0).normal(size=len(index)).round(3)
     pd.Series(values, index.set_names(["unique_id", "ds"]), name="y").to_csv(path)
-    loaders = dict(each_series(DataSpec(str(path))))
-    parsing = cpu_seconds(lambda: list(each_series(DataSpec(str(path)))))
+    loaders = {item.name: item.load for item in open_dataset(DataSpec(str(path))).items}
+    parsing = cpu_seconds(lambda: open_dataset(DataSpec(str(path))))
     loading = cpu_seconds(lambda: [load() for load in loaders.values()])
     print(f"{count:,} series: {parsing:.2f} s to parse, then {1e3 * loading / count:.2f} ms each")
 

@@ -16,11 +16,9 @@ from itertools import islice
 from typing import Any, Generic, TypeVar
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.opening import open_series
+from tsterm.analysis.opening import open_dataset
 from tsterm.data.series import Series
 from tsterm.errors import DataError, TstermError, UsageError
-from tsterm.sources.files.read import each_series
-from tsterm.sources.registry import is_file
 from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import Spec
 
@@ -103,9 +101,7 @@ class Batch:
 
 
 def _members(source: DataSpec) -> list[tuple[str, Loader]]:
-    if is_file(source.location):
-        return list(each_series(source))
-    return [(source.location, partial(open_series, source))]
+    return [(item.name, item.load) for item in open_dataset(source).items]
 
 
 def _guarded(compute: Callable[..., Result], *inputs: Any) -> Result | TstermError:

@@ -1,14 +1,25 @@
 """The series that a source names, whether it is read or drawn."""
 
 from dataclasses import replace
+from functools import partial
 
 from tsterm.data.calendar.assembly import assemble
+from tsterm.data.dataset import Dataset, Item
 from tsterm.data.series import Series
 from tsterm.engine.simulation.sampler import Sampler, name_of, order_of
 from tsterm.errors import DataError
-from tsterm.sources.registry import load
+from tsterm.sources.registry import is_file, load, open_reading
 from tsterm.spec import process_options
 from tsterm.spec.data import DataSpec
+
+
+def open_dataset(source: DataSpec) -> Dataset:
+    """Return every series of a file. Any other source is one series, read when it is asked for."""
+    if not is_file(source.location):
+        return Dataset((Item((source.location,), source.location, partial(open_series, source)),))
+    from tsterm.sources.files.datasets import dataset_of
+
+    return dataset_of(open_reading(source))
 
 
 def open_series(source: DataSpec) -> Series:

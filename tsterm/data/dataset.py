@@ -80,6 +80,8 @@ class Item:
     load: Callable[[], Series]
     group: Key = ()
     """Its labels in the columns that the dataset is grouped by."""
+    is_subtotal: bool = False
+    """Whether it is labelled as a sum of others, and so must not be added to them."""
 
 
 @dataclass(frozen=True, eq=False)

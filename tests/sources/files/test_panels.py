@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from tests.sources.files.reader import check, noted, read, refusal
+from tsterm.analysis.opening import open_dataset
 from tsterm.errors import DataError
-from tsterm.sources.files.read import contents, each_series
+from tsterm.sources.files.read import contents
 from tsterm.spec.data import DataSpec
 
 LONG = """Entity,Code,Year,output
@@ -15,6 +16,10 @@ Spain,ESP,2002,7
 Spain,ESP,2003,6
 """
 MONTHS = "Jan,Feb,Mar,Apr,May,Jun,Jul,Aug,Sep,Oct,Nov,Dec"
+
+
+def loaders_of(source):
+    return {item.name: item.load for item in open_dataset(source).items}
 
 
 def saved(tmp_path, text, **options):
@@ -120,7 +125,7 @@ def test_tables_of_the_same_times_are_series():
 
 
 def test_a_bad_series_fails_only_in_its_own_loader(tmp_path):
-    loaders = dict(each_series(saved(tmp_path, LONG + "Peru,PER,2001,NA\nPeru,PER,2002,NA")))
+    loaders = loaders_of(saved(tmp_path, LONG + "Peru,PER,2001,NA\nPeru,PER,2002,NA"))
     assert list(loaders) == ["France", "Spain", "Peru"]
     with pytest.raises(DataError, match="'Peru' has no values"):
         loaders["Peru"]()
@@ -133,7 +138,7 @@ def test_a_bad_series_fails_only_in_its_own_loader(tmp_path):
 )
 def test_columns_as_series(tmp_path, header, ids):
     source = saved(tmp_path, f"{header}\n2020-01-01,1.5,5,9\n2020-01-02,2.5,7,9")
-    assert [name for name, _ in each_series(source)] == ids
+    assert list(loaders_of(source)) == ids
 
 
 def test_contents_lists_the_choices_that_a_load_would_ask_for(tmp_path):

@@ -151,7 +151,7 @@ def test_hours_named_by_their_end_keep_the_repeated_one():
 
 
 def test_orders_add_up_on_request():
-    text, *expected = written("date,shop,v", lambda t, v: f"{t:%F},a,{v - 1}\n{t:%F},b,1", "D")
+    text, *expected = written("date,shop,qty", lambda t, v: f"{t:%F},a,{v - 1}\n{t:%F},b,1", "D")
     assert "--aggregate sum" in refusal(text)
     check(read(text, aggregate="sum"), *expected)
 

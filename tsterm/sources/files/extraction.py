@@ -7,7 +7,9 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from tsterm.data.calendar.assembly import assemble
+from tsterm.data.calendar.absence import adds_up
+from tsterm.data.calendar.assembly import assemble, shared_grid
+from tsterm.data.calendar.grid import Grid
 from tsterm.data.calendar.sessions import on_exchange
 from tsterm.data.series import Series
 from tsterm.errors import DataError, UsageError
@@ -19,7 +21,7 @@ from tsterm.sources.files.dates.timeline import Timeline, dates_beside, find_tim
 from tsterm.sources.files.layout.body import STACK
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.table import Column, Table, choices
-from tsterm.sources.files.panels import Section, find_panel, labelled
+from tsterm.sources.files.panels import Panel, find_panel, labelled
 from tsterm.sources.files.values.measures import (
     Measure,
     is_measure,
@@ -56,12 +58,22 @@ class Reading:
         return [self.table.named(name)[0] for name in self.source.regressors]
 
     @cached_property
-    def panel(self) -> Section:
+    def panel(self) -> Panel:
         asked = self.table.matching(self.source.column) if self.source.column else []
         values = [c for c in self.table.columns if words.VALUES[0].fullmatch(c.words)]
         chosen = [column for column in asked or values if column.kind is Kind.NUMBER]
         spare = Table([c for c in self.table.columns if c not in self.regressors], self.table.rows)
-        return find_panel(spare, self.timeline, chosen)
+        return find_panel(spare, self.timeline, chosen, self.source)
+
+    @cached_property
+    def grid(self) -> Grid | None:
+        """The steps that all the series of a panel take."""
+        dates = self.timeline.dates
+        if dates is None or not self.panel.keys or self.blocks:
+            return None
+        values, name = self.measure(self.column).values, self._name(self.column, None)
+        numbers = self.panel.numbers
+        return shared_grid(values, dates.times, numbers, name, self.source, self._is_price)
 
     @cached_property
     def candidates(self) -> list[Column]:
@@ -92,7 +104,11 @@ class Reading:
         """Return the series that the source asks for."""
         wanted = self.source.series
         if self.panel.keys and (wanted or not self.source.aggregate):
-            return self.series(self.column, self.panel.pick(wanted or self._foremost, self.table))
+            can_add = adds_up(self._name(self.column, None))
+            member = self.panel.pick(wanted or self._foremost, self.table, can_add)
+            series = self.series(self.column, member)
+            took = f"Took {quoted(member)}, one of {len(self.panel.rows):,} series."
+            return replace(series, notes=(took, *series.notes))
         if (
             not wanted
             or wanted in self.blocks
@@ -133,9 +149,9 @@ class Reading:
             if (own := dates_beside(column, lead, self.table)) is not lead:
                 source = replace(self.source, time_column=str(own.position))
                 return replace(self, source=source).series(column)
-        measure = self._measure(column)
+        measure = self.measure(column)
         rows = np.arange(len(self.table)) if member is None else self.panel.rows[member]
-        notes = [*self.table.notes, *self._choices(column, member)]
+        notes = [*self.table.notes, *self.choices(column, member)]
         dates = self.timeline.dates
         if dates is None:
             rows = self._in_order(rows, notes)
@@ -168,8 +184,9 @@ class Reading:
             self._name(column, member),
             self.source,
             notes=tuple(notes),
-            regressors={c.name: self._measure(c).values[part] for c in self.regressors},
+            regressors={c.name: self.measure(c).values[part] for c in self.regressors},
             is_price=self._is_price if member else is_price(column, self.table),
+            grid=self.grid if member is not None and column is self.column else None,
         )
         origin = self.table.origin
         return replace(on_exchange(series, origin.exchange), is_ticker=origin.is_ticker)
@@ -178,7 +195,7 @@ class Reading:
     def _is_price(self) -> bool:
         return is_price(self.column, self.table)
 
-    def _measure(self, column: Column) -> Measure:
+    def measure(self, column: Column) -> Measure:
         if column not in self._measures:
             self._measures[column] = read_measure(column, self.table, self.source.decimal)
         return self._measures[column]
@@ -201,10 +218,8 @@ class Reading:
         """The candidates that are not ids or the like."""
         return list(filter(is_measure, self.candidates))
 
-    def _choices(self, column: Column, member: str | None) -> Iterator[str]:
-        if member is not None:
-            yield f"Took {quoted(member)}, one of {len(self.panel.rows):,} series."
-        elif self.panel.keys:
+    def choices(self, column: Column, member: str | None) -> Iterator[str]:
+        if member is None and self.panel.keys:
             yield f"Took all {len(self.panel.rows):,} series together; --series picks one."
         if not self.source.column and len(self.candidates) > 1:
             yield (

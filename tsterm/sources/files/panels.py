@@ -1,11 +1,14 @@
 """Long panels: find the columns that tell one series from another, and each series' rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from tsterm.data.dataset import Key, name_of
 from tsterm.errors import DataError
 from tsterm.sources.files import words
 from tsterm.sources.files.cells import Ints, listed, one_line, quoted
@@ -13,25 +16,65 @@ from tsterm.sources.files.dates.timeline import Timeline
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.reshape import ROW
 from tsterm.sources.files.layout.table import Column, Table, choices
+from tsterm.spec.data import DataSpec
 
 _JOIN = "/"
+EVERYTHING = "all"
+"""What `--by` takes for the grand total alone."""
+_SUBTOTAL = re.compile(
+    r"(grand |sub ?)?(totals?|totale|sum|summe|gesamt|insgesamt|all)"
+    r"( (all )?(regions|stores|items|products|categories|countries|industries|sales))?"
+)
+_FEWEST_ROWS = 3
+"""With fewer rows to a label than this, an id column numbers the rows and not their series."""
+_LEAST_GAIN = 1.05
+"""A column that tells under 5% more rows apart is a remark on some of them, not a key."""
+_MANY_REPEATS = 0.8
+_NEARLY_ALL = 0.99
+"""Keys make a panel if a fifth of the rows repeat a time without them, and under 1% with them."""
 
 
 @dataclass(frozen=True)
-class Section:
+class Panel:
     """The series of a table by id, in order of appearance. Without keys there are none."""
 
     keys: Sequence[Column]
     rows: dict[str, Ints]
 
-    def pick(self, wanted: str | None, table: Table) -> str:
+    @cached_property
+    def firsts(self) -> Ints:
+        return np.array([some[0] for some in self.rows.values()], dtype=np.int64)
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """The number of each row's series."""
+        sizes = [len(some) for some in self.rows.values()]
+        numbers = np.empty(sum(sizes), dtype=np.int64)
+        numbers[np.concatenate(list(self.rows.values()))] = np.repeat(range(len(sizes)), sizes)
+        return numbers
+
+    def labels(self, columns: Sequence[Column]) -> list[Key]:
+        """Return what each series has in these columns."""
+        cells = [map(one_line, column.text(self.firsts).to_pylist()) for column in columns]
+        return list(zip(*cells, strict=True)) if cells else [()] * len(self.rows)
+
+    def describes(self, column: Column) -> bool:
+        """Say whether a column holds one label for all the rows of each series."""
+        if not _is_label(column) and column not in self.keys:
+            return False
+        codes = _codes(column)
+        return bool((codes == codes[self.firsts][self.numbers]).all())
+
+    def pick(self, wanted: str | None, table: Table, can_add: bool = False) -> str:
         """Return the id that is `wanted`, or the only series with those labels in any column."""
         ids = list(self.rows)
         if wanted is None:
             keys = listed([key.name for key in self.keys])
+            can_add &= not any(map(is_subtotal, self.labels(self.keys)))
+            adding = " Or add them up with --aggregate sum." * can_add
             raise DataError(
                 f"The file holds {len(ids):,} series, by {keys}.",
-                f"Pick one with --series: {listed(ids)}. Or add them up with --aggregate sum.",
+                f"Pick one with --series: {listed(ids)}.{adding} `tsterm batch` takes them all.",
             )
         if wanted in self.rows:
             return wanted
@@ -45,6 +88,11 @@ class Section:
                 f"Pick one with --series: {listed(found)}.",
             )
         raise DataError(f"There is no series {quoted(wanted)}.", choices(wanted, ids, "series"))
+
+
+def is_subtotal(key: Key) -> bool:
+    """Tell a series that is a sum of others, by a label such as `Total` or `All regions`."""
+    return any(_SUBTOTAL.fullmatch(words.plain(label)) for label in key)
 
 
 def labelled(wanted: str, table: Table, rows: dict[str, Ints]) -> list[str]:
@@ -61,8 +109,66 @@ def labelled(wanted: str, table: Table, rows: dict[str, Ints]) -> list[str]:
     return []
 
 
-def find_panel(table: Table, timeline: Timeline, reserved: Sequence[Column]) -> Section:
-    """Split the table by the fewest label columns under which no series repeats a time."""
+def find_panel(
+    table: Table, timeline: Timeline, reserved: Sequence[Column], source: DataSpec
+) -> Panel:
+    """Split the table by the columns that the user names, and by those that the rows suggest."""
+    named = [table.named(name)[0] for name in source.key_columns]
+    groups = group_columns(table, source)
+    for column in (*named, *groups):
+        if column in timeline.columns or column in reserved:
+            role = "times" if column in timeline.columns else "values"
+            raise DataError(
+                f"{quoted(column.name)} holds the {role}, so it cannot tell series apart.",
+                "Name a column of labels. --total adds up by period.",
+            )
+    keys = named or _found_keys(table, timeline, reserved)
+    if not named and (groups or source.series) and not _part_all(keys, timeline):
+        # Order lines have no keys of their own, so the labels that were asked for are the keys.
+        keys = groups or _holding(source.series or "", table, timeline) or keys
+    if not keys:
+        keys = groups
+    panel = Panel(keys, _rows(keys) if keys else {})
+    if finer := [column for column in groups if column not in keys and not panel.describes(column)]:
+        keys = [*finer, *keys]
+        return Panel(keys, _rows(keys))
+    return panel
+
+
+def group_columns(table: Table, source: DataSpec) -> list[Column]:
+    wanted = (name for name in source.by if name != EVERYTHING or table.matching(name))
+    return list(dict.fromkeys(table.named(name)[0] for name in wanted))
+
+
+def _part_all(keys: Sequence[Column], timeline: Timeline) -> bool:
+    """Say whether there are keys, and under them hardly a series repeats a time."""
+    parted = _moments(timeline)
+    if not keys or parted is None:
+        return bool(keys)
+    for key in keys:
+        parted = _paired(parted, _codes(key))
+    return bool(parted.max() + 1 >= _NEARLY_ALL * len(parted))
+
+
+def _holding(wanted: str, table: Table, timeline: Timeline) -> list[Column]:
+    """Return the columns in which some rows, and not all, have the labels that are wanted."""
+    if table.matching(wanted):
+        return []
+    columns = [c for c in table.columns if _is_label(c) and c not in timeline.columns]
+    known = {c: {cell.casefold() for cell in c.cells.unique().to_pylist()} for c in columns}
+    varied = [column for column in columns if len(known[column]) > 1]
+    for labels in ([wanted], wanted.split(_JOIN)):
+        found = [
+            next((column for column in varied if label.strip().casefold() in known[column]), None)
+            for label in labels
+        ]
+        if all(found):
+            return list(dict.fromkeys(filter(None, found)))
+    return []
+
+
+def _found_keys(table: Table, timeline: Timeline, reserved: Sequence[Column]) -> list[Column]:
+    """Return the fewest label columns under which no series repeats a time."""
     spare = [c for c in table.columns if c not in timeline.columns and c not in reserved]
     labels = [column for column in spare if _is_label(column)]
     keys: list[Column] = []
@@ -72,18 +178,17 @@ def find_panel(table: Table, timeline: Timeline, reserved: Sequence[Column]) -> 
             labels += [c for c in numeric[: None if reserved else -1] if _may_be_code(c, labels)]
         keys = _keys(moments, labels)
     named = words.SERIES_ID if timeline.columns else words.IDENTIFIER
-    keys = (
+    return (
         keys
         or [
             column
             for column in labels
             if (named.fullmatch(column.words) or words.SERIES_ID.fullmatch(column.words))
-            and 1 < _codes(column).max() + 1 <= len(table) / 3
+            and 1 < _codes(column).max() + 1 <= len(table) / _FEWEST_ROWS
             and (timeline.columns or column.kind is Kind.TEXT or _in_runs(column))
             and (column.words != "series" or not timeline.columns)
         ][:1]
     )
-    return Section(keys, _rows(keys) if keys else {})
 
 
 def _is_label(column: Column) -> bool:
@@ -146,11 +251,11 @@ def _keys(moments: Ints, labels: Sequence[Column]) -> list[Column]:
         )
         if best is None or gains[best] == before:
             break
-        if gains[best] < min(1.05 * before, count) and not _is_id(best):
+        if gains[best] < min(_LEAST_GAIN * before, count) and not _is_id(best):
             break
         keys.append(best)
         groups, parted = _paired(groups, codes[best]), _paired(parted, codes[best])
-    many = moments.max() + 1 <= 0.8 * count and parted.max() + 1 >= 0.99 * count
+    many = moments.max() + 1 <= _MANY_REPEATS * count and parted.max() + 1 >= _NEARLY_ALL * count
     return sorted(keys, key=lambda key: key.position) if many or any(map(_is_id, keys)) else []
 
 
@@ -167,6 +272,6 @@ def _rows(keys: Sequence[Column]) -> dict[str, Ints]:
     labels = zip(*(key.text(order[starts]).to_pylist() for key in keys), strict=True)
     rows: dict[str, Ints] = {}
     for cells, some in zip(labels, np.split(order, starts[1:]), strict=True):
-        name = one_line(_JOIN.join(filter(None, cells))) or "(blank)"
+        name = name_of(tuple(map(one_line, cells)))
         rows[f"{name} ({len(rows) + 1})" if name in rows else name] = some
     return rows

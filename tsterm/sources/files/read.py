@@ -1,10 +1,9 @@
-"""Read a file or a pipe: one series, every series, or a summary of what there is to choose."""
+"""Read a file or a pipe: its table, or a summary of what there is to choose."""
 
 import re
 import sys
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 from tsterm.data.series import Series
@@ -19,7 +18,6 @@ from tsterm.sources.files.layout.body import find_table
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.reshape import lengthened
 from tsterm.sources.files.layout.table import Table, choices
-from tsterm.sources.files.values.measures import is_price
 from tsterm.spec.data import DataSpec
 
 _STDIN, _PIPE = "stdin", "pipe"
@@ -57,28 +55,6 @@ def read_file(address: str, source: DataSpec) -> Table:
 def read_bytes(data: bytes, name: str, source: DataSpec) -> Series:
     """Read the series in the bytes of a file called `name`."""
     return Reading.of(_open(open_sheets(data, source), name, source), source).chosen()
-
-
-def each_series(source: DataSpec) -> Iterator[tuple[str, Callable[[], Series]]]:
-    """Yield an id and a loader for each series of a panel, or each column of measurements.
-
-    The file is parsed once. A series that cannot be used fails only in its own loader.
-    """
-    reading = Reading.of(read_file(source.location, source), source)
-    if source.series:
-        yield source.series, reading.chosen
-    elif reading.panel.keys:
-        for member in reading.panel.rows:
-            yield member, partial(reading.series, reading.column, member)
-    else:
-        columns = [reading.column] if source.column else reading.measures or [reading.column]
-        if is_price(reading.column, reading.table):  # Opens and volumes are no series of their own.
-            lead = reading.column.aliases[:1]
-            closes = [c for c in columns if c.aliases[:1] == lead and c.title]
-            bars = any(not is_price(c, reading.table) or c.words == "open" for c in columns)
-            columns = closes or [reading.column] if bars else columns
-        for column in columns:
-            yield column.name, partial(reading.series, column)
 
 
 def contents(source: DataSpec) -> Contents:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.opening import open_series
+from tsterm.analysis.opening import open_dataset, open_series
 from tsterm.data.series import Series
 from tsterm.sources.registry import is_file, symbol_of
 from tsterm.spec.data import DataSpec
@@ -70,10 +70,8 @@ class WatchlistSource:
 
     def read(self, before: dict[Member, Entry]) -> dict[Member, Entry]:
         """Return fresh entries that keep the choices made `before`. It may take long."""
-        from tsterm.sources.files.read import each_series
-
         whole = replace(self._opened.data, series=None)
-        members = list(each_series(whole)) if is_file(whole.location) else []
+        members = [(item.name, item.load) for item in open_dataset(whole).items]
         if len(members) < 2:
             spec = before[None].spec if None in before else self._opened
             series = open_series(spec.data)
