@@ -150,7 +150,7 @@ def test_settings_reach_the_dashboard_and_not_the_commands(tsterm, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     monkeypatch.setattr("tsterm.tui.launch.run", lambda specs, **_: opened.extend(specs) or 0)
     tsterm("sample:air --max-p 3 sample:co2")
-    assert [(s.source.location, s.horizon, s.max_p) for s in opened] == [
+    assert [(s.data.location, s.forecast.horizon, s.model.max_p) for s in opened] == [
         ("sample:air", 7, 3),
         ("sample:co2", 7, 3),
     ]

@@ -4,6 +4,8 @@ import argparse
 from functools import partial
 
 from tsterm import __version__
+from tsterm.errors import UsageError
+from tsterm.export.endings import form_of
 from tsterm.spec.arguments import Parser, add_options, from_keywords
 from tsterm.spec.spec import OPTIONS, PARTS, Spec
 from tsterm.views.catalog import REPORTS
@@ -72,10 +74,11 @@ def add_output(parser: Parser, views: tuple[str, ...] = ()) -> None:
     """Add the flags that `tsterm.cli.printing` reads."""
     group = parser.add_argument_group("Output")
     form = group.add_mutually_exclusive_group()
-    form.add_argument("--json", action="store_true", help="print JSON")
-    form.add_argument("--csv", action="store_true", help="print the main table as CSV")
+    for name, words in (("json", "print JSON"), ("csv", "print the main table as CSV")):
+        form.add_argument(f"--{name}", dest="form", action="store_const", const=name, help=words)
     form.add_argument(
         "--export",
+        dest="form",
         type=str.lower,
         choices=EXPORTS,
         metavar="KIND",
@@ -85,7 +88,7 @@ def add_output(parser: Parser, views: tuple[str, ...] = ()) -> None:
     if len(views) > 1:
         group.add_argument("--pane", choices=views, metavar="NAME", help="only one of %(choices)s")
     group.add_argument(
-        "-o", "--output", metavar="FILE", help="write to a file, as CSV or JSON if so named"
+        "-o", "--output", metavar="FILE", help="write to a file, in the form that its ending names"
     )
     group.add_argument("--overwrite", action="store_true", help="replace it without asking")
     group.add_argument("--theme", metavar="NAME", help="dark, light, colour-blind, terminal, ...")
@@ -93,10 +96,14 @@ def add_output(parser: Parser, views: tuple[str, ...] = ()) -> None:
 
 
 def name_the_form(given: argparse.Namespace) -> None:
-    """Let the ending of the output file stand for --json or --csv."""
-    ending = (given.output or "").lower()
-    if not (given.json or given.csv or given.export):
-        given.json, given.csv = ending.endswith(".json"), ending.endswith(".csv")
+    """Let the ending of the output file stand for a flag, and refuse one that contradicts it."""
+    named = form_of(given.output or "")
+    if named and given.form and given.form != named:
+        flag = f"--export {given.form}" if given.form in EXPORTS else f"--{given.form}"
+        raise UsageError(
+            f"{flag} conflicts with the name {given.output}.", "Change the ending, or leave it out."
+        )
+    given.form = given.form or named
 
 
 def options_in(given: argparse.Namespace) -> dict[str, object]:

@@ -1,5 +1,6 @@
 """From the words after `tsterm` to an exit code. Nothing heavy is imported until it is needed."""
 
+import errno
 import io
 import os
 import sys
@@ -21,7 +22,15 @@ def run(words: Sequence[str]) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        code = _dispatch(list(words))
+        return _guarded(list(words))
+    finally:
+        if "--debug" in words:
+            print(*faults.traces, sep="\n", end="", file=sys.stderr)
+
+
+def _guarded(words: list[str]) -> int:
+    try:
+        code = _dispatch(words)
         sys.stdout.flush()
     except TstermError as refusal:
         return _fail(str(refusal), 2 if isinstance(refusal, UsageError) else 1)
@@ -34,12 +43,11 @@ def run(words: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
+        if error.errno == errno.EBADF and sys.__stdout__ is None:
+            return _fail("Standard output is closed. Write to a file with -o.", 1)
         return _fail(f"The system refused: {error.strerror or error}.", 1)
     except Exception as fault:
         return _fail(faults.report(fault), 1)
-    finally:
-        if "--debug" in words:
-            print(*faults.traces, sep="\n", end="", file=sys.stderr)
     return code
 
 

@@ -4,9 +4,10 @@ import argparse
 import difflib
 import io
 import os
-import select
+import queue
 import stat
 import sys
+import threading
 from typing import cast
 
 from tsterm.cli.arguments import OWN_COMMANDS, options_in, spec_of
@@ -19,7 +20,7 @@ PIPE_SECONDS = 2
 def open_sources(given: argparse.Namespace) -> int:
     _check(given)
     locations = given.sources or ["-" if not given.resume and _is_piped() else None]
-    printed = given.json or given.csv or given.export or given.output
+    printed = given.form or given.output
     if not printed and sys.stdout.isatty() and os.environ.get("TERM") != "dumb":
         from tsterm.tui import launch
         from tsterm.tui.state import preferences
@@ -39,7 +40,7 @@ def open_sources(given: argparse.Namespace) -> int:
     from tsterm.cli.printing import print_report
     from tsterm.export.documents import OVERVIEW
 
-    views = REPORTS["forecast"].views if given.json or given.csv else OVERVIEW
+    views = REPORTS["forecast"].views if given.form else OVERVIEW
     for spec in [spec_of(given, location) for location in locations]:
         print_report(views, spec, given)
     return 0
@@ -69,6 +70,13 @@ def _is_piped() -> bool:
         return False
     if sys.stdout.isatty():
         return True
-    if not select.select([sys.stdin], [], [], PIPE_SECONDS)[0]:
-        raise UsageError("No source is given.", "Name one, or give - to wait for the pipe.")
-    return bool(cast(io.BufferedReader, sys.stdin.buffer).peek(1))
+    # A thread does the waiting, because Windows cannot select on a pipe.
+    first = queue.SimpleQueue[bytes]()
+    stdin = cast(io.BufferedReader, sys.stdin.buffer)
+    threading.Thread(target=lambda: first.put(stdin.peek(1)), daemon=True).start()
+    try:
+        return bool(first.get(timeout=PIPE_SECONDS))
+    except queue.Empty:
+        raise UsageError(
+            "No source is given.", "Name one, or give - to wait for the pipe."
+        ) from None

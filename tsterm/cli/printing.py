@@ -10,11 +10,12 @@ from rich.console import Console
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
-from tsterm.cli.progress import watching
-from tsterm.export.answer import Answer, answer
+from tsterm.cli.progress import interruptible, progress_bar
+from tsterm.export.answer import answer
 from tsterm.export.documents import DOCUMENTS, report
 from tsterm.export.files import FileExists, check_target, save
-from tsterm.export.records import to_csv, to_json
+from tsterm.export.forms import WRITERS
+from tsterm.export.records import to_json
 from tsterm.export.text import WIDTH, to_text
 from tsterm.render.appearance import Appearance, colours_of
 from tsterm.render.theme import SIXTEEN, find_theme
@@ -29,23 +30,14 @@ def print_report(views: Sequence[str], spec: Spec, given: argparse.Namespace) ->
     appearance, source = _appearance(given), spec.data.location
     path = None if given.output in (None, "-") else Path(given.output).expanduser()
     overwrite = path is not None and may_write(path, given.overwrite, source)
-    with watching() as progress:
+    with interruptible(), progress_bar() as progress:
         analysis = Analysis(open_series(spec.data), spec, progress=progress)
-        notes: list[str] = []
-        if given.export == "report":
-            text = report(analysis, appearance)
-        elif given.export:
-            text = DOCUMENTS[given.export].write(analysis)
-        else:
-            found = answer([given.pane] if given.pane else views, analysis)
-            text, notes = _written(found, given, appearance), [] if given.json else found.notes
-            parts = (part for section in found.sections for part in section.parts)
-            printed = {part.text for part in parts if isinstance(part, Sentence) and not given.csv}
-            notes = [note for note in notes if note not in printed]
+        content, notes = _written(views, analysis, given, appearance)
     if path:
-        save(path, text, overwrite, source)
+        save(path, content, overwrite, source)
     else:
-        sys.stdout.write(text)
+        assert isinstance(content, str), "only the ending of a file asks for bytes"
+        sys.stdout.write(content)
         sys.stdout.flush()
     for note in notes:
         print(appearance.text(f"Note: {note}"), file=sys.stderr)
@@ -65,15 +57,25 @@ def may_write(path: Path, overwrite: bool, source: str = "") -> bool:
     return overwrite
 
 
-def _written(found: Answer, given: argparse.Namespace, appearance: Appearance) -> str:
-    if given.json:
-        alone = given.pane and not found.sections[0].data
-        return to_json({"rows": found.table, **found.data} if alone else found.data)
-    if given.csv:
-        return to_csv(found.table)
+def _written(
+    views: Sequence[str], analysis: Analysis, given: argparse.Namespace, appearance: Appearance
+) -> tuple[str | bytes, list[str]]:
+    """Return the output, and the notes that it does not hold itself."""
+    if given.form == "report":
+        return report(analysis, appearance), []
+    if given.form in DOCUMENTS:
+        return DOCUMENTS[given.form].write(analysis), []
+    found = answer([given.pane] if given.pane else views, analysis)
+    if given.form == "json" and given.pane and not found.sections[0].data:
+        return to_json({"rows": found.table, **found.data}), []
+    if given.form:
+        return WRITERS[given.form](found, analysis), [] if given.form == "json" else found.notes
     on_screen = sys.stdout.isatty() and not given.output
     width = min(shutil.get_terminal_size().columns, WIDEST) if on_screen else WIDTH
-    return to_text(found.sections, width, appearance)
+    parts = (part for section in found.sections for part in section.parts)
+    printed = {part.text for part in parts if isinstance(part, Sentence)}
+    notes = [note for note in found.notes if note not in printed]
+    return to_text(found.sections, width, appearance), notes
 
 
 def _appearance(given: argparse.Namespace) -> Appearance:

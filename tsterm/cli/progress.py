@@ -1,40 +1,65 @@
-"""One line on a terminal that says what slow work is under way."""
+"""The progress bar on standard error, for work that takes long enough to need one."""
 
+import signal
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from tsterm.engine import code_cache
 from tsterm.engine.progress import Progress
 
 PATIENCE = 0.5
-"""Seconds before the first line, and five times the wait between lines."""
+"""Seconds of work before the bar appears."""
 
 
 @contextmanager
-def watching() -> Iterator[Progress]:
-    """Give a Progress that reports to standard error, and rub its line out at the end."""
-    if not sys.stderr.isatty():
+def progress_bar(wanted: bool = True) -> Iterator[Progress]:
+    """Give a Progress that moves a bar on a terminal, and rub the bar out at the end."""
+    if not (wanted and sys.stderr.isatty()):
         yield Progress()
         return
-    due, shown = time.monotonic() + PATIENCE, ""
+    from rich import progress
+    from rich.console import Console
 
-    def show(text: str) -> None:
-        nonlocal shown
-        if text or shown:
-            print(f"\r{text:<{len(shown)}}\r", end="", file=sys.stderr, flush=True)
-        shown = text
+    bar = progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn("{task.completed:,.0f} of {task.total:,.0f}"),
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True, soft_wrap=True),
+        transient=True,
+        redirect_stdout=False,
+    )
+    task, due = bar.add_task("", total=None), time.monotonic() + PATIENCE
+    with ExitStack() as shown:
 
-    def report(task: str, done: int, total: int) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            due = time.monotonic() + PATIENCE / 5
-            show(f"{task}: {done:,} of {total:,}" if total else task)
+        def show(description: str, done: int, total: int) -> None:
+            bar.update(task, description=description, completed=done, total=total or None)
+            if not bar.live.is_started:
+                shown.enter_context(bar)
+                # Ctrl+C may end the process at once, which would leave the cursor hidden.
+                bar.console.show_cursor(True)
 
-    if code_cache.is_empty():
-        show("The first fit compiles the engine, once. Please wait.")
-    try:
+        def report(description: str, done: int, total: int) -> None:
+            if time.monotonic() > due:
+                show(description, done, total)
+
+        if code_cache.is_empty():
+            show("The first fit compiles the engine, once", 0, 0)
         yield Progress(listener=report)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Let Ctrl+C end the process at once, for work that has nothing to clean up.
+
+    Python would wait for compiled code to return, and one fit can take many seconds.
+    """
+    usual = signal.getsignal(signal.SIGINT)
+    if usual is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
     finally:
-        show("")
+        signal.signal(signal.SIGINT, usual)

@@ -31,7 +31,7 @@ def run(words: Sequence[str]) -> int:
     views = EXPERIMENT if given.experiment or given.draws else SIMULATION
     from tsterm.cli.printing import print_report
 
-    print_report(views[:1] if given.csv else views, spec, given)
+    print_report(views[:1] if given.form in ("csv", "tsv", "parquet") else views, spec, given)
     return 0
 
 

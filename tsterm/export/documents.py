@@ -34,7 +34,19 @@ def command_line(spec: Spec) -> str:
     """Return the shell line that reopens a Spec from any folder."""
     if (location := spec.data.location) != "-" and os.path.lexists(location):
         spec = spec.varied(location=os.path.abspath(location))  # noqa: PTH100
-    return shlex.join(["tsterm", *to_words(spec)])
+    return " ".join(map(_quoted, ["tsterm", *to_words(spec)]))
+
+
+def _quoted(word: str) -> str:
+    """Quote a word for the shell. Control codes are spelt out, so that no terminal obeys them."""
+    if printable(word) == word:
+        return shlex.quote(word)
+    plain = (c if printable(c) == c and c not in "\\'" else _octal(c) for c in word)
+    return f"$'{''.join(plain)}'"
+
+
+def _octal(character: str) -> str:
+    return "".join(f"\\{byte:03o}" for byte in os.fsencode(character))
 
 
 def report(analysis: Analysis, appearance: Appearance = PLAIN) -> str:
@@ -42,7 +54,7 @@ def report(analysis: Analysis, appearance: Appearance = PLAIN) -> str:
     whole = answer(WHOLE, analysis)
     notes = [Section("Notes", tuple(map(Sentence, whole.notes)))] if whole.notes else []
     text = to_text([*whole.sections, *notes], appearance=appearance)
-    return f"{text}\nTo reopen:\n{printable(command_line(analysis.spec))}\n"
+    return f"{text}\nTo reopen:\n{command_line(analysis.spec)}\n"
 
 
 @dataclass(frozen=True)

@@ -23,17 +23,17 @@ _MIDNIGHT = time()
 _encode = json.JSONEncoder(allow_nan=False).encode
 
 
-def to_csv(table: Table) -> str:
+def to_csv(table: Table, separator: str = ",") -> str:
     return "".join(
-        csv_lines(rows if at else chain([keys], rows))
+        csv_lines(rows if at else chain([keys], rows), separator)
         for at, (keys, rows) in enumerate(_blocks(table))
     )
 
 
-def csv_lines(rows: Iterable[Iterable[object]]) -> str:
+def csv_lines(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
     """Write rows in which a spreadsheet will take no text for a formula."""
     file = io.StringIO()
-    writer = csv.writer(file, lineterminator="\n")
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
     writer.writerows([defused(v) if isinstance(v, str) else v for v in row] for row in rows)
     return file.getvalue()
 

@@ -59,9 +59,11 @@ def accuracy(actual: Floats, forecast: Floats, scale: Floats) -> Accuracy:
     """Score forecasts (Hyndman and Koehler, 2006). `scale` is MASE's divisor at each origin."""
     miss = np.abs(actual - forecast)
     size = np.abs(actual) + np.abs(forecast)
+    # Squares are taken in this unit, so that they neither overflow nor vanish.
+    unit = np.nanmax(miss, initial=0.0) or 1.0
     return Accuracy(
         mae=overall_and_by_step(miss),
-        rmse=np.sqrt(overall_and_by_step(miss**2)),
+        rmse=unit * np.sqrt(overall_and_by_step((miss / unit) ** 2)),
         smape=overall_and_by_step(200 * miss / np.where(size == 0, 1, size)),
         mase=overall_and_by_step(miss / np.where(scale > 0, scale, np.nan)[:, None]),
     )
@@ -97,7 +99,7 @@ def compare(actual: Floats, first: Floats, second: Floats, stride: int = 1) -> C
         return Comparison(steps, len(gain), None, 1.0, 0.0)
     if np.ptp(gain) <= noise:
         return Comparison(steps, len(gain), None, 0.0, float(gain.mean()))
-    statistic, p_value = _diebold_mariano(gain / gain.std(), math.ceil(steps / stride))
+    statistic, p_value = _diebold_mariano(gain / np.ptp(gain), math.ceil(steps / stride))
     return Comparison(steps, len(gain), statistic, p_value, float(gain.mean()))
 
 

@@ -77,7 +77,7 @@ def estimate(
         choice = choose(prepared, arima_spec, progress)
         order, regression, fit_cache = choice.order, choice.regression, choice.fit_cache
     fit_cache = fit_cache or make_fit_cache(prepared.target, order, regression)
-    order.require(fit_cache.problem.n + order.lost, len(fit_cache.problem.terms))
+    fit_cache.problem.require(order)
     fit = Fit(fit_cache.problem, fit_cache.optimum(order, progress))
     notes = prepared.notes + _simplifications(fit)
     return FittedArima(regression.series, prepared.transform, regression, fit, choice, notes)

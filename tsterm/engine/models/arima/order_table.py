@@ -24,7 +24,7 @@ def fill_table(
     problem, feasible = fit_cache.problem, []
     for order in (base._replace(p=p, q=q) for p in range(max_p + 1) for q in range(max_q + 1)):
         try:
-            order.require(problem.n + order.lost, len(problem.terms))
+            problem.require(order)
             feasible.append(order)
         except ModelError as refusal:
             yield Cell(order, None, refusal.cause)

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 MOST_STEPS = 200
 PILOT = 5000
 MANY_TERMS = 6
+MOST_SCRATCH = 256 * 1024**2
+"""Bytes for one fit. Several run side by side."""
 ROUNDING = 2e-15
 """Relative to the largest value, the size of errors that are only the rounding of floats."""
 _NO_TRACE = np.empty(0)
@@ -60,6 +62,17 @@ class Problem:
     slope_units: Floats
     exact: bool
     """Whether the differencing and the regression leave nothing to model."""
+
+    def require(self, order: Order) -> None:
+        """Refuse a model that is too large for the data, or that would take too much memory."""
+        order.require(self.n + order.lost, len(self.terms))
+        needed = _kernel()[0].scratch_bytes(order, self.data, len(self.data.values) - self.n)
+        if needed > MOST_SCRATCH:
+            raise ModelError(
+                f"With the gaps in this series, {order} would take {needed / 1024**2:,.0f} MB for "
+                f"each fit, and the limit is {MOST_SCRATCH // 1024**2} MB.",
+                hint="Lower the order, or use Fourier terms for a long season.",
+            )
 
     def optimise(self, order: Order, start: Sequence[float], steps: int = MOST_STEPS) -> Optimum:
         """Maximise the likelihood from a starting point. Parameters that it lacks start at 0."""

@@ -72,6 +72,10 @@ def plan(order: Order, data: Data, n_gaps: int) -> tuple[Sizes, Floats]:
     return sizes, np.empty(floats)
 
 
+def scratch_bytes(order: Order, data: Data, n_gaps: int) -> int:
+    return 8 * _measure(order, data.columns.shape[1], min(n_gaps, LONGEST_LAG))[1]
+
+
 @lru_cache(maxsize=1024)
 def _measure(order: Order, terms: int, n_gaps: int) -> tuple[Sizes, int]:
     p, _, q, P, _, Q, period = order
