@@ -34,7 +34,9 @@ def total_quantiles(
         sums.append(np.add.reduceat(forecast.at_scores(scores), starts))
         linear_parts.append(np.add.reduceat(slopes[:, None] * scores, starts))
     weights, quantiles = slopes / deviations, []
-    runs = zip(starts, [*starts[1:], len(psi)], np.hstack(sums), np.hstack(linear_parts), strict=True)
+    runs = zip(
+        starts, [*starts[1:], len(psi)], np.hstack(sums), np.hstack(linear_parts), strict=True
+    )
     for start, stop, totals, linear in runs:
         if stop - start == 1:
             quantiles.append(forecast.quantiles(probabilities)[start])
