@@ -67,7 +67,7 @@ class Step:
         return cls(months * MONTH, months)
 
     @classmethod
-    def parse(cls, text: str) -> "Step":
+    def parse(cls, text: str, purpose: str = "resample to") -> "Step":
         """Read `monthly`, `W`, `15min`, `2 weeks` and the like."""
         if match := re.fullmatch(r"([1-9]\d{0,3})?[ -]?([a-zA-Z]+)", text.strip()):
             # As in bar sizes, 5m is minutes, while M and a bare m are months.
@@ -77,7 +77,7 @@ class Step:
                     length = int(match[1] or 1) * _LENGTHS[unit]
                     return cls(length, length // MONTH if _LENGTHS[unit] >= MONTH else 0)
         raise UsageError(
-            f"{text!r} is not a step to resample to.",
+            f"{text!r} is not a step to {purpose}.",
             "Use 15min, hourly, daily, weekly, monthly, quarterly, yearly or the like.",
         )
 

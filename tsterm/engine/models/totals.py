@@ -7,9 +7,11 @@ from statistics import NormalDist
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.engine.models.forecast import Forecast, carried_forward
+from tsterm.engine.models.forecast import Forecast, NormalForecast, carried_forward
 
-MOST_PATHS, FEWEST_PATHS = 4000, 400
+FEWEST_PATHS, USUAL_PATHS = 400, 2000
+TEXTBOOK_PATHS = 100_000
+"""For a transformed ARIMA model, whose totals can be checked against theory."""
 MOST_POINTS = 2_000_000
 """A long horizon gets fewer paths, and no more values than this are held at once."""
 NEARLY_LINEAR = 0.9
@@ -29,7 +31,8 @@ def total_quantiles(
     low, high = forecast.at_scores(np.array([[-1.0, 1.0]])).T
     slopes, deviations = (high - low) / 2, np.sqrt(np.cumsum(psi**2))
     sums, linear_parts = [], []
-    for innovations in _innovations(len(psi)):
+    is_skewed = isinstance(forecast, NormalForecast) and forecast.transform.lam is not None
+    for innovations in _innovations(len(psi), TEXTBOOK_PATHS if is_skewed else USUAL_PATHS):
         scores = carried_forward(innovations, psi) / deviations[:, None]
         sums.append(np.add.reduceat(forecast.at_scores(scores), starts))
         linear_parts.append(np.add.reduceat(slopes[:, None] * scores, starts))
@@ -60,8 +63,8 @@ def _steadied(totals: Floats, linear: Floats, deviation: float) -> Floats:
     return np.clip(totals[order] + steepness(linear[order]) * correction, totals.min(), None)
 
 
-def _innovations(steps: int) -> Iterator[Floats]:
-    count = min(max(MOST_POINTS // steps, FEWEST_PATHS), MOST_PATHS)
+def _innovations(steps: int, wanted: int) -> Iterator[Floats]:
+    count = min(max(MOST_POINTS // steps, FEWEST_PATHS), wanted)
     at_once = max(min(MOST_POINTS // steps, count), 1)
     for block in range(count // at_once):
         yield _draws(steps, at_once, block)

@@ -23,6 +23,8 @@ VIEWS = (
     View("stationarity.mean", "Mean", "Newey-West", "check", cost=Cost.SLOW),
     View("forecast.plot", "Forecast", "Bands; Blend; Logs", "forecast"),
     View("forecast.numbers", "Table", "Bands", "forecast"),
+    View("totals.table", "Totals", "Bands", behind="forecast.plot"),
+    View("totals.if_asked", command="forecast", name="forecast.totals"),
     View("correlation.acf", "ACF", _CORRELATION, sketched=True),
     View("correlation.pacf", "PACF", _CORRELATION, sketched=True),
     View("correlation.reading", "Reading", _CORRELATION),
