@@ -6,6 +6,7 @@ import time
 from contextlib import asynccontextmanager
 from functools import wraps
 
+from textual._context import visible_screen_stack
 from textual.events import Key
 from textual.keys import _character_to_key
 
@@ -38,6 +39,12 @@ async def until(holds, seconds=30):
         await asyncio.sleep(0.002)
 
 
+def strips_of(app):
+    """Render the top screen, with what shows through it from those below."""
+    visible_screen_stack.set(app._background_screens)
+    return app.screen._compositor.render_strips()
+
+
 class User:
     def __init__(self, pilot):
         self.pilot, self.app = pilot, pilot.app
@@ -49,7 +56,7 @@ class User:
     @property
     def lines(self):
         """What is on screen, dialogs included."""
-        return [strip.text for strip in self.app.screen._compositor.render_strips()]
+        return [strip.text for strip in strips_of(self.app)]
 
     @property
     def text(self):
@@ -77,7 +84,7 @@ class User:
     async def settle(self):
         app = self.app
         for _ in range(2):
-            await until(lambda: not app.session.busy and app.board.is_current)
+            await until(lambda: not app.session.busy and app.dashboard.is_current)
             await self.pilot._wait_for_screen()
 
     async def command(self, words, *then):

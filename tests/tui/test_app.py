@@ -88,7 +88,7 @@ async def test_a_refusal_gives_its_reason_and_changes_nothing(tmp_path, keys, re
 async def test_keys_typed_ahead_of_a_prompt_land_where_they_were_meant():
     async with using(NILE) as user:
         await user.press(
-            "m", "1", "0", "enter", "q", "ctrl+p", *"type horizon", "enter", *"7", "enter", "d"
+            "m", "1", "0", "enter", "q", "ctrl+p", *"horizon", "enter", *"7", "enter", "d"
         )
         assert (user.spec.model.period, user.spec.forecast.horizon, user.spec.model.order) == (
             10,
@@ -253,7 +253,7 @@ async def test_a_slow_search_shows_progress_dims_the_panes_and_can_be_cancelled(
         await user.tap("a")
         await until(lambda: "3 of 12" in user.lines[-2])
         assert "choosing…" in user.lines[0]
-        old = [s for row in user.app.board.rows for s in row if "ar1" in s.text]
+        old = [s for row in user.app.dashboard.rows for s in row if "ar1" in s.text]
         assert old and all(segment.style.dim for segment in old)
         await user.press("escape")
         assert "Cancelled" in user.lines[-2] and "not fitted" in user.lines[0]

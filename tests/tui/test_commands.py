@@ -4,17 +4,18 @@ from pathlib import Path
 
 import pytest
 from textual import actions
-from textual.events import Key
 
-from tsterm.spec.edits import Shown
+from tests.tui.driving import dashboard, run_async, until, using
+from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import OPTIONS, Spec
 from tsterm.tui.app import Dashboard
-from tsterm.tui.commands import COMMANDS, GROUPS, Ask
+from tsterm.tui.commands import COMMANDS, GROUPS, OPTION_COMMANDS, Ask
 from tsterm.tui.dialogs import menus
 from tsterm.tui.dialogs.glossary import TERMS
 from tsterm.tui.dialogs.picker import Choice, matching
 from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen import footer, pages
+from tsterm.tui.state.preferences import Preferences
 from tsterm.tui.state.workspace import Workspace
 
 MANUAL = Path(__file__).parents[2] / "docs" / "keys.md"
@@ -34,20 +35,15 @@ def test_the_manual_lists_exactly_the_commands():
 
 
 def test_no_name_or_key_is_used_twice():
-    commands = [command for group in GROUPS.values() for command in group]
+    commands = [command for group in (*GROUPS.values(), OPTION_COMMANDS) for command in group]
     keys = [key for command in commands for key in command.keys.split()]
     assert len(commands) == len(COMMANDS) and len(keys) == len(set(keys))
     assert not Keymap({command.name: command.keys for command in commands}).mistakes
 
 
-def test_every_choice_of_a_spec_has_a_command():
-    spec = Spec.of(order=(1, 1, 1), pins=("--log",))
-    reached = {c.does.option for c in COMMANDS.values() if isinstance(c.does, Ask)}
-    for command in COMMANDS.values():
-        if callable(command.does) and command.name != "redraw":
-            edited = command.does(spec, Shown(spec, period=12))
-            reached |= {name for name, o in OPTIONS.items() if o.of(edited) != o.of(spec)}
-    assert reached == set(OPTIONS)
+def test_every_option_has_a_command():
+    asked = {c.does.option for c in COMMANDS.values() if isinstance(c.does, Ask)}
+    assert set(OPTIONS) <= asked | set(COMMANDS)
 
 
 def test_every_action_exists():
@@ -74,17 +70,17 @@ def test_the_palette_puts_the_likeliest_command_first(typed, first):
     assert matching(choices, typed)[0].name == first
 
 
-def test_a_new_binding_replaces_the_old_one_and_takes_its_key():
-    keymap = Keymap({"raise_p": "l ctrl+k", "zoom_in": "."})
-    assert keymap.command(Key("l", "l")).name == "raise_p"
-    assert keymap.command(Key("ctrl+k", "\x0b")).name == "raise_p"
-    assert keymap.command(Key("full_stop", ".")).name == "zoom_in"
-    assert keymap.command(Key("p", "p")) is None and keymap.label("log") == ""
-
-
-def test_a_key_with_a_modifier_is_not_the_plain_key():
-    assert Keymap({}).command(Key("alt+p", "p")) is None
-    assert Keymap({}).command(Key("shift+p", None)).name == "lower_p"
+@run_async
+async def test_a_new_binding_replaces_the_old_one_and_takes_its_key():
+    keymap = Keymap({"raise_p": "l ctrl+k ,", "max_p": ".", "quit": "x ctrl+x"})
+    app = dashboard("sample:nile --order 0,0,0", preferences=Preferences(keymap=keymap))
+    async with using(app, (80, 24)) as user:
+        await user.press("l", "ctrl+k", ",", "p", "alt+l", "shift+p", ".", "2", "enter")
+        assert user.spec == Spec.of(DataSpec("sample:nile"), order=(2, 0, 0), max_p=2)
+        await user.press("?", "x", "ctrl+q")
+        assert app.is_running and "First steps" in user.text
+        user.send("ctrl+x")
+        await until(lambda: app.return_code == 0)
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ AWKWARD = {
     "huge and seasonal": 1e15 * (5 + np.sin(np.arange(48) * np.pi / 6) + NOISE[:48] / 9),
     "tiny": 1e-9 * NOISE.cumsum(),
 }
-DIALOGS = {"open", "export", "simulate", "help", "theme", "palette", "ticker", "advice"}
+DIALOGS = {"open", "export", "simulate", "help", "theme", "palette", "ticker", "advice", "options"}
 LEAVING = {"quit", "suspend"}
 DIALOG_WEIGHT = 0.05
 """A dialog costs many times what another key does, so it is drawn less often."""
@@ -64,7 +64,7 @@ async def test_mashing_ends_on_the_screen_of_a_fresh_start(tmp_path, name):
             pressed += len(keys)
             assert not faults(user.app), keys
         await user.press("escape", "escape", "escape")
-        user.app.wear(Appearance())
+        user.app.set_appearance(Appearance())
         await user.press("2", *"s" * user.app.session.seasonal_keys, "1", "0")
         spec, mashed = user.spec, user.lines
         assert not faults(user.app)

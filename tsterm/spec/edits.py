@@ -203,7 +203,3 @@ def typed(spec: Spec, shown: Shown, changed: Spec) -> Spec:
 
 def whole_range(spec: Spec, shown: Shown) -> Spec:
     return spec.varied(start=None, end=None)
-
-
-def swap_day_first(spec: Spec, shown: Shown) -> Spec:
-    return spec.varied(day_first=not spec.data.day_first)

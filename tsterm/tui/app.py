@@ -1,14 +1,18 @@
 """The dashboard: keys wired to commands, commands to the session, the session to the screen."""
 
 import asyncio
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
 
-from textual import actions, events
+from textual import actions
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.driver import Driver
 from textual.filter import LineFilter
+from textual.screen import Screen
 
 from tsterm.analysis.advice.rules import Advice
 from tsterm.data.series import Series
@@ -16,22 +20,27 @@ from tsterm.errors import TstermError, UsageError
 from tsterm.render.appearance import Appearance
 from tsterm.spec import arguments, edits
 from tsterm.spec.data import DataSpec
-from tsterm.spec.spec import Spec
+from tsterm.spec.edits import Edit
+from tsterm.spec.spec import OPTIONS, Spec
 from tsterm.tui.commands import COMMANDS, Ask
 from tsterm.tui.dialogs import menus
 from tsterm.tui.dialogs.picker import Choice, Picker
 from tsterm.tui.dialogs.prompt import Prompt
 from tsterm.tui.jobs.results import REMARKS, Results
+from tsterm.tui.keymap import QUIT_ANYWHERE, bindings
 from tsterm.tui.screen import pages
 from tsterm.tui.screen.compositor import Compositor
+from tsterm.tui.screen.driver import terse
+from tsterm.tui.screen.pane import Pane
 from tsterm.tui.screen.styling import AsciiFilter, textual_theme
-from tsterm.tui.screen.widget import TRICKLE, DashboardWidget
-from tsterm.tui.state import adoption, last_analysis
+from tsterm.tui.screen.widget import DashboardWidget
+from tsterm.tui.state import last_analysis, selection
 from tsterm.tui.state.last_analysis import Place
 from tsterm.tui.state.preferences import Preferences
-from tsterm.tui.state.session import Session
+from tsterm.tui.state.session import AT_ONCE, TRICKLE, Session
 from tsterm.tui.state.workspace import Workspace
 from tsterm.tui.typeahead import TypeaheadApp
+from tsterm.views.actions import Action, Jump, Question
 from tsterm.views.model.series import raw
 
 if TYPE_CHECKING:
@@ -41,7 +50,16 @@ REMEMBER_AFTER = 0.3
 """Seconds from a change until it is saved for `--resume`."""
 
 
+class MainScreen(Screen[None], inherit_bindings=False):
+    """The commands' keys are bound here, so that a dialog on top keeps its keys to itself."""
+
+    BINDINGS: ClassVar[list[BindingType]] = bindings()
+
+
 class Dashboard(TypeaheadApp):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("ctrl+q", "quit", priority=True, id=QUIT_ANYWHERE)
+    ]
     TITLE = "tsterm"
     ENABLE_COMMAND_PALETTE = False
 
@@ -56,24 +74,29 @@ class Dashboard(TypeaheadApp):
         self.preferences = preferences or Preferences()
         # Otherwise NO_COLOR makes Textual paint in greys, and the default colours both turn black.
         super().__init__(ansi_color=self.preferences.appearance.colours == "none" or None)
-        self.keymap, self.workspace = (
-            self.preferences.keymap,
-            Workspace(self.preferences.appearance),
-        )
-        self.session = Session(place.spec, self._post, self._changed, following, place.watched)
-        self.board = DashboardWidget(
-            Compositor(self.session, self.workspace, self.keymap), self.run_command
+        self.keymap = self.preferences.keymap
+        self.workspace = Workspace(self.preferences.appearance)
+        self.session = Session(place.spec, self.call_later, self._changed, following, place.watched)
+        self.dashboard = DashboardWidget(
+            Compositor(self.session, self.workspace, self.keymap), self.action_command
         )
         self._first, self._remembered, self._series = place, place, series
         self._ascii = AsciiFilter()
+        self._on_change: Callable[[], None] | None = None
         self.animation_level = "none"
-        self.wear(self.workspace.appearance)
+        self.set_appearance(self.workspace.appearance)
+
+    def get_default_screen(self) -> Screen[None]:
+        return MainScreen(id="_default")
+
+    def get_driver_class(self) -> type[Driver]:
+        return terse(super().get_driver_class())
 
     def compose(self) -> ComposeResult:
-        yield self.board
+        yield self.dashboard
 
     def on_mount(self) -> None:
-        self._ui = asyncio.get_running_loop()
+        self.set_keymap(self.keymap.for_textual())
         # Back from ctrl+z the terminal is blank, and only changes would be sent to it.
         self.app_resume_signal.subscribe(self, lambda app: self.screen.refresh())
         self.workspace.turn(self._first.page)
@@ -91,40 +114,33 @@ class Dashboard(TypeaheadApp):
         self.remember()
 
     def get_line_filters(self) -> Sequence[LineFilter]:
-        return [*super().get_line_filters(), *[self._ascii] * self.workspace.appearance.ascii]
+        filters = list(super().get_line_filters())
+        if self.workspace.appearance.ascii:
+            filters.append(self._ascii)
+        return filters
 
-    async def claim_key(self, event: events.Key) -> bool:
-        command = self.keymap.command(event)
-        quits = command and command.name == "quit" and not event.is_printable
-        if command is None or (self.screen.is_modal and not quits):
-            return False
-        await self.run_command(command.name)
-        return True
-
-    async def run_command(self, name: str) -> None:
-        """Carry out a command. A refusal is shown, and changes nothing."""
+    async def action_command(self, name: str) -> None:
+        """Carry out a command."""
         command = COMMANDS[name]
         self.session.notice = None
-        self.board.track()
-        try:
+        self.dashboard.track()
+        with self._refusing():
             if isinstance(command.does, Ask):
-                await self.push_screen(menus.prompt(command, command.does, self.session))
+                option, example = OPTIONS[command.does.option], command.does.example
+                await self.push_screen(menus.ask_for(option, self.session, self._edit, example))
             elif not isinstance(command.does, str):
                 self.session.edit(command.does)
             elif (action := actions.parse(command.does))[0] != "workspace":
                 await self.run_action(command.does)
             else:
                 getattr(self.workspace, action[1])(*action[2])
-        except TstermError as refusal:
-            self.session.say(str(refusal), "bad")
-        self._changed(True)
 
     def open_source(self, source: DataSpec | None) -> None:
         """Load a source in the background, and start on it with an automatic model."""
         if source:
             self.session.open(replace(self.preferences.defaults, data=source))
 
-    def wear(self, appearance: Appearance) -> None:
+    def set_appearance(self, appearance: Appearance) -> None:
         self.workspace.appearance = appearance
         self.register_theme(theme := textual_theme(appearance))
         self.theme = theme.name
@@ -155,13 +171,44 @@ class Dashboard(TypeaheadApp):
             self.session.watchlist.reread()
         self.session.reload()
 
-    def action_adopt(self) -> None:
-        if not self.workspace.on_watchlist:
-            self.session.edit(adoption.proposed(self.workspace, self._results()))
+    async def action_adopt(self) -> None:
+        """Carry out the action under the cursor, or list them if there are several."""
+        pane = self.workspace.focus.pane
+        if pane.view == pages.LIST or pane.view == pages.PREVIEW:
+            if (spec := self.session.watchlist.chosen()) != self.session.spec:
+                self.session.open(spec)
+            self.workspace.turn(1)
             return
-        if (spec := self.session.watchlist.chosen()) != self.session.spec:
-            self.session.open(spec)
-        self.workspace.turn(1)
+        drawing = self.workspace.drawing(self.workspace.focus)
+        # A cell's place says what it is. A row or a proposal may be of the model before.
+        if not drawing.grid and pane.content is not self._results().latest(pane.view):
+            raise UsageError("This pane is not up to date yet.")
+        offers = {each.label: partial(self._act, pane, each) for each in selection.offered(pane)}
+        if selection.can_mark(pane):
+            offers[selection.MARK] = partial(self._mark, pane)
+        if not offers:
+            raise selection.nothing_to_do(pane)
+        if len(offers) == 1:
+            await offers.popitem()[1]()
+            return
+        choices = [Choice(label, self.workspace.appearance.text(label)) for label in offers]
+        await self.push_screen(Picker("What to do", choices, lambda label: offers[label]()))
+
+    async def _act(self, pane: Pane, action: Action) -> None:
+        pane.viewport = replace(pane.viewport, cell=None, anchor=None)
+        if isinstance(does := action.does, Question):
+            edit = self.session.edit
+            prompt = Prompt(does.title, does.note, "", lambda text: edit(does.answer(text)))
+            await self.push_screen(prompt)
+        elif isinstance(does, Jump):
+            self.workspace.jump(does)
+            self._changed(AT_ONCE)
+        else:
+            self._edit(does)
+
+    async def _mark(self, pane: Pane) -> None:
+        pane.viewport = replace(pane.viewport, anchor=pane.drawing.viewport.cursor)
+        self.session.say(f"Move to the range's other end, and press {self.keymap.label('adopt')}.")
 
     def action_sort(self) -> None:
         self.workspace.show(pages.LIST)
@@ -173,7 +220,7 @@ class Dashboard(TypeaheadApp):
         self.session.watchlist.drop()
 
     def action_crop(self) -> None:
-        self.session.edit(adoption.cropped(self.workspace, self._results().analysis.series))
+        self.session.edit(selection.cropped(self.workspace, self._results().analysis.series))
 
     def action_pin(self) -> None:
         pin, pins = arguments.to_pin(self.session.shown.settled), self.session.spec.backtest.pins
@@ -232,28 +279,42 @@ class Dashboard(TypeaheadApp):
     async def action_help(self) -> None:
         await self.push_screen(menus.help_on(self.keymap, self.workspace))
 
+    async def action_options(self) -> None:
+        from tsterm.tui.dialogs.form import OptionsForm
+
+        def closed(_: None) -> None:
+            self._on_change = None
+
+        form = OptionsForm(self.session, self.workspace.appearance)
+        await self.push_screen(form, closed)
+        self._on_change = form.update_values
+
     async def action_palette(self) -> None:
-        async def chosen(name: str | None) -> None:
+        async def chosen(name: str) -> None:
             if name in pages.VIEWS:
                 self.workspace.show(name)
-                self._changed(True)
-            elif name:
-                await self.run_command(name)
+                self._changed(AT_ONCE)
+            else:
+                await self.action_command(name)
 
-        await self.push_screen(menus.palette(self.keymap, self.workspace), chosen)
+        choices = menus.palette_choices(self.keymap, self.workspace)
+        await self.push_screen(Picker("Commands", choices, chosen))
 
     async def action_theme(self) -> None:
         themes, before = self.preferences.themes, self.workspace.appearance.theme.name
 
-        def wear(name: str | None) -> None:
-            self.wear(replace(self.workspace.appearance, theme=themes[name or before]))
-            self._changed(True)
+        def apply(name: str) -> None:
+            self.set_appearance(replace(self.workspace.appearance, theme=themes[name]))
+            self._changed(AT_ONCE)
 
         choices = [Choice(name, name) for name in sorted(themes, key=lambda name: name != before)]
-        await self.push_screen(Picker("Theme", choices, wear), wear)
+        # Closing undoes the preview, and a choice is applied after that.
+        await self.push_screen(Picker("Theme", choices, apply, apply), lambda _: apply(before))
 
     def action_ascii(self) -> None:
-        self.wear(replace(self.workspace.appearance, ascii=not self.workspace.appearance.ascii))
+        self.set_appearance(
+            replace(self.workspace.appearance, ascii=not self.workspace.appearance.ascii)
+        )
 
     def action_cancel(self) -> None:
         """Stop a load, or work that the panes wait for; else step back in the focused pane."""
@@ -263,15 +324,26 @@ class Dashboard(TypeaheadApp):
             return
         self.workspace.back()
 
-    def _post(self, function: Callable[[], None]) -> None:
-        with suppress(RuntimeError):  # The app has quit, and its loop is closed.
-            self._ui.call_soon_threadsafe(self.call_next, function)
+    @contextmanager
+    def _refusing(self) -> Iterator[None]:
+        """Show a refusal, which changes nothing, and repaint either way."""
+        try:
+            yield
+        except TstermError as refusal:
+            self.session.say(str(refusal), "bad")
+        self._changed(AT_ONCE)
 
-    def _changed(self, urgent: bool) -> None:
-        self.board.repaint(0.0 if urgent else TRICKLE)
+    def _edit(self, edit: Edit) -> None:
+        with self._refusing():
+            self.session.edit(edit)
+
+    def _changed(self, delay: float) -> None:
+        self.dashboard.repaint(delay)
+        if self._on_change and delay < TRICKLE:
+            self._on_change()
         if self.session.analysis and self._place() != self._remembered:
             self._remembered = self._place()
-            self._ui.call_later(REMEMBER_AFTER, self.remember)
+            asyncio.get_running_loop().call_later(REMEMBER_AFTER, self.remember)
 
     def _place(self) -> Place:
         watched = self.session.watchlist.specs

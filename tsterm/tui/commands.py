@@ -5,6 +5,10 @@ from dataclasses import dataclass
 from tsterm.analysis.simulation import draw_again
 from tsterm.spec import edits
 from tsterm.spec.edits import Edit, cycle, toggle
+from tsterm.spec.option import Option
+from tsterm.spec.spec import OPTIONS
+from tsterm.tui import options
+from tsterm.tui.screen import pages
 
 
 @dataclass(frozen=True)
@@ -12,7 +16,7 @@ class Ask:
     """Prompt for an option's value, typed as on the command line. A blank gives its default."""
 
     option: str
-    example: str
+    example: str = ""
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,7 @@ class Command:
 
 GROUPS: dict[str, tuple[Command, ...]] = {
     "Model": (
+        Command("options", ", f2", "Show and edit every option", "options"),
         Command("raise_p", "p", "Raise the AR order p", edits.step_order("p", +1)),
         Command("lower_p", "P", "Lower the AR order p", edits.step_order("p", -1)),
         Command("raise_d", "d", "Difference once more", edits.step_order("d", +1)),
@@ -48,11 +53,6 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("box_cox", "B", "Set a Box-Cox transform", Ask("box_cox", "0.5, or auto")),
         Command("fourier", "w", "Set Fourier terms for long seasons", Ask("fourier", "365.25:4")),
         Command("order", "O", "Type the order p,d,q", Ask("order", "2,1,0")),
-        Command("seasonal_order", "", "Type the seasonal order P,D,Q", Ask("seasonal", "0,1,1")),
-        Command("diff", "", "Fix d and search for the rest", Ask("diff", "1")),
-        Command("seasonal_diff", "", "Fix D and search for the rest", Ask("seasonal_diff", "1")),
-        Command("max_p", "", "Set the largest p in the order table", Ask("max_p", "8")),
-        Command("max_q", "", "Set the largest q in the order table", Ask("max_q", "8")),
         Command("advice", "A", "List all the advice", "advice"),
         Command("take_advice", "y", "Take the advice on screen", "take_advice"),
         Command("undo", "u", "Undo", "undo"),
@@ -61,7 +61,6 @@ GROUPS: dict[str, tuple[Command, ...]] = {
     "Forecast": (
         Command("longer", "h", "Lengthen the horizon", edits.step_horizon(+1)),
         Command("shorter", "H", "Shorten the horizon", edits.step_horizon(-1)),
-        Command("horizon", "", "Type the horizon", Ask("horizon", "120")),
         Command("levels", "%", "Set the levels of the bands", Ask("levels", "85,95")),
         Command("blend", "b", "Toggle the blend with ETS and Theta",
                 edits.toggle_blend),
@@ -70,24 +69,15 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("holdout", "v", "Toggle holding out the last points", toggle("holdout")),
         Command("garch_bands", "g", "Toggle bands that follow volatility", toggle("garch_bands")),
         Command("threshold", "!", "Set a threshold to cross", Ask("threshold", "700")),
-        Command("seed", "", "Set the seed of simulated paths", Ask("seed", "1")),
     ),
     "Identify": (
         Command("more_lags", "]", "Show more lags", edits.step_lags(+1)),
         Command("fewer_lags", "[", "Show fewer lags", edits.step_lags(-1)),
         Command("lag_zero", "Z", "Toggle lag 0", toggle("lag_zero")),
-        Command("method", "", "Switch the AR fit: Yule-Walker or likelihood",
-                cycle("method", "yule-walker", "mle")),
-        Command("adf_lags", "", "Set the lags of the ADF test", Ask("adf_lags", "4")),
-        Command("draws", "", "Set the draws of a simulation's experiment", Ask("draws", "5000")),
-        Command("adf_trend", "", "Toggle a trend in the ADF test", toggle("adf_trend")),
     ),
     "Backtest and risk": (
         Command("pin", "k", "Keep this model as a rival, or drop it", "pin"),
         Command("unpin", "K", "Drop every kept rival", edits.assign(pins=())),
-        Command("origins", "", "Set the number of backtest origins", Ask("origins", "50")),
-        Command("window", "", "Set a sliding backtest window", Ask("window", "250")),
-        Command("cost", "", "Set the cost of a trade, in basis points", Ask("cost", "10")),
         Command("garch", "G", "Cycle GARCH, GJR-GARCH, ARCH",
                 cycle("garch", "garch", "gjr", "arch")),
         Command("errors", "E", "Switch normal and Student-t errors",
@@ -103,30 +93,15 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("reload", "ctrl+r", "Read the source again", "reload"),
         Command("crop", "V", "Make the visible range the sample", "crop"),
         Command("uncrop", "", "Use the whole range again", edits.whole_range),
-        Command("start", "", "Set the start of the range", Ask("start", "2015-01-01")),
-        Command("end", "", "Set the end of the range", Ask("end", "2019-12-31")),
         Command("resample", "R", "Resample to a coarser step", Ask("resample", "monthly")),
-        Command("aggregate", "", "Resample by mean, sum or last", Ask("aggregate", "sum")),
-        Command("interval", "", "Set a ticker's bar size", Ask("interval", "1wk")),
-        Command("column", "", "Pick the value column", Ask("column", "a name, or 2")),
-        Command("time_column", "", "Pick the time column", Ask("time_column", "a name, or 1")),
-        Command("series", "", "Pick one series of a panel", Ask("series", "its id")),
-        Command("sheet", "", "Pick the sheet of a workbook", Ask("sheet", "its name")),
-        Command("regressors", "", "Use other columns as regressors", Ask("regressors", "price")),
-        Command("day_first", "", "Switch day-first and month-first dates", edits.swap_day_first),
-        Command("decimal", "", "Set the decimal mark", Ask("decimal", "comma")),
     ),
     "Watchlist": (
         Command("sort", "W", "Sort the watchlist another way", "sort"),
         Command("drop", "delete", "Drop the selected row from the watchlist", "drop"),
     ),
     "Move": (
-        Command("page_1", "1", "Page 1: Model", "page(1)"),
-        Command("page_2", "2", "Page 2: Diagnose", "page(2)"),
-        Command("page_3", "3", "Page 3: Season", "page(3)"),
-        Command("page_4", "4", "Page 4: Backtest", "page(4)"),
-        Command("page_5", "5", "Page 5: Risk", "page(5)"),
-        Command("page_6", "6", "Page 6: Watchlist", "page(6)"),
+        *(Command(f"page_{n}", str(n), f"Page {n}: {name}", f"page({n})")
+          for n, name in pages.NAMES.items()),
         Command("next_pane", "tab", "Go to the next pane", "workspace.next_pane(1)"),
         Command("previous_pane", "shift+tab", "Go to the previous pane", "workspace.next_pane(-1)"),
         Command("next_view", "space", "Show the next view behind this pane",
@@ -139,9 +114,9 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("right", "right", "Move the cursor right", "workspace.move(1, 0)"),
         Command("up", "up", "Move the cursor up, or scroll", "workspace.move(0, -1)"),
         Command("down", "down", "Move the cursor down, or scroll", "workspace.move(0, 1)"),
-        Command("page_up", "pageup", "Scroll up a paneful", "workspace.leaf(-1)"),
-        Command("page_down", "pagedown", "Scroll down a paneful", "workspace.leaf(1)"),
-        Command("adopt", "enter", "Adopt the order, or open the row, under the cursor", "adopt"),
+        Command("page_up", "pageup", "Scroll up a paneful", "workspace.scroll_page(-1)"),
+        Command("page_down", "pagedown", "Scroll down a paneful", "workspace.scroll_page(1)"),
+        Command("adopt", "enter", "Act on the order, row or time under the cursor", "adopt"),
         Command("zoom_in", "+ =", "Zoom the time axis in", "workspace.zoom(0.5)"),
         Command("zoom_out", "-", "Zoom the time axis out", "workspace.zoom(2)"),
         Command("pan_left", "< shift+left", "Pan to earlier times", "workspace.pan(-0.25)"),
@@ -159,4 +134,18 @@ GROUPS: dict[str, tuple[Command, ...]] = {
     ),
 }  # fmt: skip
 
-COMMANDS = {command.name: command for group in GROUPS.values() for command in group}
+
+def _command_for(option: Option) -> Command:
+    """Switch an option that has two values, and ask for any other."""
+    name = "seasonal_order" if option.name == "seasonal" else option.name
+    switches = option.notation is None or len(options.values_of(option)) == 2
+    summary = f"{'Switch' if switches else 'Set'} {options.label(option)}: {option.help}"
+    return Command(name, "", summary, options.step(option, 1) if switches else Ask(option.name))
+
+
+_LISTED = {command.name: command for group in GROUPS.values() for command in group}
+OPTION_COMMANDS = tuple(
+    command for command in map(_command_for, OPTIONS.values()) if command.name not in _LISTED
+)
+"""One for each option that has none above. The palette finds it, and `[keys]` can bind it."""
+COMMANDS = _LISTED | {command.name: command for command in OPTION_COMMANDS}

@@ -1,9 +1,9 @@
 """Which key runs which command, once the user's own bindings are taken in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
-from textual.events import Key
+from textual.binding import Binding, BindingType
 
 from tsterm.tui.commands import COMMANDS, Command
 
@@ -11,6 +11,23 @@ _NAMED = "enter|tab|escape|space|backspace|delete|insert|home|end|(page)?(up|dow
 _KEY = re.compile(rf"\S|(ctrl\+|alt\+|shift\+)*({_NAMED}|f\d\d?)|(ctrl\+|alt\+)+[a-z]")
 _NEVER_ARRIVE = {"ctrl+i": "tab", "ctrl+m": "enter", "ctrl+h": "backspace"}
 _SHORT = {"escape": "esc", "delete": "del", "pageup": "pgup", "pagedown": "pgdn"}
+_NO_KEY = "unbound"
+"""Textual's bindings must name a key, and no terminal sends this one."""
+QUIT_ANYWHERE = "quit_anywhere"
+
+
+def bindings() -> list[BindingType]:
+    """Return a binding for every command, under its name. Priority makes them run in key order."""
+    return [
+        Binding(_for_textual(each.keys.split()), f"app.command({name!r})", priority=True, id=name)
+        for name, each in COMMANDS.items()
+    ]
+
+
+def _for_textual(keys: Sequence[str]) -> str:
+    # Some terminals report a capital as shift and the letter.
+    shifted = [f"shift+{key.lower()}" for key in keys if key.isupper()]
+    return ",".join("comma" if key == "," else key for key in [*keys, *shifted]) or _NO_KEY
 
 
 class Keymap:
@@ -28,12 +45,17 @@ class Keymap:
         kept = (command for command in COMMANDS.values() if command.name not in rebound)
         self._commands = {key: each for each in kept for key in each.keys.split()} | chosen
 
-    def command(self, event: Key) -> Command | None:
-        # Textual names `+` "plus"; people write the character.
-        typed = event.character if event.is_printable and "+" not in event.key else None
-        if re.fullmatch(r"shift\+[a-z]", event.key):  # As some terminals report a capital.
-            typed = event.key[-1].upper()
-        return self._commands.get(event.key) or self._commands.get(typed or "")
+    def for_textual(self) -> dict[str, str]:
+        """Return Textual's keymap for `bindings()`: the keys of the commands that were changed."""
+        changed = {
+            name: _for_textual(keys)
+            for name, command in COMMANDS.items()
+            if set(keys := self.keys(name)) != set(command.keys.split())
+        }
+        # A letter that quits must still be typed in a dialog.
+        return changed | {
+            QUIT_ANYWHERE: _for_textual([key for key in self.keys("quit") if len(key) > 1])
+        }
 
     def keys(self, name: str) -> list[str]:
         return [key for key, command in self._commands.items() if command.name == name]

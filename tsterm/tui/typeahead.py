@@ -2,6 +2,7 @@
 
 Textual hands each key to whichever widget has the focus at that moment. Over a slow link
 `m 1 2 enter p` arrives all at once, and the `p` would go into a prompt that is about to close.
+So a key that opens a dialog, or goes to one, is dealt with in full before the next is sent.
 """
 
 import asyncio
@@ -9,9 +10,8 @@ from collections import deque
 
 from textual.app import App
 from textual.events import Event, Key
-
-TURNS = 24
-"""Turns of the event loop that a dialog gets to deal with one key, before it is sent the next."""
+from textual.message_pump import MessagePump
+from textual.widgets import Input
 
 
 class TypeaheadApp(App[None], inherit_bindings=False):
@@ -20,31 +20,50 @@ class TypeaheadApp(App[None], inherit_bindings=False):
         self._typed: deque[Key] = deque()
         self.taking_keys = False
 
-    async def claim_key(self, event: Key) -> bool:
-        """Act on a key, or return False to pass it on to the focused widget."""
-        raise NotImplementedError
-
     async def on_event(self, event: Event) -> None:
         if not isinstance(event, Key) or event.is_forwarded:
             await super().on_event(event)
             return
         self._typed.append(event)
         if not self.taking_keys:
-            self.taking_keys = True
             await self._take_keys()
 
-    async def _take_keys(self, wait: int = 0) -> None:
-        if wait:
-            # The app's own queue must keep moving, since a dialog's bindings bubble through it.
-            await asyncio.sleep(0)
-            self.call_later(self._take_keys, wait - 1)
-            return
+    async def _take_keys(self) -> None:
+        self.taking_keys = True
         while self._typed:
-            event = self._typed.popleft()
-            claimed = await self.claim_key(event)
-            if not claimed:
-                await super().on_event(event)
-            if not claimed or self.screen.is_modal:
-                self.call_later(self._take_keys, TURNS)
+            key, was_modal = self._typed.popleft(), self.screen.is_modal
+            typing = self._is_text(key)
+            await super().on_event(key)
+            if typing and self._typed and self._is_text(self._typed[0]):
+                continue
+            if was_modal or self.screen.is_modal:
+                self.run_worker(self._resume_when_quiet())
                 return
         self.taking_keys = False
+
+    def _is_text(self, key: Key) -> bool:
+        """Whether a key only adds a letter to a text box, whose own queue keeps those in order."""
+        return key.is_printable and isinstance(self.focused, Input)
+
+    async def _resume_when_quiet(self) -> None:
+        """Wait outside the app's own queue, since a dialog's bindings must pass through that."""
+        while not await self._catch_up():
+            pass
+        self.call_later(self._take_keys)
+
+    async def _catch_up(self) -> bool:
+        """Let the top screen deal with its messages and searches. Say if that led to no more."""
+        screen = self.screen
+        pumps: list[MessagePump] = [self, *screen.walk_children(with_self=True)]
+        await asyncio.gather(*map(_flushed, pumps))
+        if searches := [w for w in self.workers if w.node is screen and not w.is_finished]:
+            await asyncio.gather(*(search.wait() for search in searches), return_exceptions=True)
+            return False
+        return screen is self.screen and not any(pump.message_queue_size for pump in pumps)
+
+
+async def _flushed(pump: MessagePump) -> None:
+    """Return once a widget has handled the messages that are now in its queue."""
+    reached = asyncio.Event()
+    if pump.call_later(reached.set):
+        await reached.wait()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
 import pandas as pd
 
@@ -182,6 +182,7 @@ class Heat:
 
 
 Part = Sentence | Table | Ribbon | Chart | Heat
+Kind = TypeVar("Kind", bound=Part)
 
 
 @dataclass(frozen=True, eq=False)
@@ -197,3 +198,10 @@ class Section:
     """Its share of a command's JSON answer. A Table in it becomes a list of objects."""
     actions: Actions = ()
     """What enter offers anywhere in the pane."""
+
+    def every(self, kind: type[Kind]) -> list[Kind]:
+        """Return its parts of one kind, such as its charts."""
+        return [part for part in self.parts if isinstance(part, kind)]
+
+    def first(self, kind: type[Kind]) -> Kind | None:
+        return next(iter(self.every(kind)), None)

@@ -53,12 +53,11 @@ class Chooser(Widget, can_focus=True):
 
     def action_search(self) -> None:
         choices = [Choice(option, self._appearance.text(option)) for option in self.options]
-        self.app.push_screen(Picker(self.label.strip(), choices), self._choose)
+        self.app.push_screen(Picker(self.label.strip(), choices, self._choose))
 
-    def _choose(self, value: str | None) -> None:
-        if value is not None:
-            self.offer(self.options, value)
-            self.post_message(self.Changed())
+    def _choose(self, value: str) -> None:
+        self.offer(self.options, value)
+        self.post_message(self.Changed())
 
 
 class Preview(Widget):

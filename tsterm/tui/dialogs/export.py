@@ -2,9 +2,8 @@
 
 import os.path
 import re
-import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import ClassVar, NamedTuple
@@ -12,7 +11,6 @@ from typing import ClassVar, NamedTuple
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.content import Content
-from textual.message import Message
 from textual.widgets import OptionList, Static
 
 from tsterm.analysis.analysis import Analysis
@@ -24,6 +22,7 @@ from tsterm.export.files import FileExists, check_target, save
 from tsterm.export.records import to_csv, to_json
 from tsterm.render.appearance import Appearance
 from tsterm.tui.dialogs.dialog import Dialog, box, entry
+from tsterm.tui.jobs.background import in_background
 from tsterm.tui.screen.pages import LIST, VIEWS
 from tsterm.tui.state.session import explain
 from tsterm.views.shapes import Section, Table
@@ -41,12 +40,6 @@ class Export(NamedTuple):
     write: Callable[[Analysis], str]
     table: Callable[[Analysis], Table] | None = None
     """Set for a table, which can also be JSON."""
-
-
-@dataclass
-class Finished(Message):
-    outcome: str | Exception
-    then: Callable[[str], None]
 
 
 class ExportDialog(Dialog[str]):
@@ -109,16 +102,6 @@ class ExportDialog(Dialog[str]):
     def on_input_submitted(self) -> None:
         self._save(overwrite=False)
 
-    def on_finished(self, finished: Finished) -> None:
-        self.waiting = False
-        if isinstance(finished.outcome, FileExists):
-            self._threatened = self._path
-            self._say(f"{finished.outcome.cause} Press ctrl+o to overwrite it, or rename.", True)
-        elif isinstance(finished.outcome, Exception):
-            self._say(explain(finished.outcome), True)
-        else:
-            finished.then(finished.outcome)
-
     async def action_list(self, action: str) -> None:
         await self._list.run_action(action)
 
@@ -171,16 +154,20 @@ class ExportDialog(Dialog[str]):
     def _start(self, work: Callable[[], str], then: Callable[[str], None]) -> None:
         """Work on a thread, since a report waits for a backtest. Closing the dialog abandons it."""
 
-        def run() -> None:
-            try:
-                self.post_message(Finished(work(), then))
-            except Exception as failure:
-                self.post_message(Finished(failure, then))
+        def finish(result: str | Exception) -> None:
+            self.waiting = False
+            if isinstance(result, FileExists):
+                self._threatened = self._path
+                self._say(f"{result.cause} Press ctrl+o to overwrite it, or rename.", True)
+            elif isinstance(result, Exception):
+                self._say(explain(result), True)
+            else:
+                then(result)
 
         if not self.waiting:
             self.waiting = True
             self._say("Working. Esc cancels.")
-            threading.Thread(target=run, daemon=True).start()
+            in_background(self.call_later, work, finish)
 
     def _rename(self, name: str) -> None:
         self._entry.value, self._entry.cursor_position = name, len(name)

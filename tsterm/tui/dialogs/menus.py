@@ -1,13 +1,12 @@
 """The dialogs that are built from the table of commands: prompts, the palette and the help."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from tsterm.analysis.advice.rules import Advice
-from tsterm.spec import edits
-from tsterm.spec.arguments import from_keywords
-from tsterm.spec.edits import Shown
-from tsterm.spec.spec import OPTIONS, Spec
-from tsterm.tui.commands import GROUPS, Ask, Command
+from tsterm.spec.edits import Edit
+from tsterm.spec.option import Option
+from tsterm.tui import options
+from tsterm.tui.commands import GROUPS, OPTION_COMMANDS
 from tsterm.tui.dialogs.glossary import TERMS
 from tsterm.tui.dialogs.picker import Choice, Picker
 from tsterm.tui.dialogs.prompt import Prompt
@@ -17,51 +16,54 @@ from tsterm.tui.screen import pages
 from tsterm.tui.screen.footer import keys_for
 from tsterm.tui.state.session import Session
 from tsterm.tui.state.workspace import Workspace
+from tsterm.views.catalog import REPORTS
 
 FIRST_STEPS = (
     ("raise_p raise_d raise_q", "Raise the AR order, the differencing, the MA order"),
     ("lower_p lower_d lower_q", "Lower them"),
     ("seasonal log auto", "Point those keys at the season; toggle logs; choose the model"),
+    ("options", "Every option: what is in force, what was chosen for you, and how to change it"),
     ("open ticker export", "Open a file or a sample; load a ticker; export"),
     ("next_pane next_view maximise", "Next pane; next view behind it; maximise it"),
     ("undo quit", "Undo; quit. Every key, and every term, is listed below"),
 )
 MOUSE = (
     ("click", "Focus a pane and place its cursor, or pick a page, a view or a key"),
-    ("double click", "Adopt an order; elsewhere, maximise the pane"),
+    ("double click", "Do what enter does; elsewhere, maximise the pane"),
     ("wheel", "Scroll, or zoom a plot; with shift, pan it"),
 )
 
 
-def prompt(command: Command, ask: Ask, session: Session) -> Prompt:
-    option = OPTIONS[ask.option]
+def ask_for(
+    option: Option, session: Session, apply: Callable[[Edit], None], example: str = ""
+) -> Prompt | Picker:
+    """List an option's choices for `apply`, or else prompt until what is typed can be used."""
+    title = f"Set {options.label(option)}"
+    if values := options.values_of(option):
+        by_word = {options.written(option, value) or "automatic": value for value in values}
+        choices = [Choice(word, word) for word in by_word]
+        return Picker(title, choices, lambda word: apply(options.assign(option, by_word[word])))
+    assert option.notation is not None
+    takes = f"Such as {example}" if example else f"It takes {option.notation.expects}"
+    several = f" Put {options.SEPARATOR} between several." if option.repeats else ""
+    note = f"{options.summary(option)}.\n{takes}.{several} A blank gives the default."
+    now = options.written(option, option.of(session.spec))
+    return Prompt(title, note, now, lambda text: session.edit(options.typed(option, text)))
 
-    def accept(typed: str) -> None:
-        def edit(spec: Spec, shown: Shown) -> Spec:
-            # A period of 1 would conflict with seasonal terms, which go with it.
-            plain = spec.varied(seasonal=None, seasonal_diff=None)
-            base = plain if (option.name, typed) == ("period", "1") else spec
-            return edits.typed(spec, shown, from_keywords({option.name: typed or None}, base))
 
-        session.edit(edit)
-
-    note = f"Such as {ask.example}. A blank gives the default."
-    return Prompt(command.summary, note, option.show(option.of(session.spec)), accept)
-
-
-def palette(keymap: Keymap, workspace: Workspace) -> Picker:
-    """Offer every command, and every view by its name."""
+def palette_choices(keymap: Keymap, workspace: Workspace) -> list[Choice]:
+    """Offer every command, every option and every view that applies."""
     choices = [
         Choice(command.name, command.summary, group.split()[0], keymap.label(command.name))
-        for group, commands in GROUPS.items()
+        for group, commands in (*GROUPS.items(), ("Option", OPTION_COMMANDS))
         for command in commands
     ]
-    choices += [
-        Choice(view, f"Show {page.name} › {pages.VIEWS[view].label}", "Pane")
-        for number, page in pages.PAGES.items()
-        for view in workspace.offered(number)
-    ]
-    return Picker("Commands", choices)
+    for number, page in pages.PAGES.items():
+        for view in map(pages.VIEWS.__getitem__, workspace.offered(number)):
+            report = REPORTS[view.command].summary if view.command in REPORTS else ""
+            words = f"{view.terms} {view.command} {report}"
+            choices.append(Choice(view.name, f"Show {page.name} › {view.label}", "Pane", "", words))
+    return choices
 
 
 def help_on(keymap: Keymap, workspace: Workspace) -> Reader:

@@ -1,6 +1,5 @@
 """Open anything: a file, a sample, a recent source or a ticker, with a look at it first."""
 
-import threading
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar
@@ -9,7 +8,6 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal
 from textual.content import Content
-from textual.message import Message
 from textual.widgets import Input, OptionList
 
 from tsterm.analysis.analysis import Analysis
@@ -23,6 +21,7 @@ from tsterm.spec.data import DataSpec
 from tsterm.tui.dialogs.controls import Chooser, Preview
 from tsterm.tui.dialogs.dialog import Dialog, box, entry
 from tsterm.tui.dialogs.places import Offer, offers
+from tsterm.tui.jobs.background import in_background
 from tsterm.tui.state.session import explain
 from tsterm.views.model.series import raw
 from tsterm.views.shapes import Column, Part, Sentence, Table
@@ -36,9 +35,8 @@ KEYS = "↑↓ move · tab complete, next field · enter open · esc close"
 NOTHING = "Nothing here has that name. Type a path, a sample's name, or a ticker in capitals."
 
 
-@dataclass
-class Glimpse(Message):
-    source: DataSpec
+@dataclass(frozen=True)
+class SourcePreview:
     parts: tuple[Part, ...]
     found: Contents = field(default_factory=Contents)
 
@@ -102,13 +100,7 @@ class OpenDialog(Dialog[DataSpec]):
             source = replace(source, column=chooser.value)
         else:
             source = replace(source, series=self._choosers["series"].value)
-        self._look_at(self._offer._replace(source=source))
-
-    def on_glimpse(self, glimpse: Glimpse) -> None:
-        if self._offer and glimpse.source is self._offer.source:
-            self.waiting = False
-            self._preview.show(*glimpse.parts)
-            self._offer_choices(glimpse.found, glimpse.source.series)
+        self._start_preview(self._offer._replace(source=source))
 
     async def action_list(self, action: str) -> None:
         self._entry.focus()
@@ -149,7 +141,7 @@ class OpenDialog(Dialog[DataSpec]):
             self._at = at
             self._offer_choices(Contents(), None)
             self._preview.show(*([Sentence(NOTHING, "warn")] if at is None else []))
-            self._look_at(None if at is None else self._offers[at])
+            self._start_preview(None if at is None else self._offers[at])
 
     def _offer_choices(self, found: Contents, series: str | None) -> None:
         self._choosers["sheet"].offer(found.sheets, found.sheet or self._choosers["sheet"].value)
@@ -157,44 +149,45 @@ class OpenDialog(Dialog[DataSpec]):
         self._choosers["series"].offer(found.series, series)
         self._needs_series = _needs_series(found, series)
 
-    def _look_at(self, offer: Offer | None) -> None:
+    def _start_preview(self, offer: Offer | None) -> None:
         self._offer, self.waiting = offer, offer is not None
         self._needs_series = False
         if offer is None:
             return
         asked = self._entry.value == offer.source.location
 
-        def read() -> None:
-            try:
-                self.post_message(_glimpse(offer, asked))
-            except Exception as failure:
-                self.post_message(Glimpse(offer.source, (Sentence(explain(failure), "bad"),)))
+        def show(preview: SourcePreview | Exception) -> None:
+            if isinstance(preview, Exception):
+                preview = SourcePreview((Sentence(explain(preview), "bad"),))
+            if self._offer is offer:
+                self.waiting = False
+                self._preview.show(*preview.parts)
+                self._offer_choices(preview.found, offer.source.series)
 
         def start() -> None:
-            # A daemon, unlike one of Textual's workers, does not hold up quitting.
             if self._offer is offer:
-                threading.Thread(target=read, daemon=True).start()
+                in_background(self.call_later, lambda: _preview_of(offer, asked), show)
 
         self.set_timer(PAUSE, start)
 
 
-def _glimpse(offer: Offer, asked: bool) -> Glimpse:
+def _preview_of(offer: Offer, asked: bool) -> SourcePreview:
     """Read what can be read without the network."""
     source, location = offer.source, offer.source.location
     if offer.kind == "folder":
-        return Glimpse(source, (Sentence("Enter lists this folder.", "muted"),))
+        return SourcePreview((Sentence("Enter lists this folder.", "muted"),))
     if symbol := symbol_of(location):
-        return Glimpse(source, (Sentence(f"Enter fetches {symbol} from Yahoo Finance.", "muted"),))
+        return SourcePreview((Sentence(f"Enter fetches {symbol} from Yahoo Finance.", "muted"),))
     if not is_file(location):
         series, sample = open_series(source), SAMPLES.get(location.removeprefix("sample:"))
         text = f"{sample.about}. From {sample.credit}." if sample else series.name
-        return Glimpse(source, (Sentence(text, "muted"), *raw(Analysis(series)).parts))
+        return SourcePreview((Sentence(text, "muted"), *raw(Analysis(series)).parts))
     if (size := Path(location).expanduser().stat().st_size) > LARGE and not asked:
-        return Glimpse(source, (Sentence(f"{size / 1e6:,.0f} MB. Tab previews it.", "muted"),))
+        return SourcePreview((Sentence(f"{size / 1e6:,.0f} MB. Tab previews it.", "muted"),))
     found = contents(source)
     if _needs_series(found, source.series):
         found = replace(found, problem=f"It holds {len(found.series):,} series. Enter lists them.")
-    return Glimpse(source, _first_rows(found), found)
+    return SourcePreview(_first_rows(found), found)
 
 
 def _needs_series(found: Contents, chosen: str | None) -> bool:

@@ -1,14 +1,18 @@
-"""A list that narrows as one types: the command palette, and the choice of a theme."""
+"""Textual's command palette, over any list of choices: commands, themes, series or actions."""
 
+import re
 from collections.abc import Callable, Sequence
-from typing import ClassVar, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
-from textual.app import ComposeResult
-from textual.binding import BindingType
+from rich.cells import set_cell_size
+from textual.command import Command, CommandPalette, DiscoveryHit, Hit, Hits, Provider
 from textual.content import Content
 from textual.widgets import Input, OptionList
 
-from tsterm.tui.dialogs.dialog import Dialog, box, entry
+MOST_LISTED = 300
+"""A panel may have thousands of series, which are found by typing, not by scrolling."""
+LABEL_WIDTH = 57
 
 
 class Choice(NamedTuple):
@@ -16,78 +20,103 @@ class Choice(NamedTuple):
     label: str
     group: str = ""
     key: str = ""
+    words: str = ""
+    """More words that it is found by."""
 
 
 def matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
-    """Return the choices that hold every typed word, those where each starts a word first."""
-    words = typed.lower().split()
+    """Return the choices that hold every typed word: an exact name first, then the closest.
 
-    def text(choice: Choice) -> str:
-        return f" {choice.label} {choice.name.replace('_', ' ')}".lower()
-
-    def rank(choice: Choice) -> tuple[bool, int]:
-        return choice.name.split("_") != words, -sum(f" {word}" in text(choice) for word in words)
-
-    found = (c for c in choices if all(w in f"{text(c)} {c.group.lower()}" for w in words))
-    return sorted(found, key=rank)
+    Textual's own matcher takes any scattered letters, so `total` would find a dozen commands.
+    """
+    wanted = _stems(typed)
+    ranked = [(rank, choice) for choice in choices if (rank := _rank(choice, wanted)) is not None]
+    return [choice for _, choice in sorted(ranked, key=lambda pair: pair[0])]
 
 
-class Picker(Dialog[str]):
-    """Dismisses with the name of a choice."""
-
-    BINDINGS: ClassVar[list[BindingType]] = [
-        ("up", "list('cursor_up')"),
-        ("down", "list('cursor_down')"),
-        ("pageup", "list('page_up')"),
-        ("pagedown", "list('page_down')"),
+def _stems(text: str) -> list[str]:
+    """Split into words, without the endings that would keep `anomaly` from `anomalies`."""
+    return [
+        re.sub(r"(?<=...)(ies|y|s)$", "", word) for word in re.findall(r"[^\W_]+", text.lower())
     ]
+
+
+def _rank(choice: Choice, wanted: list[str]) -> int | None:
+    name, label = _stems(choice.name), _stems(choice.label)
+    if wanted in (name, label):
+        return 0
+    places = (name, name + label, name + label + _stems(f"{choice.words} {choice.group}"))
+    for rank, words in enumerate(places, 1):
+        if all(any(word.startswith(part) for word in words) for part in wanted):
+            return rank
+    inside = all(part in choice.label.lower() for part in wanted)
+    return len(places) + 1 if inside else None
+
+
+def _line(choice: Choice) -> Content:
+    if not (choice.group or choice.key):
+        return Content(choice.label)
+    long = len(choice.label) >= LABEL_WIDTH
+    label = f"{choice.label[: LABEL_WIDTH - 2]}…" if long else choice.label
+    group, key = (f"{choice.group:<9}", "dim"), (f"{choice.key:>8}", "bold")
+    return Content.assemble(set_cell_size(label, LABEL_WIDTH), group, key)
+
+
+class Picker(CommandPalette):
     DEFAULT_CSS = """
-    Picker { align: center top; }
-    Picker .box { width: 80; margin-top: 2; }
-    Picker OptionList { height: auto; max-height: 16; margin-top: 1; }
-    Picker OptionList { scrollbar-size-vertical: 1; }
+    Picker { background: $background 55%; }
+    Picker > Vertical, Picker > Vertical:dark {
+        width: 80; max-width: 100%; height: auto; margin-top: 2; padding: 0 1; visibility: visible;
+        background: $background; border: round $accent;
+        border-title-style: bold; border-subtitle-color: $muted;
+    }
+    Picker #--input, Picker #--input.--list-visible { height: 1; border: none; }
+    Picker #--results { overlay: none; }
+    Picker SearchIcon, Picker LoadingIndicator { display: none; }
+    Picker CommandInput, Picker CommandInput:focus {
+        height: 1; border: none; padding: 0; background: $surface;
+    }
+    Picker CommandInput > .input--cursor, Picker CommandInput:ansi > .input--cursor {
+        color: $foreground; background: $background; text-style: reverse;
+    }
+    Picker CommandList {
+        max-height: 16; margin-top: 1; border: none; scrollbar-size-vertical: 1;
+        text-wrap: nowrap; text-overflow: ellipsis;
+    }
+    Picker CommandList > .option-list--option { padding: 0; text-style: none; }
+    Picker CommandList > .option-list--option-highlighted {
+        color: $block-cursor-foreground; background: $accent; text-style: bold;
+    }
+    Picker:nocolor CommandList > .option-list--option-highlighted { text-style: bold underline; }
     """
 
     def __init__(
         self,
         title: str,
         choices: Sequence[Choice],
+        chosen: Callable[[str], object],
         preview: Callable[[str], None] | None = None,
     ) -> None:
-        """`preview` is told each name that the cursor comes to."""
-        super().__init__()
-        self._heading, self._choices, self._preview = title, choices, preview
-        self._found = list(choices)
-        self._list = OptionList()
-        self._list.can_focus = False
+        """`chosen` is told the name that is picked, and `preview` each that the cursor comes to."""
 
-    def compose(self) -> ComposeResult:
-        search = entry(placeholder="Type to search")
-        yield box(self._heading, "↑↓ move · enter choose · esc close", search, self._list)
+        class Choices(Provider):
+            async def discover(self) -> Hits:
+                for choice in choices[:MOST_LISTED]:
+                    yield DiscoveryHit(_line(choice), partial(chosen, choice.name), choice.name)
+
+            async def search(self, query: str) -> Hits:
+                for at, choice in enumerate(matching(choices, query)[:MOST_LISTED], 1):
+                    yield Hit(1 / at, _line(choice), partial(chosen, choice.name), choice.name)
+
+        super().__init__([Choices], placeholder="Type to search")
+        self._heading, self._preview = title, preview
 
     def on_mount(self) -> None:
-        self._narrow("")
+        frame = self.query_one("#--container")
+        frame.border_title = Content(self._heading)
+        frame.border_subtitle = Content("↑↓ move · enter choose · esc close")
+        self.query_one(Input).cursor_blink = False
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self._narrow(event.value)
-
-    def on_input_submitted(self) -> None:
-        self._list.action_select()
-
-    def on_option_list_option_highlighted(self) -> None:
-        if self._preview and self._list.highlighted is not None:
-            self._preview(self._found[self._list.highlighted].name)
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self.dismiss(self._found[event.option_index].name)
-
-    async def action_list(self, action: str) -> None:
-        await self._list.run_action(action)
-
-    def _narrow(self, typed: str) -> None:
-        self._found = matching(self._choices, typed)
-        self._list.set_options(
-            Content.assemble(f" {c.label:<54}{c.group:<9}", (f"{c.key:>9}", "b"))
-            for c in self._found
-        )
-        self._list.highlighted = 0 if self._found else None
+    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
+        if self._preview and isinstance(event.option, Command) and event.option.hit.text:
+            self._preview(event.option.hit.text)

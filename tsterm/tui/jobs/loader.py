@@ -1,6 +1,5 @@
 """Reading sources behind the screen. Only the latest request is answered."""
 
-import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,26 +7,12 @@ from functools import partial
 
 from tsterm.data.series import Series
 from tsterm.spec.data import DataSpec
+from tsterm.tui.jobs.background import Post, in_background
 
-Post = Callable[[Callable[[], None]], None]
-"""Runs a function on the UI thread, from any thread."""
 Then = Callable[[Series], None]
 
 KEPT = 4
 """How many series undo can go back to without reading them again."""
-
-
-def aside(post: Post, work: Callable[[], object], then: Callable[..., None]) -> None:
-    """Wait for `work` on a thread of its own, and give `then` its result or its failure."""
-
-    def run() -> None:
-        try:
-            outcome = work()
-        except Exception as failure:
-            outcome = failure
-        post(partial(then, outcome))
-
-    threading.Thread(target=run, daemon=True).start()
 
 
 class Loader:
@@ -69,4 +54,4 @@ class Loader:
             except Exception as failure:
                 self._failed(failure)
 
-        aside(self._post, partial(self._read, source), arrive)
+        in_background(self._post, partial(self._read, source), arrive)

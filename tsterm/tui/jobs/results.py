@@ -1,7 +1,7 @@
 """Everything that the screen may want to know about one Analysis, each as a Job."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -10,6 +10,7 @@ from typing import Any
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.automatic import automatic_values
 from tsterm.engine.models.arima.criteria import LABELS
 from tsterm.engine.progress import Progress
 from tsterm.errors import ModelError
@@ -41,6 +42,8 @@ class Headline:
     transform: str
     terms: tuple[str, ...]
     """What the model has besides its order, such as `with drift`."""
+    automatic: Mapping[str, object]
+    """What the options that are left to the data have come to."""
 
 
 class Results:
@@ -116,4 +119,5 @@ def _headline(analysis: Analysis) -> Headline:
         f"{LABELS[criterion]} {score}",
         model.transform.label,
         tuple(term for term, present in terms.items() if present),
+        automatic_values(analysis),
     )

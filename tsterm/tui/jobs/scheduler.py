@@ -3,10 +3,12 @@
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from tsterm.engine.progress import Progress
 from tsterm.errors import Cancelled
+from tsterm.tui.jobs.background import Post, in_background
 
 
 @dataclass(eq=False)
@@ -26,21 +28,19 @@ class Job:
 
 
 class Scheduler:
-    """One thread that always works on the first unfinished job of those wanted.
+    """Works on the first unfinished job of those wanted. Its methods run on the UI thread.
 
     Results land on the Job itself, so a late answer for a job that has been replaced reaches
-    nobody. There is one thread because Python would only interleave more, and because scipy and
-    statsmodels cannot be imported safely from two at once.
+    nobody. One job runs at a time, because Python would only interleave more, and because scipy
+    and statsmodels cannot be imported safely from two threads at once.
     """
 
-    def __init__(self, changed: Callable[[Job], None]) -> None:
-        """`changed` is called on the working thread whenever a job has news."""
-        self._changed = changed
+    def __init__(self, post: Post, changed: Callable[[Job], None]) -> None:
+        """`changed` is told of each job that has news."""
+        self._post, self._changed = post, changed
         self._wanted: tuple[Job, ...] = ()
-        self._closed = False
-        self._wake = threading.Condition()
-        # A daemon, so that quitting never waits for a search.
-        threading.Thread(target=self._serve, name="scheduler", daemon=True).start()
+        self._running: Job | None = None
+        self._displaced = threading.Event()
 
     @property
     def current(self) -> Job | None:
@@ -48,42 +48,34 @@ class Scheduler:
 
     def want(self, jobs: Sequence[Job]) -> None:
         """Replace the queue. A job that loses first place stops, and starts over in its turn."""
-        with self._wake:
-            self._wanted = tuple(jobs)
-            self._wake.notify()
+        self._wanted = tuple(jobs)
+        if self._running is None:
+            self._start()
+        elif self._running is not self.current:
+            self._displaced.set()
 
-    def close(self) -> None:
-        self._closed = True
-        self.want(())
-
-    def _serve(self) -> None:
-        while not self._closed:
-            if job := self._next():
-                self._work(job)
-
-    def _next(self) -> Job | None:
-        with self._wake:
-            self._wake.wait_for(lambda: self._closed or self.current)
-            job = self.current
-            if job and self._wake.wait_for(lambda: self.current is not job, job.rest):
-                return None
-            return job
+    def _start(self) -> None:
+        self._running = job = self.current
+        if job:
+            self._displaced.clear()
+            in_background(self._post, partial(self._work, job), partial(self._finish, job))
 
     def _work(self, job: Job) -> None:
         def report(task: str, done: int, total: int) -> None:
             job.progress = (task, done, total)
-            self._changed(job)
+            self._post(partial(self._changed, job))
 
-        progress = Progress(lambda: self.current is not job, report)
-        try:
-            for draft in job.drafts(progress):
-                job.result = draft
-                self._changed(job)
-                progress.check()
-        except Cancelled:
-            job.progress = None
-            return
-        except Exception as failure:  # Even a bug in one view must not take the others down.
+        self._displaced.wait(job.rest)
+        progress = Progress(self._displaced.is_set, report)
+        progress.check()
+        for draft in job.drafts(progress):
+            job.result = draft
+            self._post(partial(self._changed, job))
+            progress.check()
+
+    def _finish(self, job: Job, failure: Exception | None) -> None:
+        job.progress, job.done = None, not isinstance(failure, Cancelled)
+        if job.done and failure:  # Even a bug in one view must not take the others down.
             job.result = failure
-        job.progress, job.done = None, True
+        self._start()
         self._changed(job)

@@ -5,15 +5,24 @@ from typing import Any
 from tsterm.errors import DataError
 from tsterm.render.appearance import Row
 from tsterm.render.prose import wrap
+from tsterm.render.viewport import Viewport
 from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen import footer, pages
 from tsterm.tui.screen.header import header
 from tsterm.tui.screen.layouts import LEAST_SIZE
 from tsterm.tui.screen.pane import Setting
 from tsterm.tui.screen.spans import Span, Spans, painted, spread
+from tsterm.tui.state import selection
 from tsterm.tui.state.session import Session
 from tsterm.tui.state.workspace import Placed, Workspace
 from tsterm.views.shapes import Sentence
+
+_SEASONAL_WORDS = {
+    "raise_p lower_p": "SAR",
+    "raise_d lower_d": "sdiff",
+    "raise_q lower_q": "SMA",
+    "seasonal": "back",
+}
 
 
 class Compositor:
@@ -94,19 +103,20 @@ class Compositor:
         return [*lines, spread(line, [], width, appearance)] if line or not lines else lines
 
     def _hints(self) -> list[footer.Hint]:
-        focus = self.workspace.focus
+        """Return the keys to show, the most useful first."""
+        pane = self.workspace.focus.pane
         hints = list(pages.PAGES[self.workspace.page].footer)
         if self.session.shown.seasonal_keys:
-            renamed = {"AR": "SAR", "diff": "sdiff", "MA": "SMA", "seasonal": "back"}
-            hints = [(names, renamed.get(word, word)) for names, word in hints]
+            hints = [(names, _SEASONAL_WORDS.get(names, word)) for names, word in hints]
+        hints.append(("next_pane", "pane"))
+        if does := selection.enter_does(pane):
+            untouched = pane.viewport == Viewport()
+            hints.insert(len(hints) if untouched else 0, ("adopt", does))
+        if pane.drawing.plot:
+            hints.append(("zoom_in zoom_out", "zoom"))
         if self.workspace.maximised:
-            hints.insert(0, ("maximise", "restore"))
-        hints += [("next_pane", "pane")]
-        hints += [("adopt", "adopt")] * (focus.pane.view in pages.ADOPTABLE)
-        hints += [("zoom_in zoom_out", "zoom")] * bool(focus.pane.drawing.plot)
-        return hints + [("maximise", "maximise"), ("numbers", "numbers")] * (
-            not self.workspace.maximised
-        )
+            return [("maximise", "restore"), *hints]
+        return [*hints, ("maximise", "maximise"), ("numbers", "numbers")]
 
     def _too_small(self) -> list[Row]:
         (width, height), appearance = self.workspace.size, self.workspace.appearance

@@ -15,7 +15,7 @@ from tsterm.views.shapes import Sentence
 Hint = tuple[str, str]
 """The commands whose keys are shown, separated by spaces, and a word for them."""
 
-ALWAYS = (("help", "help"), ("quit", "quit"))
+ALWAYS = (("options", "options"), ("help", "help"), ("quit", "quit"))
 COMPILING = "Compiling the kernel, on this first launch only. The keys work meanwhile."
 NOTICE_LINES = 4
 BAR = 20

@@ -16,8 +16,6 @@ VIEWS = {name: view for name, view in catalog.VIEWS.items() if view.label}
 
 LISTED = LIST, PREVIEW = "watchlist.listing", "watchlist.preview"
 """The views that the watchlist supplies. All others are of the current analysis."""
-ADOPTABLE = ("orders.table", "ar.coefficients", "ar.criterion", "correlation.reading")
-"""The views that propose a model, which enter adopts."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +87,7 @@ PAGES = {
         ("threshold", "threshold"), _HORIZON, _LOG, _UNDO,
     )),
     6: Page("Watchlist", layouts.WATCHLIST, LIST, (
-        ("adopt", "open the row"), ("sort", "sort"), ("drop", "drop"), ("ticker", "ticker"),
+        ("sort", "sort"), ("drop", "drop"), ("ticker", "ticker"),
         ("open", "open"), ("reload", "refresh"), ("export", "export"),
     )),
 }  # fmt: skip

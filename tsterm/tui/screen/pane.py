@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from rich.cells import cell_len
 from rich.segment import Segment
 from rich.style import Style
 
@@ -16,6 +17,8 @@ from tsterm.tui.screen.spans import Span, Spans, joined, length, painted, spread
 from tsterm.tui.state.session import explain
 from tsterm.views.shapes import Section, Sentence
 
+FRAME_CELLS = 7
+"""Cells of a pane's top edge that neither its title nor its legend can have."""
 PADDED = 44
 """The width from which a pane has a margin inside its frame."""
 
@@ -43,6 +46,8 @@ class Pane:
         self.view = view
         self.content: Section | Exception | None = None
         self.viewport = Viewport()
+        self.wanted: tuple[float, float] | None = None
+        """A stretch of x to zoom in on, once there is a plot."""
         self.numbers = False
         """Whether it shows its section's table in place of the section."""
         self.drawing = Drawing([], self.viewport)
@@ -72,11 +77,15 @@ class Pane:
         size = (setting.width - 2 * setting.inset, setting.height - 2, setting.appearance)
         if self._drawn != (self.content, self.numbers, self.viewport, size):
             try:
-                self.drawing = draw(self.section, *size, self.viewport)
+                room = setting.width - cell_len(self.section.title) - FRAME_CELLS
+                self.drawing = draw(self.section, *size, self.viewport, room)
             except Exception as fault:  # One pane that cannot be drawn must not end the analysis.
                 self.content = fault
                 self.drawing = draw(self.section, *size)
             self._drawn = (self.content, self.numbers, self.viewport, size)
+        if self.wanted and self.drawing.plot:
+            self.viewport, self.wanted = self.drawing.around(*self.wanted), None
+            return self.redraw(setting)
         return self.drawing
 
     def lines(self, setting: Setting) -> list[Row]:
@@ -87,17 +96,21 @@ class Pane:
         return self._framed[1]
 
     def _frame(self, setting: Setting) -> list[Row]:
-        width, appearance, ink = (
-            setting.width,
-            setting.appearance,
-            "accent" if setting.focused else "border",
-        )
+        width, appearance = setting.width, setting.appearance
+        ink = "accent" if setting.focused else "border"
         rule = Span("─", ink)
         name = _title(self.section.title, width - 4, appearance)
         title = Span(f" {name} ", "muted" if setting.waiting else "plain", bold=True)
         if setting.focused:
             title = title._replace(ink="accent", reverse=True)
-        head = spread([Span("╭", ink), title], [Span("╮", ink)], width, appearance, rule)
+        legend = [Segment(" "), *self.drawing.legend, Segment(" ")] if self.drawing.legend else []
+        head = spread(
+            [Span("╭", ink), title],
+            [],
+            width - 1 - Segment.get_line_length(legend),
+            appearance,
+            rule,
+        )
         tabs = _tabs(setting.others, setting.flip_key * setting.focused, width - 2, appearance)
         self.foot = spread([Span("╰", ink)], [*tabs, Span("╯", ink)], width, appearance, rule)
         margin, thumb = " " * (setting.inset - 1), _thumb(self.drawing)
@@ -115,7 +128,9 @@ class Pane:
             ]
             for at, line in enumerate(self.drawing.lines)
         )
-        return [painted(head, appearance), *body, painted(self.foot, appearance)]
+        key = (Segment(text, faded or _on(ground, style)) for text, style, _ in legend)
+        top = [*painted(head, appearance), *key, *painted([Span("╮", ink)], appearance)]
+        return [top, *body, painted(self.foot, appearance)]
 
 
 @lru_cache(maxsize=4096)

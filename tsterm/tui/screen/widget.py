@@ -1,4 +1,4 @@
-"""The widget that shows the scene, repaints only what changed, and takes the mouse."""
+"""The widget that shows the panes, repaints only what changed, and takes the mouse."""
 
 from asyncio import TimerHandle, get_running_loop
 from collections.abc import Awaitable, Callable
@@ -12,13 +12,11 @@ from textual.widget import Widget
 
 from tsterm.render.appearance import Row
 from tsterm.tui.screen.compositor import Compositor
-from tsterm.tui.screen.pages import ADOPTABLE, LIST, VIEWS
+from tsterm.tui.screen.pages import LIST, VIEWS
 from tsterm.tui.screen.pane import Setting
 from tsterm.tui.screen.spans import clicked
+from tsterm.tui.state import selection
 from tsterm.tui.state.workspace import Placed
-
-TRICKLE = 0.1
-"""Seconds between paints that bring only progress or drafts."""
 
 
 class DashboardWidget(Widget):
@@ -109,7 +107,7 @@ class DashboardWidget(Widget):
         elif event.y == placed.region.bottom - 1:
             target = clicked(placed.pane.foot, event.x - placed.region.x, appearance)
         else:
-            inside = event.y > placed.region.y and placed.pane.view in (*ADOPTABLE, LIST)
+            inside = event.y > placed.region.y and selection.enter_does(placed.pane)
             target = "" if event.chain != 2 else "adopt" if inside else "maximise"
         if target in VIEWS:
             self.workspace.show(target)

@@ -18,7 +18,8 @@ from tsterm.spec.arguments import check
 from tsterm.spec.data import DataSpec
 from tsterm.spec.edits import Edit, Shown
 from tsterm.spec.spec import Spec
-from tsterm.tui.jobs.loader import Loader, Post, aside
+from tsterm.tui.jobs.background import Post, in_background
+from tsterm.tui.jobs.loader import Loader
 from tsterm.tui.jobs.results import REMARKS, SKETCH, Headline, Results
 from tsterm.tui.jobs.scheduler import Job, Scheduler
 from tsterm.tui.screen.pages import LISTED
@@ -33,6 +34,9 @@ CACHE_BYTES = 320 * 1024**2
 """With the libraries and the work in hand, this keeps a million points under a gigabyte."""
 PATIENCE = 0.25
 """Seconds after a change before the wait counts as slow."""
+AT_ONCE, GATHER, TRICKLE = 0.0, 0.02, 0.1
+"""Seconds until a paint: of a key or the last pane; of a pane that others will follow, so that
+quick ones share a frame and a slow one holds up none; and of progress or a draft."""
 REMARK_SECONDS = 1.0
 """How much longer the verdicts may keep newly arrived points waiting."""
 
@@ -61,11 +65,11 @@ class Session:
         self,
         spec: Spec,
         post: Post,
-        changed: Callable[[bool], None],
+        changed: Callable[[float], None],
         following: "Following | None" = None,
         watched: Sequence[Spec] = (),
     ) -> None:
-        """`changed` is told whether the news is urgent: progress and drafts are not."""
+        """`changed` is told for how many seconds the news may wait to be painted."""
         self.history = History(spec)
         self.cache = Cache(CACHE_BYTES)
         self.results: Results | None = None
@@ -75,12 +79,14 @@ class Session:
         self.seasonal_keys = False
         self.notice: Sentence | None = None
         self._post, self._changed, self._following = post, changed, following
-        self._scheduler = Scheduler(lambda job: post(partial(self._advanced, job)))
+        self._scheduler = Scheduler(post, self._advanced)
         self._loader = Loader(post, self._read, lambda failure: self.say(explain(failure), "bad"))
         self._views: Sequence[str] = ()
         self._last_order = Spec()
         covers = following.covers if following else lambda source: False
-        self.watchlist = Watchlist(watched, self.cache, partial(aside, post), self._queue, covers)
+        self.watchlist = Watchlist(
+            watched, self.cache, partial(in_background, post), self._queue, covers
+        )
 
     @property
     def spec(self) -> Spec:
@@ -146,11 +152,16 @@ class Session:
             self.seasonal_keys and period > 1,
         )
 
+    @property
+    def automatic_values(self) -> dict[str, object]:
+        """What the options that are left to the data have come to, by name."""
+        return dict(self.headline.automatic) if self.headline else {}
+
     def start(self, series: Series | None) -> None:
         """Show a series that has been read already, or else read the Spec's source."""
         if not warmup.is_compiled():
             self.compiling = True
-            aside(self._post, warmup.compile_engine, self._compiled)
+            in_background(self._post, warmup.compile_kernel, self._compiled)
         if self._following:
             self._following.start(lambda: self._post(self._follow))
             self.say(f"Waiting for data from {self.spec.data.location}…", "muted")
@@ -160,14 +171,14 @@ class Session:
             self._begin(series)
 
     def close(self) -> None:
-        self._scheduler.close()
+        self._scheduler.want(())
         if self._following:
             self._following.stop()
 
     def say(self, text: str, tone: Tone = "plain") -> None:
         """Put a line in place of the advice, until the next key."""
         self.notice = Sentence(text, tone)
-        self._changed(True)
+        self._changed(AT_ONCE)
 
     def latest(self, view: str) -> Any:
         """Return a view's fullest section so far, its failure, or None."""
@@ -187,10 +198,10 @@ class Session:
         if spec.data != self.spec.data:
             # Keys pressed while the data is read are kept: the edit is made again on arrival.
             self._loader.fetch(spec.data, lambda new: self._go(edit(self.spec, self.shown), new))
-            self._changed(True)
+            self._changed(AT_ONCE)
         elif self.analysis is None:
             self.history.record(spec)
-            self._changed(True)
+            self._changed(AT_ONCE)
         else:
             self._go(spec, self.analysis.series)
 
@@ -202,7 +213,7 @@ class Session:
             self._announce(series)
 
         self._loader.load(spec.data, arrive)
-        self._changed(True)
+        self._changed(AT_ONCE)
 
     def _announce(self, series: Series) -> None:
         """Say what was picked, dropped or treated as missing, and note the source as recent."""
@@ -251,7 +262,11 @@ class Session:
         self._announce(series)
 
     def _advanced(self, job: Job) -> None:
-        self._changed(job.done or job.name.startswith(SKETCH))
+        following = self.working
+        if job.done and (following is None or following.name in REMARKS):
+            self._changed(AT_ONCE)
+        else:
+            self._changed(GATHER if job.done or job.name.startswith(SKETCH) else TRICKLE)
         self._follow()
 
     def _follow(self) -> None:
@@ -299,4 +314,4 @@ class Session:
         if self._views and not (own or self.compiling or self.cancelled):
             jobs += self.watchlist.queue()
         self._scheduler.want(jobs if self._views and not self.cancelled else [])
-        self._changed(True)
+        self._changed(AT_ONCE)

@@ -12,6 +12,7 @@ from tsterm.render.section import Drawing, Viewport
 from tsterm.tui.screen.pages import LIST, PAGES, VIEWS
 from tsterm.tui.screen.pane import Pane, Setting
 from tsterm.tui.screen.tiling import Slot, arrange, views_of
+from tsterm.views.actions import Jump
 from tsterm.views.shapes import Section
 
 ABOVE, BELOW = 2, 2
@@ -75,6 +76,11 @@ class Workspace:
             self.turn(page)
         self._visits = [view, *(other for other in self._visits if other != view)]
 
+    def jump(self, to: Jump) -> None:
+        """Bring up a view, zoomed in around a stretch of it as soon as it has a plot."""
+        self.show(to.view)
+        self.panes[to.view].wanted = (to.start, to.stop)
+
     def next_pane(self, by: int) -> None:
         tiles = self._tiles()
         self.show(tiles[(tiles.index(self._focus(tiles)) + by) % len(tiles)].pane.view)
@@ -89,7 +95,7 @@ class Workspace:
     def back(self) -> None:
         """Take back one of these: maximising, the cursor, the numbers, a view brought in front."""
         pane, _, others = self.focus
-        bare = replace(pane.viewport, cursor=None, cell=None)
+        bare = replace(pane.viewport, cursor=None, cell=None, anchor=None)
         if self.maximised:
             self.maximised = False
         elif bare != pane.viewport:
@@ -108,7 +114,7 @@ class Workspace:
     def move(self, across: int, down: int) -> None:
         self._focused.pane.viewport = self.drawing(self._focused).moved(across, down)
 
-    def leaf(self, by: int) -> None:
+    def scroll_page(self, by: int) -> None:
         drawing = self.drawing(self._focused)
         lines = by * max(len(drawing.lines) - 2, 1)
         scrolls = drawing.viewport.row is None

@@ -4,9 +4,10 @@ import numpy as np
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.autoregression import autoregression
+from tsterm.analysis.autoregression import adopt_ar, autoregression
 from tsterm.data.series import Floats
 from tsterm.engine.stats.correlation import Z95
+from tsterm.views.actions import Action, Actions
 from tsterm.views.model.estimates import by_name, estimates_table
 from tsterm.views.shapes import (
     Axis,
@@ -42,7 +43,9 @@ def coefficients(analysis: Analysis) -> Section:
         "n": found.n,
     }
     parts = (_intervals(estimates, reach), *summary) if found.order else summary
-    return Section(f"AR({found.order}) · {METHODS[method]}", parts, table, data)
+    return Section(
+        f"AR({found.order}) · {METHODS[method]}", parts, table, data, _adoption(analysis)
+    )
 
 
 def criterion(analysis: Analysis) -> Section:
@@ -53,7 +56,7 @@ def criterion(analysis: Analysis) -> Section:
     chart = Chart((Line(orders, found.aic + 1), best), Axis("lag"), "1 + AIC − lowest", log_y=True)
     columns = (Column("order"), Column("aic", "AIC − lowest", "criterion"))
     table = Table(columns, list(enumerate(found.aic.tolist())))
-    return Section("AIC by AR order", (chart,), table, {"orders": table})
+    return Section("AIC by AR order", (chart,), table, {"orders": table}, _adoption(analysis))
 
 
 # As in R, the `ar` command differences only when told to, and searches for no other model.
@@ -67,6 +70,10 @@ def coefficients_as_told(analysis: Analysis) -> Section:
 
 def criterion_as_told(analysis: Analysis) -> Section:
     return criterion(modelling.as_told(analysis))
+
+
+def _adoption(analysis: Analysis) -> Actions:
+    return (Action(f"adopt AR({autoregression(analysis).order})", adopt_ar(analysis)),)
 
 
 def _intervals(estimates: Floats, reach: Floats) -> Chart:

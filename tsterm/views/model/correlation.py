@@ -11,6 +11,8 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
 from tsterm.engine.stats.correlation import Z95, Correlogram, theoretical
 from tsterm.errors import ModelError
+from tsterm.spec.edits import with_orders
+from tsterm.views.actions import Action
 from tsterm.views.shapes import Axis, Bars, Chart, Column, Layer, Points, Section, Sentence, Table
 
 Kind = Literal["acf", "pacf"]
@@ -31,7 +33,9 @@ def reading(analysis: Analysis) -> Section:
     order = found.order
     parts = (*map(Sentence, found.sentences), Sentence(f"This suggests {order}.", "model"))
     suggested = {"order": list(order[:3]), "seasonal_order": list(order[3:6])}
-    return Section("Reading", parts, data={"reading": found.sentences, "suggested": suggested})
+    adopt = Action("adopt", lambda spec, shown: with_orders(spec, shown, order[:3], order[3:6]))
+    data = {"reading": found.sentences, "suggested": suggested}
+    return Section("Reading", parts, data=data, actions=(adopt,))
 
 
 # As in R, the `acf` command differences only when told to, and searches for no model.

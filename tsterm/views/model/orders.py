@@ -8,6 +8,8 @@ from tsterm.analysis import modelling, orders
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.models.arima.criteria import LABELS, Criterion
 from tsterm.engine.models.arima.order_table import Cell
+from tsterm.spec import edits
+from tsterm.views.actions import Action, Actions
 from tsterm.views.shapes import Column, Heat, HeatCell, Section, Table, Value
 
 DRAFT_SECONDS = 0.04
@@ -60,7 +62,7 @@ def _section(analysis: Analysis, cells: orders.Cells) -> Section:
     numbers = Table(COLUMNS, [_row(cells[at], support.get(at)) for at in sorted(cells)])
     return Section(
         f"Orders · {LABELS[spec.model.criterion]}",
-        (Heat("p", "q", grid, best, current),),
+        (Heat("p", "q", grid, best, current, _adoption),),
         numbers,
         {
             "models": numbers,
@@ -69,6 +71,10 @@ def _section(analysis: Analysis, cells: orders.Cells) -> Section:
             "seasonal_order": order[3:6],
         },
     )
+
+
+def _adoption(p: int, q: int) -> Actions:
+    return (Action("adopt", edits.adopt(p, q)),)
 
 
 def _detail(cell: Cell, kind: Criterion, behind: float) -> tuple[str, ...]:
