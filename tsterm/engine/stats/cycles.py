@@ -43,6 +43,8 @@ def detect_cycle(values: Floats) -> float:
     if period > 1 and gains[cycle, harmonics] < (test.gain(period) or 0):
         return period
     whole = round(cycle)
+    if period not in (1, whole) and test.without(cycle, harmonics).gain(period) is not None:
+        return period
     ratio = test.wave_squares(whole, harmonics) / test.wave_squares(cycle, harmonics)
     is_likely_whole = whole <= LONG or whole % 12 == 0
     if len(test.level) * math.log(ratio) < (CLEARLY_BETTER if is_likely_whole else BETTER):
@@ -60,15 +62,14 @@ def _tallest_waves(level: Floats) -> set[float]:
 
 
 def _may_displace(wave: float, period: int, test: SeasonTest) -> bool:
-    if period == 1:
+    """Keep a short or usual season whose own wave, or harmonic, this is."""
+    harmonic = round(period / wave)
+    if period == 1 or not harmonic or (period not in USUAL and (period > SHORT or harmonic > 1)):
         return True
-    if period > SHORT and period not in USUAL:
-        return True
-    if round(period / wave) > 1:
+    if period > SHORT and harmonic > 1:
         # A long period can be a near multiple of the wave, as 52 is of 10.4.
-        return period > SHORT or period not in USUAL
-    slip = len(test.level) * abs(1 / wave - 1 / period)
-    return round(wave) == period and slip > LEAST_SLIP
+        return True
+    return len(test.level) * abs(1 / wave - harmonic / period) > LEAST_SLIP
 
 
 def _likeliest(test: SeasonTest, cycle: float) -> tuple[float, int]:

@@ -100,7 +100,7 @@ class SeasonTest:
     """Regressions of each value on time and the values before it, with and without a season."""
 
     def __init__(self, level: Floats, present: NDArray[np.bool_]) -> None:
-        self.level = level
+        self.level, self._present = level, present
         lags = min(max(len(level) // 40, 2), 6) if len(level) >= 24 else 1
         self._times = lags + np.flatnonzero(present[lags:])
         past = level[self._times - np.arange(lags, 0, -1)[:, None]]
@@ -118,10 +118,14 @@ class SeasonTest:
 
     def wave_squares(self, cycle: float, harmonics: int) -> float:
         """Return the residual sum of squares beside the sines and cosines of any length."""
-        angles = np.outer(np.arange(1, harmonics + 1), self._times * (2 * np.pi / cycle))
-        waves = np.vstack([np.sin(angles), np.cos(angles)])
-        rows = np.vstack([waves - waves.mean(axis=1, keepdims=True), self._rows])
+        rows = np.vstack([_waves(self._times, cycle, harmonics), self._rows])
         return _unexplained(rows @ rows.T + self._ridge[0, 0] * np.eye(len(rows)))
+
+    def without(self, cycle: float, harmonics: int) -> "SeasonTest":
+        """Return the test of what such waves leave."""
+        waves = _waves(np.arange(len(self.level)), cycle, harmonics).T
+        rest = self.level - waves @ np.linalg.lstsq(waves, self.level)[0]
+        return SeasonTest(detrended(rest)[0], self._present)
 
     def wave_gain(self, cycle: float, harmonics: int) -> float | None:
         """Score such waves as `gain` scores a period. Their length is one more parameter."""
@@ -164,6 +168,13 @@ class SeasonTest:
         if chance * (1 if period in USUAL else n / 2) > FALSE_ALARMS:
             return None
         return spare * math.log(ratio) - 2.5 * terms - 6 * math.log(period)
+
+
+def _waves(times: NDArray[np.intp], cycle: float, harmonics: int) -> Floats:
+    """Return a row for each sine and cosine, about its mean."""
+    angles = np.outer(np.arange(1, harmonics + 1), times * (2 * np.pi / cycle))
+    waves = np.vstack([np.sin(angles), np.cos(angles)])
+    return np.asarray(waves - waves.mean(axis=1, keepdims=True))
 
 
 def _unexplained(gram: Floats) -> float:
