@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tsterm.analysis import cross_validation, modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.backtest import backtest, pinned, signal
+from tsterm.analysis.backtest import backtest, pinned
 from tsterm.analysis.holdout import between, holdout
 from tsterm.analysis.opening import open_series
 from tsterm.data.series import Series
@@ -220,16 +220,6 @@ def test_choices_that_shape_no_forecast_cost_no_new_backtest():
 def test_the_default_work_is_bounded_on_a_long_series():
     at = cross_validation.origins(analyse(walk(0, 1_000_000), "--period 1"))
     assert (at.stops - at.starts).sum() <= cross_validation.POINTS_FITTED
-
-
-def test_the_signal_finds_momentum_and_trades_across_gaps():
-    rng, returns = np.random.default_rng(0), np.zeros(600)
-    for t in range(1, 600):
-        returns[t] = 0.6 * returns[t - 1] + rng.normal(0, 0.01)
-    prices = np.where(np.arange(600) % 40 == 7, np.nan, 50 * np.exp(returns.cumsum()))
-    moments, trading = signal(analyse(prices, "--log --order 1,1,0 --cost 0"))
-    assert trading.hit_range()[0] > 0.55
-    assert trading.holding[-1] == pytest.approx(prices[-1] / prices[moments[0]])
 
 
 @given(st.integers(0, 999), st.integers(12, 60), st.sampled_from([1e-9, 1e12]))

@@ -89,7 +89,7 @@ def test_the_signal_is_for_prices_and_pays_its_costs():
     assert free["lower"] < free["hit_rate"] < free["upper"]
     kept = 0.995 * 0.99 ** (free["trades"] - 1)
     assert 1 + dear["return"] == pytest.approx((1 + free["return"]) * kept)
-    assert "takes no side" in strategy.signal(analyse(PRICES, "--order 0,1,0")).parts[0].text
+    assert "takes no side" in strategy.signal(analyse(PRICES, "--order 0,1,0")).parts[-1].text
     below = replace(PRICES, values=PRICES.values - PRICES.values[-9])
     assert "above zero" in strategy.signal(analyse(below)).parts[0].text
 

@@ -10,8 +10,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
 from tsterm.engine.evaluation.accuracy import Accuracy, Comparison, accuracy, average, compare, held
 from tsterm.engine.evaluation.cross_validation import Trial
-from tsterm.engine.evaluation.origins import Origins, Positions
-from tsterm.engine.risk.strategy import Trading, trade
+from tsterm.engine.evaluation.origins import Origins
 from tsterm.errors import ModelError, TstermError
 from tsterm.spec import arguments
 
@@ -116,18 +115,3 @@ def pinned(analysis: Analysis) -> tuple[list[Rival], dict[str, TstermError]]:
         else:
             rivals.append(analysis.step(_rival, result, pin, trial.median, trial))
     return rivals, left_out
-
-
-def signal(analysis: Analysis) -> tuple[Positions, Trading]:
-    """Trade on each one-step forecast. Return the position of each price traded at, too."""
-    values = analysis.series.values
-    daily = analysis.varied(horizon=1, garch_bands=False)
-    at = cross_validation.origins(daily)
-    moments = np.append(at.stops - 1, len(values) - 1)
-    if values[moments].min() <= 0:
-        raise ModelError(
-            "Returns need prices above zero, and the backtest meets one that is not.",
-            hint="Choose a range without it.",
-        )
-    forecasts = cross_validation.trial(daily, at).median[:, 0]
-    return moments, trade(values[moments], forecasts, analysis.spec.backtest.cost / 10_000)

@@ -1,8 +1,9 @@
 """How past forecasts are made and compared."""
 
 from dataclasses import dataclass
+from typing import Literal
 
-from tsterm.spec.notation import number, text, whole
+from tsterm.spec.notation import choice, number, text, whole
 from tsterm.spec.option import option
 
 
@@ -21,3 +22,13 @@ class BacktestSpec:
     )
     """Each is written as its options, so a blank one is the automatic model."""
     cost: float = option(5.0, number(0, 1_000, "BP"), "basis points paid on each trade")
+    reselect: int | None = option(
+        None,
+        whole(1, 10_000_000),
+        "let the trading strategy choose its order again every N steps; 1 for each window",
+    )
+    sizing: Literal["equal", "volatility"] = option(
+        "equal",
+        choice("equal", "volatility"),
+        "the strategy's positions: all one size, or smaller when the forecast volatility is high",
+    )

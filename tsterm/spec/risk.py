@@ -9,8 +9,8 @@ from tsterm.spec.option import option
 
 @dataclass(frozen=True)
 class RiskSpec:
-    garch: Literal["arch", "garch", "gjr"] = option(
-        "garch", choice("arch", "garch", "gjr"), "the model of volatility"
+    garch: Literal["constant", "arch", "garch", "gjr", "egarch"] = option(
+        "garch", choice("garch", "gjr", "egarch", "arch", "constant"), "the model of volatility"
     )
     errors: Literal["normal", "t"] = option(
         "normal", choice("normal", "t"), "the distribution of its shocks"

@@ -4,9 +4,9 @@ from arch import arch_model
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.engine.risk.garch_data import garch_noise
-from tsterm.engine.risk import garch as module
-from tsterm.engine.risk.garch import fit_garch, standard_errors
+from tests.engine.risk.garch_data import TYPICAL, garch_noise
+from tsterm.engine.risk import estimation as module
+from tsterm.engine.risk.estimation import fit_garch, standard_errors
 from tsterm.engine.stats.residuals import normality
 from tsterm.errors import ModelError
 
@@ -63,6 +63,38 @@ def test_simulated_shocks_have_the_forecast_variance():
     garch = fit_garch(garch_noise(2000)[0], "gjr", "t")
     shocks = garch.shocks(15, 40_000, np.random.default_rng(0))
     assert shocks.var(axis=1) == pytest.approx(garch.variances(15), rel=0.05)
+
+
+@pytest.mark.parametrize(
+    ("kind", "process"),
+    [
+        ("constant", {"vol": "Constant"}),
+        ("gjr", {"o": 1}),
+        ("egarch", {"vol": "EGARCH", "o": 1}),
+    ],
+)
+def test_likelihood_criteria_and_filtering_equal_those_of_arch(kind, process):
+    noise = 3 * garch_noise(1500, TYPICAL | {"alpha1": 0.06, "gamma1": 0.12, "nu": 8})[0]
+    model = arch_model(noise, mean="Zero", dist="t", **process)
+    theirs, ours = model.fit(disp="off", last_obs=1000), fit_garch(noise[:1000], kind, "t")
+    assert (ours.loglik, ours.score("aic"), ours.score("bic")) == pytest.approx(
+        (theirs.loglikelihood, theirs.aic, theirs.bic), abs=0.01
+    )
+    assert list(ours.estimates.values()) == pytest.approx(theirs.params.tolist(), rel=0.01)
+    assert list(standard_errors(ours).values()) == pytest.approx(theirs.std_err.tolist(), 0.05)
+    later = theirs.forecast(start=999).variance.to_numpy()[:-1, 0]
+    assert ours.continued(noise[1000:]).volatility ** 2 == pytest.approx(later, rel=0.005)
+
+
+def test_egarch_forecasts_equal_the_simulations_of_arch():
+    noise = garch_noise(1500, TYPICAL | {"alpha1": 0.06, "gamma1": 0.12})[0]
+    theirs = arch_model(noise, mean="Zero", vol="EGARCH", o=1).fit(disp="off")
+    draw = np.random.default_rng(0).standard_normal
+    ahead = theirs.forecast(horizon=30, method="simulation", simulations=20_000, rng=draw)
+    ours, psi = fit_garch(noise, "egarch"), np.arange(1.0, 31)
+    assert ours.variances(30) == pytest.approx(ahead.variance.iloc[-1], rel=0.015)
+    assert ours.accumulated(psi) == pytest.approx(np.convolve(psi**2, ours.variances(30))[:30])
+    assert ours.leverage > 0
 
 
 def test_t_errors_that_fit_have_normal_scores():

@@ -8,7 +8,7 @@ from tests.engine.risk.garch_data import TYPICAL, garch_noise
 from tsterm.data.series import Series
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.preparation import ArimaSpec
-from tsterm.engine.risk.garch import fit_garch
+from tsterm.engine.risk.estimation import fit_garch
 from tsterm.engine.risk.garch_bands import GarchForecast
 
 

@@ -13,7 +13,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.engine.models.arima.order import difference
 from tsterm.engine.models.arima.preparation import LONGEST_SEARCHED
 from tsterm.engine.models.arima.roots import factorise
-from tsterm.engine.risk import garch
+from tsterm.engine.risk import estimation
 from tsterm.engine.stats.correlation import correlogram, default_lags
 from tsterm.engine.stats.identification import season_persists
 from tsterm.engine.stats.mean import mean_intervals
@@ -188,7 +188,7 @@ def _add_terms(analysis: Analysis) -> Advice | None:
 
 def _follow_volatility(analysis: Analysis) -> Advice | None:
     errors = latest(diagnosis.errors(analysis))
-    if analysis.spec.risk.garch_bands or len(errors) < garch.FEWEST:
+    if analysis.spec.risk.garch_bands or len(errors) < estimation.FEWEST:
         return None
     test = diagnosis.arch_lm(analysis)
     if test is None or test.p_value > 0.001:

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -14,7 +14,8 @@ from tsterm.engine.evaluation.origins import Origins
 from tsterm.engine.models.base import Fitted
 from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.progress import Progress
-from tsterm.engine.risk.garch import Errors, Garch, Kind, fit_garch
+from tsterm.engine.risk.estimation import fit_garch
+from tsterm.engine.risk.garch import Errors, Garch, Kind
 from tsterm.engine.risk.garch_bands import GarchForecast
 from tsterm.errors import ModelError, TstermError
 
@@ -160,6 +161,4 @@ def _volatility(
             trial.garch_failures[row] = failure
             return None
     news = residuals[origins.stops[row - 1] - origins.stops[row] :]
-    for shock in news[~np.isnan(news), None]:
-        garch = replace(garch, residuals=shock, volatility=np.sqrt(garch.variances(1)))
-    return garch
+    return garch.continued(news)

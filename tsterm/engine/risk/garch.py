@@ -1,27 +1,44 @@
-"""ARCH, GARCH and GJR-GARCH on a model's residuals, estimated by the `arch` package.
+"""Models of the variance of a model's residuals, estimated by the `arch` package.
 
     σ²[t] = ω + (α + γ·[ε[t-1] < 0])·ε²[t-1] + β·σ²[t-1]
 
-ARCH (Engle, 1982) has β = γ = 0 and GARCH (Bollerslev, 1986) has γ = 0. With γ, a fall may move
-the variance more than a rise (Glosten, Jagannathan and Runkle, 1993).
+A constant variance has only ω, ARCH (Engle, 1982) adds α and GARCH (Bollerslev, 1986) adds β. With
+γ, a fall may move the variance more than a rise (Glosten, Jagannathan and Runkle, 1993). EGARCH
+(Nelson, 1991) does the same for its log, from the standardised residuals z = ε/σ:
+
+    ln σ²[t] = ω + α·(|z[t-1]| − √(2/π)) + γ·z[t-1] + β·ln σ²[t-1]
 """
 
 import math
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, replace
+from typing import Literal, Self
 
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.errors import ModelError
+from tsterm.engine.models.arima.criteria import Criterion, criterion
 
-Kind = Literal["arch", "garch", "gjr"]
+Kind = Literal["constant", "arch", "garch", "gjr", "egarch"]
 Errors = Literal["normal", "t"]
 
-LABELS = {"arch": "ARCH(1)", "garch": "GARCH(1,1)", "gjr": "GJR-GARCH(1,1)"}
-FEWEST = 50
-MOST = 20_000
-"""The parameters are estimated on at most so many residuals, the latest."""
+LABELS: dict[Kind, str] = {
+    "constant": "constant variance",
+    "arch": "ARCH(1)",
+    "garch": "GARCH(1,1)",
+    "gjr": "GJR-GARCH(1,1)",
+    "egarch": "EGARCH(1,1)",
+}
+NEVER_FADES = 0.9995
+"""From this persistence on, the half-life is longer than most series."""
+LEAST_REACTION = 1e-3
+"""A smaller weight on the last shock is the optimiser's way of writing zero."""
+MEAN_SIZE = math.sqrt(2 / math.pi)
+"""E|z| for normal errors. `arch` subtracts it whatever their distribution."""
+LARGEST_LOG_STEP = 20.0
+"""EGARCH turns one wild residual into an overflow, unless its effect on ln σ² stops somewhere."""
+QUANTILES = 4096
+"""EGARCH's expectations are means over so many quantiles of the errors. Over the whole of
+Student's t they would be infinite."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,18 +47,25 @@ class Garch:
 
     kind: Kind
     estimates: dict[str, float]
-    """omega and alpha1, then gamma1, beta1 and nu where the model has them."""
+    """omega, then alpha1, gamma1, beta1 and nu where the model has them."""
     residuals: Floats
     volatility: Floats
     """The standard deviation of each residual, given the earlier ones; NaN where it is NaN."""
+    loglik: float
+    n: int
+    """How many residuals the estimates and the likelihood rest on."""
 
     @property
     def name(self) -> str:
         return LABELS[self.kind]
 
     @property
+    def errors(self) -> Errors:
+        return "t" if "nu" in self.estimates else "normal"
+
+    @property
     def label(self) -> str:
-        return f"{self.name} with {'normal' if math.isinf(self.dof) else 'Student-t'} errors"
+        return f"{self.name} with {'Student-t' if self.errors == 't' else 'normal'} errors"
 
     @property
     def dof(self) -> float:
@@ -73,12 +97,17 @@ class Garch:
     def reacts(self) -> bool:
         """Whether shocks move the variance at all. If not, β and the persistence mean nothing."""
         _, alpha, gamma, _ = self._terms
-        return alpha + gamma / 2 > 1e-3
+        return max(abs(alpha), abs(gamma)) > LEAST_REACTION
+
+    @property
+    def leverage(self) -> float:
+        """Above zero if a fall raises the variance more than a rise does."""
+        return self.estimates.get("gamma1", 0.0)
 
     @property
     def half_life(self) -> float | None:
         """Steps until half of a shock to the variance is gone; None if it all but never fades."""
-        if self.persistence > 0.9995:
+        if self.persistence > NEVER_FADES:
             return None
         return math.log(0.5) / math.log(max(self.persistence, 1e-12))
 
@@ -87,45 +116,64 @@ class Garch:
         """The volatility that forecasts return to, if there is one."""
         if self.half_life is None:
             return None
-        return math.sqrt(self.estimates["omega"] / (1 - self.persistence))
+        # After 30 half-lives, a billionth of today's excess is left.
+        return math.sqrt(self.variances(2 + math.ceil(30 * self.half_life))[-1])
+
+    @property
+    def next_variance(self) -> float:
+        last = np.flatnonzero(~np.isnan(self.residuals))[-1:]
+        return float(self._advance(self.volatility[last] ** 2, self.residuals[last])[0])
+
+    def score(self, kind: Criterion) -> float:
+        """Return a criterion that counts the variance model's own parameters."""
+        return criterion(kind, self.loglik, len(self.estimates), self.n)
 
     def variances(self, steps: int) -> Floats:
         """Return the expected variance of each of the next residuals."""
         decay = self.persistence ** np.arange(steps, dtype=float)
         earlier = np.cumsum(decay) - decay
-        return np.asarray(self._next_variance * decay + self.estimates["omega"] * earlier)
+        return np.asarray(self.next_variance * decay + self.estimates["omega"] * earlier)
 
     def accumulated(self, psi: Floats) -> Floats:
-        """Return the variance of the forecast error Σ ψ[j]·ε[h-j] at each step h.
+        """Return the variance of the forecast error at each step h: Σ ψ²[j]·E σ²[h-j]."""
+        variances = self.variances(len(psi))
+        # Only the variances that have yet to settle need a convolution.
+        excess = variances - variances[-1]
+        unsettled = np.flatnonzero(np.abs(excess) > 1e-12 * variances[-1]).max(initial=0) + 1
+        settled = variances[-1] * np.cumsum(psi**2)
+        return np.asarray(settled + np.convolve(psi**2, excess[:unsettled])[: len(psi)])
 
-        It is V[h] = Σ ψ²[j]·E σ²[h-j] = ψ²[h]·σ²[0] + ω·Σ(j<h) ψ²[j] + persistence·V[h-1].
+    def shocks(
+        self, steps: int, count: int, rng: np.random.Generator, variance: float | None = None
+    ) -> Floats:
+        """Simulate residuals, a row a step and a column a path.
+
+        The first has the given variance, or that of the next residual.
         """
-        from scipy.signal import lfilter
-
-        earlier = np.cumsum(psi**2) - psi**2
-        added = psi**2 * self._next_variance + self.estimates["omega"] * earlier
-        return np.asarray(lfilter([1.0], [1.0, -self.persistence], added))
-
-    def shocks(self, steps: int, count: int, rng: np.random.Generator) -> Floats:
-        """Simulate future residuals, a row a step and a column a path."""
         if math.isinf(self.dof):
             shocks = rng.standard_normal((steps, count))
         else:
             shocks = rng.standard_t(self.dof, (steps, count)) * math.sqrt(1 - 2 / self.dof)
-        variance = np.full(count, self._next_variance)
+        variances = np.full(count, self.next_variance if variance is None else variance)
         for row in shocks:
-            row *= np.sqrt(variance)
-            variance = self._advance(variance, row)
+            row *= np.sqrt(variances)
+            variances = self._advance(variances, row)
         return shocks
+
+    def continued(self, residuals: Floats) -> Self:
+        """Return the same estimates run on through later residuals, and holding only those."""
+        present = np.flatnonzero(~np.isnan(residuals))
+        if not len(present):
+            return self
+        variances, variance = np.full(len(residuals), np.nan), np.array(self.next_variance)
+        for at in present:
+            variances[at] = variance
+            variance = self._advance(variance, residuals[at])
+        return replace(self, residuals=residuals, volatility=np.sqrt(variances))
 
     @property
     def _terms(self) -> list[float]:
         return [self.estimates.get(name, 0.0) for name in ("omega", "alpha1", "gamma1", "beta1")]
-
-    @property
-    def _next_variance(self) -> float:
-        last = np.flatnonzero(~np.isnan(self.residuals))[-1:]
-        return float(self._advance(self.volatility[last] ** 2, self.residuals[last])[0])
 
     def _advance(self, variance: Floats, shock: Floats) -> Floats:
         omega, alpha, gamma, beta = self._terms
@@ -134,35 +182,37 @@ class Garch:
         return omega + weight * shock**2 + beta * variance
 
 
-def fit_garch(residuals: Floats, kind: Kind = "garch", errors: Errors = "normal") -> Garch:
-    """Fit by maximum likelihood. The recursion steps over gaps."""
-    present = ~np.isnan(residuals)
-    scaled, unit = _scaled(residuals)
-    with np.errstate(all="ignore"):
-        result = _maximise(_model(scaled[-MOST:], kind, errors))
-        if len(scaled) > MOST:
-            result = _model(scaled, kind, errors).fix(result.params)
-    volatility = np.full(len(residuals), np.nan)
-    volatility[present] = result.conditional_volatility * unit
-    # Rounding puts an estimate that stopped a hair from its bound of zero on it.
-    estimates = {_name(name): round(float(value), 8) + 0.0 for name, value in result.params.items()}
-    estimates["omega"] *= unit**2
-    return Garch(kind, estimates, residuals, volatility)
+class Egarch(Garch):
+    @property
+    def persistence(self) -> float:
+        """The share of today's excess log variance that is left a step later: β."""
+        return min(self.estimates["beta1"], 1.0)
 
+    @property
+    def leverage(self) -> float:
+        return -self.estimates["gamma1"]
 
-def standard_errors(garch: Garch) -> dict[str, float]:
-    """Return Bollerslev-Wooldridge robust standard errors; NaN where the likelihood is flat."""
-    scaled, unit = _scaled(garch.residuals)
-    units = np.array([unit**2 if name == "omega" else 1.0 for name in garch.estimates])
-    model = _model(scaled[-MOST:], garch.kind, "t" if "nu" in garch.estimates else "normal")
-    estimates = np.array(list(garch.estimates.values())) / units
-    with np.errstate(all="ignore"):
-        try:
-            se = np.sqrt(np.diag(model.fix(estimates).model.compute_param_cov(estimates)))
-        except (np.linalg.LinAlgError, ValueError):
-            # An estimate on the edge of its range has no curvature on one side.
-            se = np.full(len(units), np.nan)
-    return dict(zip(garch.estimates, (se * units).tolist(), strict=True))
+    def variances(self, steps: int) -> Floats:
+        """Each later shock z multiplies the expected variance by E exp(βʲ·news(z))."""
+        news = self._news(quantile((np.arange(QUANTILES) + 0.5) / QUANTILES, self.dof))
+        shares = np.linspace(0, 1, 129)
+        growth = np.log(np.exp(np.outer(shares, news)).mean(axis=1))
+        decay = self.persistence ** np.arange(steps, dtype=float)
+        # Growth is nearly linear in the square of the share, once its slope at zero is taken out.
+        curved = np.interp(decay**2, shares**2, growth - shares * news.mean())
+        added = (self.estimates["omega"] + news.mean()) * decay + curved
+        logs = math.log(self.next_variance) * decay + np.cumsum(added) - added
+        return np.asarray(np.exp(np.minimum(logs, logs[0] + LARGEST_LOG_STEP)))
+
+    def _news(self, z: Floats) -> Floats:
+        _, alpha, gamma, _ = self._terms
+        news = alpha * (np.abs(z) - MEAN_SIZE) + gamma * z
+        return np.asarray(np.clip(news, -LARGEST_LOG_STEP, LARGEST_LOG_STEP))
+
+    def _advance(self, variance: Floats, shock: Floats) -> Floats:
+        omega, _, _, beta = self._terms
+        logs = omega + self._news(shock / np.sqrt(variance)) + beta * np.log(variance)
+        return np.asarray(np.exp(np.clip(logs, -700, 700)))
 
 
 def quantile(probability: float | Floats, dof: float | Floats) -> Floats:
@@ -170,44 +220,3 @@ def quantile(probability: float | Floats, dof: float | Floats) -> Floats:
     from scipy.special import stdtrit
 
     return np.asarray(stdtrit(dof, probability) * np.sqrt(1 - 2 / dof))
-
-
-def _scaled(residuals: Floats) -> tuple[Floats, float]:
-    """Return the residuals present in units of their root mean square, and that unit."""
-    present = residuals[~np.isnan(residuals)]
-    if len(present) < FEWEST:
-        raise ModelError(
-            f"A volatility model needs at least {FEWEST} residuals, and there are {len(present)}.",
-            hint="Load a longer series.",
-        )
-    unit = float(np.sqrt(np.mean(present[-MOST:] ** 2)))
-    if not unit:
-        raise ModelError(
-            "The model fits exactly, so there is no volatility to describe.",
-            hint="Load a series with noise in it.",
-        )
-    return present / unit, unit
-
-
-def _model(scaled: Floats, kind: Kind, errors: Errors) -> Any:
-    from arch import arch_model
-
-    asymmetric, lagged = int(kind == "gjr"), int(kind != "arch")
-    return arch_model(scaled, mean="Zero", p=1, o=asymmetric, q=lagged, dist=errors, rescale=False)
-
-
-def _maximise(model: Any) -> Any:
-    # SLSQP can stall against a constraint, where a looser tolerance lets it stop.
-    for tolerance in (None, 1e-3, 1e-1):
-        result = model.fit(disp="off", show_warning=False, tol=tolerance)
-        if result.convergence_flag == 0:
-            return result
-    raise ModelError(
-        "The volatility model did not converge on these residuals.",
-        hint="Try the other error distribution, or allow for outliers.",
-    )
-
-
-def _name(name: str) -> str:
-    """Turn arch's `alpha[1]` into `alpha1`."""
-    return name.replace("[", "").replace("]", "")

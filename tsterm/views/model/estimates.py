@@ -1,5 +1,6 @@
-"""Estimates with their 95% intervals, as a table and as JSON."""
+"""Estimates with their 95% intervals and p-values, as a table and as JSON."""
 
+import math
 from collections.abc import Iterable
 
 from tsterm.engine.stats.correlation import Z95
@@ -11,14 +12,20 @@ COLUMNS = (
     Column("se", "s.e."),
     Column("lower", "95% from", optional=True),
     Column("upper", "to", optional=True),
+    Column("p_value", "p", "p_value"),
 )
 
 
 def estimates_table(terms: Iterable[tuple[str, float, float]]) -> Table:
     """Take each term's name, estimate and standard error. One that may be zero is muted."""
-    rows = [(name, x, se, x - Z95 * se, x + Z95 * se) for name, x, se in terms]
-    tones: list[Tone] = ["muted" if lower < 0 < upper else "plain" for *_, lower, upper in rows]
+    rows = [(name, x, se, x - Z95 * se, x + Z95 * se, _p_value(x, se)) for name, x, se in terms]
+    tones: list[Tone] = ["muted" if lower < 0 < upper else "plain" for *_, lower, upper, _ in rows]
     return Table(COLUMNS, rows, tones)
+
+
+def _p_value(estimate: float, se: float) -> float:
+    """Test for zero by the normal distribution, as R's `coeftest` does for a likelihood fit."""
+    return math.erfc(abs(estimate) / se / math.sqrt(2)) if se > 0 else math.nan
 
 
 def by_name(table: Table) -> dict[object, dict[str, object]]:

@@ -12,7 +12,7 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.forecast import Forecast
 from tsterm.views import future_steps
 from tsterm.views.model.fit import model_data, model_notes
-from tsterm.views.risk.value_at_risk import crossing_data, crossing_in_words
+from tsterm.views.risk.threshold import crossing_data, crossing_in_words
 from tsterm.views.shapes import (
     Band,
     Chart,

@@ -13,7 +13,16 @@ VIEWS = (
         cost=Cost.SLOW,
     ),
     View(
-        "value_at_risk.value_at_risk",
+        "variance_models.table",
+        "Models",
+        "GARCH; AIC, AICc, BIC",
+        "volatility",
+        name="volatility.models",
+        behind="volatility.coefficients",
+        cost=Cost.MANY_FITS,
+    ),
+    View(
+        "value_at_risk.section",
         "Value at risk",
         "Value at risk",
         "volatility",
@@ -21,7 +30,7 @@ VIEWS = (
         cost=Cost.SLOW,
     ),
     View(
-        "value_at_risk.threshold",
+        "threshold.threshold",
         "Threshold",
         "Bands",
         "volatility",

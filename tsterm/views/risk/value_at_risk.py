@@ -1,140 +1,129 @@
-"""How far the series may move: value at risk, and the chance of crossing a threshold."""
+"""How far the series may fall, and how the same limits did when they were made in advance."""
 
-import numpy as np
 
-from tsterm.analysis import forecasting, modelling, risk
+
+from tsterm.analysis import modelling, risk, value_at_risk
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine.models.paths import Crossing
-from tsterm.engine.risk.value_at_risk import Tail
+from tsterm.analysis.value_at_risk import Limit
+from tsterm.data.series import Series
+from tsterm.engine.risk.value_at_risk import Record
+from tsterm.engine.risk.walk_forward import tested
+from tsterm.errors import DataError, ModelError
 from tsterm.views import future_steps
 from tsterm.views.risk.volatility import display_unit
 from tsterm.views.shapes import Axis, Chart, Column, Line, Points, Section, Sentence, Table, Value
 
-CHANCES = (0.5, 0.2, 0.05)
-TAIL_COLUMNS = (
+FALSE_ALARMS = 0.05
+"""The chance, shared by all the tests, that sound limits are said to have failed."""
+LEAST_EXPECTED = 2.5
+"""With fewer breaches expected, a limit that is twice too loose would often pass."""
+RECENT = 250
+"""The steps on show at first: a year of trading days."""
+COLUMNS = (
     Column("level"),
     Column("value_at_risk", "VaR"),
     Column("expected_shortfall", "ES"),
     Column("loss", "VaR", "percent"),
     Column("shortfall_loss", "ES", "percent"),
-    Column("breaches"),
-    Column("expected"),
+    Column("breaches", "broke"),
+    Column("expected", "due"),
     Column("coverage_p", "Kupiec p", "p_value", optional=True),
     Column("independence_p", "cluster p", "p_value", optional=True),
+    Column("steps"),
 )
 
 
-def value_at_risk(analysis: Analysis) -> Section:
-    """The next value's lower tail, and how the same limit did on the past residuals."""
-    series, garch, tails = analysis.series, risk.garch(analysis), risk.tails(analysis)
+def section(analysis: Analysis) -> Section:
+    """The lower tail one step and one horizon ahead, with its record."""
+    analysis = risk.basis(analysis)
+    series, garch = analysis.series, risk.garch(analysis)
+    near, far, notes = value_at_risk.limits(analysis, 1), [], []
+    if (steps := modelling.horizon(analysis)) > 1:
+        try:
+            far = value_at_risk.limits(analysis, steps)
+        except (DataError, ModelError) as refusal:
+            notes.append(str(refusal))
+    limits = [*near, *far]
+    parts: list[Chart | Table | Sentence] = [_shown(limits), _verdict(analysis, limits)]
+    parts += [_meaning(series, limit) for limit in (near[-1], *far[-1:])]
+    if record := near[-1].record:
+        path = value_at_risk.past(analysis)
+        parts.append(_chart(analysis, near[-1].level, record))
+        notes.append(
+            f"Breaches are counted from {series.label(path.first)} on, against limits from "
+            f"{path.model.label} and {garch.name} as estimated on earlier values alone."
+        )
+    data = {"value_at_risk": _table(near), "value_at_risk_ahead": _table(far), "notes": notes}
+    return Section(f"Value at risk · {garch.name}", tuple(parts), _table(limits), data)
+
+
+def _table(limits: list[Limit]) -> Table:
+    return Table(COLUMNS, [_row(limit) for limit in limits])
+
+
+def _row(limit: Limit) -> tuple[Value, ...]:
+    tail, loss, record = limit.tail, limit.loss, limit.record
+    losses = (loss.floor, loss.shortfall) if loss else (None, None)
+    past: tuple[Value, ...] = (0, 0.0, None, None)
+    if record:
+        past = record.breaches, record.expected, record.coverage_p, record.independence_p
+    return limit.level, tail.floor, tail.shortfall, *losses, *past, limit.steps
+
+
+def _shown(limits: list[Limit]) -> Table:
+    """Give losses in percent where there are any, and else the values themselves."""
+    kept = [*((3, 4) if limits[0].loss else (1, 2)), 5, 6, 7, 8]
+    rows = []
+    for limit in limits:
+        cells = [cell if at < 5 or limit.record else None for at, cell in enumerate(_row(limit))]
+        rows.append((limit.steps, f"{limit.level:g}%", *(cells[at] for at in kept)))
+    return Table((COLUMNS[-1], COLUMNS[0], *(COLUMNS[at] for at in kept)), rows)
+
+
+def _meaning(series: Series, limit: Limit) -> Sentence:
+    when = f"by {future_steps.label(series, limit.steps - 1)}"
+    if loss := limit.loss:
+        worse, mean = f"losing over {loss.floor:.1%} {when}", f"{loss.shortfall:.1%}"
+    else:
+        worse = f"a value under {future_steps.figure(limit.tail.floor)} {when.replace('by', 'at')}"
+        mean = future_steps.figure(limit.tail.shortfall)
+    return Sentence(f"A {100 - limit.level:g}% chance of {worse}; if so, {mean} on average.")
+
+
+def _chart(analysis: Analysis, level: float, record: Record) -> Chart:
+    series, path = analysis.series, value_at_risk.past(analysis)
     factor, unit = display_unit(analysis)
-    last, worst = float(series.values[-1]), tails[-1]
-    as_loss = last > 0 and (series.is_price or modelling.transform(analysis).lam == 0)
-    rows = [_tail_row(tail, last if as_loss else None) for tail in tails]
-    table = Table(TAIL_COLUMNS, rows)
-    kept = [*((3, 4) if as_loss else (1, 2)), *range(5, len(TAIL_COLUMNS))]
-    shown = Table(
-        (TAIL_COLUMNS[0], *(TAIL_COLUMNS[i] for i in kept)),
-        [(f"{row[0]:g}%", *(row[i] for i in kept)) for row in rows],
-    )
-    x = np.arange(float(len(series)))
+    at = tested(path)
+    x, errors = at.astype(float), factor * path.errors[at]
     layers = (
-        Line(x, factor * garch.residuals, "muted"),
-        Line(x, factor * worst.limits, "model", f"{worst.level:g}% VaR"),
-        Points(x[worst.breaches], factor * garch.residuals[worst.breaches], "bad", "breach"),
+        Line(x, errors, "muted"),
+        Line(x, factor * record.limits, "model", f"{level:g}% VaR"),
+        Points(x[record.breached], errors[record.breached], "bad", "breach"),
     )
-    meaning = Sentence(
-        f"A {100 - worst.level:g}% chance of a value under {future_steps.figure(worst.floor)}; "
-        f"if so, {future_steps.figure(worst.shortfall)} on average."
-    )
-    caption = f"residuals, {unit}" if unit else "residuals"
-    chart = Chart(
-        layers, Axis("time", series.times), caption, opening=future_steps.recent(series, 250)
-    )
-    notes = ["Past breaches are counted on the data that the model was fitted to."]
-    return Section(
-        f"Value at risk · next {series.calendar.unit}",
-        (chart, shown, _record(analysis, tails), meaning),
-        table,
-        {"value_at_risk": table, "notes": notes},
+    opening = float(max(x[0], x[-1] - RECENT)), float(x[-1])
+    return Chart(
+        layers, Axis("time", series.times), f"errors{f', {unit}' * bool(unit)}", opening=opening
     )
 
 
-def _tail_row(tail: Tail, last: float | None) -> tuple[Value, ...]:
-    losses = [1 - value / last if last else None for value in (tail.floor, tail.shortfall)]
-    record = len(tail.breaches), tail.expected, tail.coverage_p, tail.independence_p
-    return tail.level, tail.floor, tail.shortfall, *losses, *record
-
-
-def _record(analysis: Analysis, tails: list[Tail]) -> Sentence:
-    """Judge the past breaches. The tests share one 5% risk of a false alarm."""
-    limit = 0.05 / (2 * len(tails))
-    tail = min(tails, key=lambda tail: tail.coverage_p)
-    if tail.coverage_p < limit and len(tail.breaches) > tail.expected:
+def _verdict(analysis: Analysis, limits: list[Limit]) -> Sentence:
+    records = {limit: limit.record for limit in limits if limit.record}
+    if not records:
+        return Sentence("The series is too short to test these limits out of sample.", "muted")
+    alarm = FALSE_ALARMS / (2 * len(records))
+    limit, record = min(records.items(), key=lambda pair: pair[1].coverage_p)
+    which = f"the {limit.level:g}% limit for {future_steps.span(analysis.series, limit.steps)}"
+    if record.coverage_p < alarm and record.breaches > record.expected:
         remedy = ": try t errors (E)" if analysis.spec.risk.errors == "normal" else ""
-        return Sentence(f"{tail.level:g}% broke too often{remedy}.", "bad", "--errors t")
-    if tail.coverage_p < limit:
-        return Sentence(f"The {tail.level:g}% limit was more cautious than it need be.", "warn")
-    if min(tail.independence_p for tail in tails) < limit:
-        return Sentence("Breaches came about as often as promised, but in clusters.", "warn")
-    if tails[-1].expected < 2.5:
+        return Sentence(f"Out of sample, {which} broke too often{remedy}.", "bad", "--errors t")
+    if record.coverage_p < alarm:
+        return Sentence(f"Out of sample, {which} was more cautious than it need be.", "warn")
+    if min(each.independence_p for each in records.values()) < alarm:
+        return Sentence(
+            "Out of sample, breaches were as rare as due, but came in clusters.", "warn"
+        )
+    if min(each.expected for at, each in records.items() if at.steps == 1) < LEAST_EXPECTED:
         return Sentence("The series is too short to test these limits well.", "muted")
-    if min(min(tail.coverage_p, tail.independence_p) for tail in tails) < 0.05:
-        return Sentence("In sample, the limits roughly held.")
-    return Sentence("In sample, the limits held.", "good")
-
-
-def threshold(analysis: Analysis) -> Section:
-    """The chance of crossing the threshold by each step; without one, the levels within reach."""
-    series, steps = analysis.series, modelling.horizon(analysis)
-    title = f"Threshold · {future_steps.span(series, steps)}"
-    if analysis.spec.forecast.threshold is None:
-        return _reach(analysis, title)
-    crossing = forecasting.crossing(analysis, analysis.spec.forecast.threshold)
-    line = Line(
-        future_steps.positions(series, steps), np.append(0, 100 * crossing.by_step), "model"
-    )
-    chart = Chart((line,), future_steps.axis(series, steps), "% chance of having crossed")
-    rows = list(zip(future_steps.times(series, steps), crossing.by_step.tolist(), strict=True))
-    table = Table((Column("time"), Column("chance", style="percent")), rows)
-    data = {"threshold": crossing_data(analysis, crossing)}
-    return Section(title, (crossing_in_words(analysis, crossing), chart), table, data)
-
-
-def _reach(analysis: Analysis, title: str) -> Section:
-    paths = forecasting.paths(analysis)
-    dips, peaks, chances = paths.min(axis=0), paths.max(axis=0), np.linspace(0.01, 0.99, 99)
-    curves = (
-        Line(np.quantile(dips, chances), 100 * chances, "other", "dips to"),
-        Line(np.quantile(peaks, chances), 100 * (1 - chances), "model", "peaks at"),
-    )
-    table = Table(
-        (Column("chance", style="percent"), Column("low", "dips to"), Column("high", "peaks at")),
-        [(p, float(np.quantile(dips, p)), float(np.quantile(peaks, 1 - p))) for p in CHANCES],
-    )
-    hint = Sentence("Set a threshold (!) for a date.", "muted", "--threshold")
-    return Section(title, (hint, Chart(curves, caption="% chance"), table), table, {"reach": table})
-
-
-def crossing_in_words(analysis: Analysis, crossing: Crossing) -> Sentence:
-    series, chance = analysis.series, crossing.chance
-    odds = "Under 1%" if chance < 0.01 else "Over 99%" if chance > 0.99 else f"{chance:.0%}"
-    text = (
-        f"{odds} chance of {'rising' if crossing.rising else 'falling'} to "
-        f"{crossing.threshold:,.10g} within {future_steps.span(series, len(crossing.by_step))}"
-    )
-    if chance >= 0.01 and (step := crossing.step(0.5)) is not None:
-        text += f"{'; if so' if chance <= 0.99 else ''}, around {future_steps.label(series, step)}"
-    return Sentence(f"{text}.", "warn" if chance >= 0.5 else "plain")
-
-
-def crossing_data(analysis: Analysis, crossing: Crossing) -> dict[str, Value]:
-    """`time` is the median time of the paths that cross; four in five fall between the others."""
-    times = future_steps.times(analysis.series, len(crossing.by_step))
-    steps = {"time": crossing.step(0.5), "early": crossing.step(0.1), "late": crossing.step(0.9)}
-    return {
-        "value": crossing.threshold,
-        "direction": "up" if crossing.rising else "down",
-        "probability": crossing.chance,
-        **{key: None if step is None else times[step] for key, step in steps.items()},
-    }
+    if min(min(each.coverage_p, each.independence_p) for each in records.values()) < FALSE_ALARMS:
+        return Sentence("Out of sample, the limits roughly held.")
+    return Sentence("Out of sample, the limits held.", "good")

@@ -104,6 +104,25 @@ class Fit:
         scaled = np.where(self.problem.data.gaps < 0, errors / np.sqrt(variances), np.nan)
         return np.concatenate([np.full(self.order.lost, np.nan), scaled * (not self.problem.exact)])
 
+    @property
+    def innovations(self) -> Floats:
+        """Each value less its forecast from the earlier ones; NaN where `residuals` is."""
+        errors = np.concatenate([np.full(self.order.lost, np.nan), self._predict(self._errors)[0]])
+        return np.where(np.isnan(self.residuals), np.nan, errors)
+
+    def applied(self, values: Floats, terms: Mapping[str, Floats]) -> "Fit":
+        """Return the same coefficients and variance on other values, with nothing estimated."""
+        problem = prepare(values, self.order, terms)
+        slopes = dict(zip(self.problem.terms, self.slopes.tolist(), strict=True))
+        changes = (
+            np.array([slopes[name] for name in terms]) - problem.slopes
+        ) / problem.slope_units
+        point = [*self.optimum.point[: self.order.n_arma], *changes.tolist()]
+        optimum = problem.optimise(self.order, point, steps=0)
+        squares = (self._sigma / problem.scale) ** 2 * (problem.n - len(point))
+        converged = self.optimum.converged
+        return Fit(problem, optimum._replace(point=point, squares=squares, converged=converged))
+
     def forecast(
         self, steps: int, future_terms: Mapping[str, Floats] | None = None
     ) -> tuple[Floats, Floats]:

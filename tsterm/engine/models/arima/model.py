@@ -1,6 +1,6 @@
 """A seasonal ARIMA model with its transform and regression, forecasting in the data's units."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.arima.fit import Fit, fit_arima
@@ -59,10 +59,23 @@ class FittedArima(Fitted):
 
     def refit(self, series: Series) -> "FittedArima":
         regression = self.regression.moved_to(series)
-        even = in_last_unit(series.values, regression.outliers, regression.elapsed)
-        target = to_target(even, self.transform, series.regressors)
-        fit = fit_arima(target, self.fit.order, regression.columns(0, len(series)), like=self.fit)
+        terms = regression.columns(0, len(series))
+        fit = fit_arima(self._target(regression), self.fit.order, terms, like=self.fit)
         return FittedArima(series, self.transform, regression, fit)
+
+    def applied(self, series: Series) -> "FittedArima":
+        """Return the same coefficients on another stretch of the series, with nothing estimated."""
+        regression = self.regression.moved_to(series)
+        end = regression.elapsed + len(series)
+        inside = tuple(outlier for outlier in regression.outliers if outlier.position < end)
+        regression = replace(regression, outliers=inside)
+        fit = self.fit.applied(self._target(regression), regression.columns(0, len(series)))
+        return FittedArima(series, self.transform, regression, fit)
+
+    def _target(self, regression: Regression) -> Floats:
+        series = regression.series
+        even = in_last_unit(series.values, regression.outliers, regression.elapsed)
+        return to_target(even, self.transform, series.regressors)
 
 
 def estimate(
