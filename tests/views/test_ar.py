@@ -2,6 +2,7 @@ import numpy as np
 
 from tests.classics import opened
 from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.autoregression import adopt_ar
 from tsterm.spec.edits import Shown
 from tsterm.views.catalog import section
@@ -28,7 +29,7 @@ def test_a_long_ar_can_be_adopted():
     analysis = opened(RETURNS)
     chosen = section("ar.coefficients", analysis)
     spec = adopt_ar(analysis)(analysis.spec, Shown(modelling.settled(analysis)))
-    fit = modelling.arima(analysis.varied(**vars(spec))).fit
+    fit = modelling.arima(Analysis(analysis.series, spec)).fit
     assert chosen.data["order"] > 15
     assert fit.order[:3] == (chosen.data["order"], 1, 0)
     assert np.abs(fit.arma - [row[1] for row in chosen.table.rows]).max() < 0.005

@@ -37,7 +37,9 @@ def test_sp500_coefficients_match_a_joint_fit_of_mean_and_variance(sp500):
 
 
 def test_falls_stir_the_sp500_more_than_rises(sp500):
-    assert "A fall raises the volatility more" in said(volatility.coefficients(sp500.varied(garch="gjr")))
+    assert "A fall raises the volatility more" in said(
+        volatility.coefficients(sp500.varied(garch="gjr"))
+    )
     assert "A fall" not in said(volatility.coefficients(noise(garch_noise(2000)[0], garch="gjr")))
 
 

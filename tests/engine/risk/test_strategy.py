@@ -25,7 +25,9 @@ def test_the_sharpe_ratio_and_the_drawdown_are_those_of_their_definitions():
     prices = pd.Series(np.exp(np.random.default_rng(0).normal(0, 0.02, 500).cumsum()))
     holding, returns = traded(prices, prices[1:], cost=0).holding, prices.pct_change()
     assert holding.sharpe(252) == pytest.approx(returns.mean() / returns.std() * 252**0.5)
-    assert holding.drawdown == pytest.approx(max(1 - prices[i:].min() / prices[i] for i in range(500)))
+    assert holding.drawdown == pytest.approx(
+        max(1 - prices[i:].min() / prices[i] for i in range(500))
+    )
 
 
 def test_positions_shrink_with_volatility_and_leverage_has_a_limit():

@@ -1,7 +1,5 @@
 """How far the series may fall, and how the same limits did when they were made in advance."""
 
-
-
 from tsterm.analysis import modelling, risk, value_at_risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.value_at_risk import Limit
