@@ -47,6 +47,7 @@ class Series:
     """Other columns, aligned with `values` and running on into the future where known."""
     is_price: bool = False
     is_ticker: bool = False
+    is_percent: bool = False
     offset: int = 0
     """Where it begins in the whole series, if it is a stretch of one."""
 

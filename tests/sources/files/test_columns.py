@@ -41,7 +41,7 @@ def test_a_column_by_name_or_position(wanted):
 
 def test_a_wrong_column_is_refused_with_the_right_ones():
     text = table("Date,Close,Note", "{v},fine")
-    assert "'Date', 'Close', 'Note'" in refusal(text, column="Clsoe")
+    assert "'Date', 'Close' and 'Note'" in refusal(text, column="Clsoe")
     assert "does not hold numbers: it starts with 'fine'" in refusal(text, column="Note")
 
 

@@ -52,6 +52,7 @@ def files(draw):
         quoting=pick([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     ).writerows([*pick(ABOVE), *rows, *pick(BELOW)])
     data = text.getvalue().encode(pick(["utf-8", "utf-8-sig", "utf-16", "cp1252"]))
+    times = times.tz_localize("UTC") if form.endswith("Z") else times
     return pick([bytes, gzip.compress])(data), times, values
 
 

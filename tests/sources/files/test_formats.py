@@ -146,7 +146,7 @@ def test_excel_finds_the_sheet_and_the_table_on_it():
     is_right(data)
     is_right(data, sheet="data", column="Units")
     assert noted(read(data), "Took 'Data', one of 2 sheets")
-    assert "The sheets are 'Notes', 'Data'" in refusal(data, sheet="Other")
+    assert "The sheets are 'Notes' and 'Data'" in refusal(data, sheet="Other")
     assert "cannot be read" in refusal(data[:500])
 
 
@@ -179,11 +179,7 @@ def test_limits_count_the_unpacked_size(monkeypatch):
         assert "over the limit of 1 MB" in refusal(data)
 
 
-def test_limits_on_rows_and_on_a_sheet_with_a_far_off_cell(monkeypatch):
-    book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = 1
-    book.save(buffer := io.BytesIO())
-    assert "cells; the limit is 100,000,000" in refusal(buffer.getvalue())
+def test_the_limit_on_rows(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 2)
     for data in (CSV, FRAME.to_parquet(), json.dumps(PAIRS)):
         assert "rows; the limit is 2" in refusal(data)

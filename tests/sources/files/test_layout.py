@@ -112,7 +112,7 @@ def test_skipped_rows_are_counted():
         ('date,v\n2020-01-01,1\n"2020-01-02,2\n2020-01-03,3\n2020-01-04,4', "opens a quote"),
         ("", "empty"),
         ("date,value\n", "no rows with numbers"),
-        ("date\n2020-01-01\n2020-01-02", "no rows with numbers"),
+        ("date\n2020-01-01\n2020-01-02", "no column of values"),
         ("<!DOCTYPE html><html>404</html>", "web page"),
         (bytes(range(256)) * 4, "not a table"),
     ],

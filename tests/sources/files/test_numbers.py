@@ -57,7 +57,7 @@ def test_another_column_settles_the_mark():
 
 
 def test_mixed_units_are_refused():
-    assert "mixes units: 'ms', 's'" in refusal(table("900 ms|950 ms|1.2 s"))
+    assert "mixes units: 'ms' and 's'" in refusal(table("900 ms|950 ms|1.2 s"))
 
 
 def test_missing_cells_are_counted_and_strange_ones_quoted():

@@ -46,7 +46,7 @@ def test_a_series_by_its_name_in_any_shape(text):
 
 def test_any_label_finds_a_series_and_a_panel_needs_one():
     assert read(LONG, series="ESP").name == "Spain output"
-    assert "2 series, by 'Entity'. Pick one with --series: 'France', 'Spain'" in refusal(LONG)
+    assert "2 series, by 'Entity'. Pick one with --series: 'France' or 'Spain'" in refusal(LONG)
     assert "no series 'Italy'" in refusal(LONG, series="Italy")
     assert "no series 'Italy'" in refusal("year,v\n2001,5\n2002,7", series="Italy")
 

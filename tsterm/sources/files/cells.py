@@ -1,8 +1,13 @@
 """Cells as text, held a column at a time in Arrow arrays, and the ways to quote them."""
 
+import glob
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from itertools import groupby, zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +25,12 @@ Array: TypeAlias = Any
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
+ELLIPSIS = "..."
+_MOST_COMMENTS = 0.8
+"""The share of a file's later lines that can be comments; more would leave no data."""
+_LONGEST = 60
+"""Characters of a cell or a name that a message quotes."""
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -33,14 +44,38 @@ class Grid:
     widths: NDArray[np.int32] | None = None
     """How many cells each line of a text file had before the short ones were padded."""
     notes: tuple[str, ...] = ()
+    offset: int = 0
+    """The rows of the file above this part of it."""
+    unread: int = 0
+    """How many numbers the file holds that are in none of these cells."""
 
     def __len__(self) -> int:
         return len(self.columns[0]) if self.columns else 0
+
+    @cached_property
+    def has_comments(self) -> bool:
+        return hash_opens_comments(self.columns[0].take(spread(len(self), 60)).to_pylist())
+
+    def between(self, start: int, stop: int) -> "Grid":
+        """Return the rows from `start` up to `stop`."""
+        return replace(
+            self,
+            columns=[column[start:stop] for column in self.columns],
+            widths=None if self.widths is None else self.widths[start:stop],
+            offset=self.offset + start,
+        )
 
     def rows(self, positions: Iterable[int]) -> list[tuple[str, ...]]:
         """Return the cells of a few rows."""
         wanted = pa.array(positions, pa.int64())
         return list(zip(*(column.take(wanted).to_pylist() for column in self.columns), strict=True))
+
+
+def hash_opens_comments(lines: Sequence[str]) -> bool:
+    """Tell whether `#` marks comments, and not the ids of the rows themselves, as in `#1001`."""
+    later = [line for line in lines[len(lines) // 2 :] if line.strip()]
+    marked = sum(bool(re.match(r"#\w", line)) for line in later)
+    return marked <= _MOST_COMMENTS * len(later) or marked < 2
 
 
 def texts(cells: Iterable[str]) -> Texts:
@@ -88,12 +123,43 @@ def one_line(text: str) -> str:
 
 
 def quoted(text: str) -> str:
-    """Quote a cell or a name for a message, cut short if it is long."""
-    shown = one_line(text[:200])
-    return f"'{shown}'" if len(shown) <= 60 else f"'{shown[:57]}...'"
+    """Quote a cell or a name for a message. A long one keeps its start and its end."""
+    shown = one_line(text if len(text) <= 8 * _LONGEST else text[: 4 * _LONGEST] + text[-_LONGEST:])
+    if len(shown) > _LONGEST:
+        shown = (
+            f"{shown[: 2 * _LONGEST // 3].rstrip()} {ELLIPSIS} {shown[-_LONGEST // 3 :].lstrip()}"
+        )
+    return f"'{shown}'"
 
 
-def listed(names: Sequence[str], most: int = 8) -> str:
-    """Quote the first few names and count the rest."""
-    shown = ", ".join(map(quoted, names[:most]))
-    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
+def listed(names: Sequence[str], most: int = 8, word: str = "and") -> str:
+    """Quote the first few names and count the rest. Long ones keep what tells them apart."""
+    shown = list(map(quoted, names[:most]))
+    if any(len(name) > _LONGEST for name in names[:most]) and len(names) > 1:
+        shown = [f"'{name}'" for name in _telling_parts(names[:most], names[: 10 * most])]
+    if len(names) > most:
+        shown.append(f"{len(names) - most:,} more")
+    return f" {word} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def _telling_parts(names: Sequence[str], among: Sequence[str]) -> list[str]:
+    """Put an ellipsis for each long run of words that all the names share."""
+    uses = Counter(word for name in among for word in set(_words(name)))
+    shortened = []
+    for name in names:
+        runs = groupby(_words(name), key=lambda word: uses[word] == len(among))
+        parts = ((is_shared, "".join(run)) for is_shared, run in runs)
+        text = "".join(ELLIPSIS if is_shared and len(run) > 12 else run for is_shared, run in parts)
+        shortened.append(text if len(text) <= 3 * _LONGEST else quoted(text)[1:-1])
+    return shortened
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+|.", one_line(name[:2000]))
+
+
+def abbreviates(short: str, name: str) -> bool:
+    """Tell whether `short` is the name as a message lists it, with ellipses."""
+    if ELLIPSIS not in short:
+        return False
+    return fnmatchcase(name, "*".join(glob.escape(part.strip()) for part in short.split(ELLIPSIS)))

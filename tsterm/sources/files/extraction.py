@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from tsterm.data.calendar.absence import adds_up
@@ -22,9 +23,11 @@ from tsterm.sources.files.layout.body import STACK
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.table import Column, Table, choices
 from tsterm.sources.files.panels import Panel, find_panel, labelled
+from tsterm.sources.files.plausibility import check_reading
 from tsterm.sources.files.values.measures import (
     Measure,
     is_measure,
+    is_percent,
     is_price,
     likeliest,
     read_measure,
@@ -47,6 +50,14 @@ class Reading:
         """Read a table as the user asks, and otherwise as its source suggests."""
         defaults = table.origin.defaults.items()
         source = replace(source, **{k: v for k, v in defaults if getattr(source, k) is None})
+        if source.aggregate == "count" and not (
+            source.column or any(map(is_measure, table.columns))
+        ):
+            ones = Column(pa.repeat(1.0, len(table)), len(table.columns) + 1, "rows")
+            table, source = (
+                replace(table, columns=[*table.columns, ones]),
+                replace(source, column="rows"),
+            )
         return cls(table, _column_as_series(table, source))
 
     @cached_property
@@ -83,7 +94,8 @@ class Reading:
         if not numeric:
             raise DataError(
                 "There is no column of values beside the times and labels.",
-                f"The columns are {listed([column.name for column in self.table.columns])}.",
+                f"The columns are {listed([column.name for column in self.table.columns])}."
+                + (" To count the rows, give --aggregate count." if self.timeline.dates else ""),
             )
         return numeric
 
@@ -98,7 +110,11 @@ class Reading:
         # The open must not stand in for a close that cannot be read.
         named = [c for c in self.table.columns if c.words in ("close", "value")]
         unread = named and all(column.kind is not Kind.NUMBER for column in named)
-        return named[0] if unread and not (wanted or series) else best
+        if unread and not (wanted or series):
+            return named[0]
+        if not (wanted or series or self.panel.keys or self.source.aggregate == "count"):
+            check_reading(self.table, self.timeline, best, self.measure(best).values)
+        return best
 
     def chosen(self) -> Series:
         """Return the series that the source asks for."""
@@ -189,7 +205,8 @@ class Reading:
             grid=self.grid if member is not None and column is self.column else None,
         )
         origin = self.table.origin
-        return replace(on_exchange(series, origin.exchange), is_ticker=origin.is_ticker)
+        series = on_exchange(series, origin.exchange)
+        return replace(series, is_ticker=origin.is_ticker, is_percent=is_percent(column))
 
     @cached_property
     def _is_price(self) -> bool:
@@ -209,7 +226,11 @@ class Reading:
             return origin.names[column.name]
         if generic:
             return origin.title or (column.title if len(column.title) > 1 else "series")
-        if origin.title and words.PRICE_FIELD.fullmatch(column.words):
+        if (
+            origin.title
+            and words.PRICE_FIELD.fullmatch(column.words)
+            and is_price(column, self.table)
+        ):
             return f"{origin.title} {column.name.lower()}"
         return column.name
 

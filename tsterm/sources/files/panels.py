@@ -11,7 +11,7 @@ import pandas as pd
 from tsterm.data.dataset import Key, name_of
 from tsterm.errors import DataError
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, listed, one_line, quoted
+from tsterm.sources.files.cells import Ints, abbreviates, listed, one_line, quoted
 from tsterm.sources.files.dates.timeline import Timeline
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.reshape import ROW
@@ -74,18 +74,20 @@ class Panel:
             adding = " Or add them up with --aggregate sum." * can_add
             raise DataError(
                 f"The file holds {len(ids):,} series, by {keys}.",
-                f"Pick one with --series: {listed(ids)}.{adding} `tsterm batch` takes them all.",
+                f"Pick one with --series: {listed(ids, word='or')}.{adding} "
+                "`tsterm batch` takes them all.",
             )
         if wanted in self.rows:
             return wanted
         found = [name for name in ids if name.casefold() == wanted.strip().casefold()]
+        found = found or [name for name in ids if abbreviates(wanted, name)]
         found = found or labelled(wanted, table, self.rows)
         if len(found) == 1:
             return found[0]
         if found:
             raise DataError(
                 f"{quoted(wanted)} fits {len(found):,} series.",
-                f"Pick one with --series: {listed(found)}.",
+                f"Pick one with --series: {listed(found, word='or')}.",
             )
         raise DataError(f"There is no series {quoted(wanted)}.", choices(wanted, ids, "series"))
 

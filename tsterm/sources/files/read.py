@@ -8,16 +8,14 @@ from pathlib import Path
 
 from tsterm.data.series import Series
 from tsterm.errors import DataError, TstermError
-from tsterm.sources.files.cells import one_line, quoted
-from tsterm.sources.files.dates.spellings import respelled
-from tsterm.sources.files.dates.timeline import time_column
+from tsterm.sources.files.cells import one_line
+from tsterm.sources.files.choice import choose_table
 from tsterm.sources.files.extraction import Reading
 from tsterm.sources.files.formats import limits
 from tsterm.sources.files.formats.detection import Sheets, open_sheets, read_all
-from tsterm.sources.files.layout.body import find_table
+from tsterm.sources.files.formats.pipes import refuse_address, refuse_database
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.reshape import lengthened
-from tsterm.sources.files.layout.table import Table, choices
+from tsterm.sources.files.layout.table import Table
 from tsterm.spec.data import DataSpec
 
 _STDIN, _PIPE = "stdin", "pipe"
@@ -105,10 +103,13 @@ def _drained(path: Path) -> bytes:
 def _fetch(location: str) -> tuple[bytes, str]:
     if location == "-":
         return piped(), _STDIN
+    refuse_address(location)
     path = Path(location).expanduser()
     try:
         if not path.is_file():
             return _drained(path), _PIPE
+        with path.open("rb") as file:  # A database may well be over the limit.
+            refuse_database(file.read(4096), location)
         limits.check_bytes(path.stat().st_size)
         return path.read_bytes(), path.name
     except OSError as error:
@@ -118,14 +119,8 @@ def _fetch(location: str) -> tuple[bytes, str]:
 
 
 def _open(sheets: Sheets, name: str, source: DataSpec) -> Table:
-    sheet, table = _pick_sheet(sheets, source)
-    if len(sheets) > 1 and not source.sheet:
-        note = (
-            f"Took {quoted(sheet)}, one of {len(sheets)} sheets; "
-            "--sheet or the open dialog picks another."
-        )
-        table = replace(table, notes=(note, *table.notes))
-    return replace(table, origin=replace(table.origin, title=_title(name), sheet=sheet or None))
+    table = choose_table(sheets, source)
+    return replace(table, origin=replace(table.origin, title=_title(name)))
 
 
 def _title(name: str) -> str:
@@ -133,40 +128,3 @@ def _title(name: str) -> str:
     if name in (_STDIN, _PIPE):
         return ""
     return one_line(Path(re.sub(r"\.(gz|bz2|xz)$", "", name)).stem)
-
-
-def _table(sheets: Sheets, sheet: str, source: DataSpec) -> Table:
-    content = sheets[sheet]()
-    table = content if isinstance(content, Table) else find_table(content)
-    return lengthened(respelled(table), source.column)
-
-
-def _pick_sheet(sheets: Sheets, source: DataSpec) -> tuple[str, Table]:
-    """Return the sheet asked for; else the first with a run of dates; else the longest table."""
-    names = [_named_sheet(list(sheets), source.sheet)] if source.sheet else list(sheets)
-    tables, refusals = {}, []
-    for name in names:
-        try:
-            table = tables[name] = _table(sheets, name, source)
-        except DataError as error:
-            refusals.append(error)
-            continue
-        if len(names) == 1:
-            return name, table
-        lead = time_column(list(table.columns))
-        has_column = not source.column or table.matching(source.column)
-        if lead and len(set(lead.sample)) >= 6 and has_column:
-            return name, table
-    if not tables:
-        raise refusals[0] if refusals else DataError("The file is empty.", "Export it again.")
-    return max(tables.items(), key=lambda item: len(item[1]))
-
-
-def _named_sheet(names: list[str], wanted: str) -> str:
-    if names == [""]:
-        raise DataError("This file has no sheets.", "Leave out --sheet.")
-    by_position = {str(place): name for place, name in enumerate(names, start=1)}
-    by_name = {name.casefold(): name for name in names}
-    if name := (by_position | by_name).get(wanted.strip().casefold()):
-        return name
-    raise DataError(f"There is no sheet {quoted(wanted)}.", choices(wanted, names, "sheets"))

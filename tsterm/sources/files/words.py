@@ -83,6 +83,7 @@ PRICE_FIELD = re.compile(
     rf"{CLOSES[0].pattern}|(adj|adjusted) ?close|open|high|low|last( price)?|px last|settle|price"
 )
 """Names that say which price a column holds, but not of what. Matched whole."""
+PERCENT = re.compile(r"%|(?<![a-z])(pct|percent(age)?|prozent)(?![a-z])", re.IGNORECASE)
 BAR = re.compile(r"\b(open|high|low|hoch|tief|volume|vol)\b")
 """What stands beside the close in a table of prices."""
 

@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tsterm.data.calendar.steps import DAY, to_stamps
 from tsterm.data.series import Floats
 from tsterm.sources.files.cells import Texts
 
@@ -79,16 +80,15 @@ def _offset(zone: str) -> float:
 def in_zone(walls: pd.DatetimeIndex, offsets: Floats) -> pd.DatetimeIndex:
     """Place wall-clock times, each with its offset in seconds, in the zone that they came from.
 
-    With one offset, or one time of day, the clock on the wall says it all. Otherwise the
-    clocks changed: the result is in a zone that changes with them, or else at the first offset.
+    With one time of day, the date says it all. If the offset changes, the result is in a zone
+    whose clocks change with it, or else at the first offset.
     """
     known = ~np.isnan(offsets) & ~np.isnat(walls.to_numpy())
-    stated = offsets[known]
-    if not len(stated) or stated.min() == stated.max():
+    stated, given = offsets[known], walls[known]
+    if not len(stated) or not has_times_of_day(given):
         return walls
-    given = walls[known]
-    if (given - given.normalize()).nunique() == 1:
-        return walls
+    if stated.min() == stated.max():
+        return walls.tz_localize(timezone(timedelta(seconds=stated[0])))
     filled = pd.Series(offsets).ffill().bfill().to_numpy().astype("timedelta64[s]")
     instants: pd.DatetimeIndex = (walls - filled).tz_localize("UTC")
     for zone in _ZONES:
@@ -98,3 +98,7 @@ def in_zone(walls: pd.DatetimeIndex, offsets: Floats) -> pd.DatetimeIndex:
         ):
             return instants.tz_convert(zone)
     return instants.tz_convert(timezone(timedelta(seconds=stated[given.argmin()])))
+
+
+def has_times_of_day(times: pd.DatetimeIndex) -> bool:
+    return bool(np.ptp(to_stamps(times) % DAY))

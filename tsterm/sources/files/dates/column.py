@@ -25,12 +25,15 @@ from tsterm.sources.files.dates.days import (
     season_year,
 )
 from tsterm.sources.files.dates.serials import compose
+from tsterm.sources.files.dates.weeks import week_starts
+from tsterm.sources.files.dates.yearless import IN_A_LEAP_YEAR, YEARLESS, is_yearless, with_years
 from tsterm.wording import counted
 
 _CLOCK_START = re.compile(clocks.START)
 _LATE_YEAR = r"^(.+?) +(\d\d:\d\d:\d\d(?: [A-Z]+| [-+]\d{4})?) (\d{4})$"
 """As `date` prints it: `Sat Jan  2 18:30:57 UTC 2027`."""
 _SPAN = r"^(.{8,10}) (?:-|–|to) .{8,10}$"
+_WEEK = r"^(?P<year>[12]\d{3})[- ]?W(?P<week>0?[1-9]|[1-4]\d|5[0-3])$"
 _ORDER_HINT = "Give --day-first or --month-first."
 _NO_DAY = Day(1970, 0, 1, DAY)
 _YEARS_AHEAD = 10
@@ -56,6 +59,7 @@ def is_date(cell: str) -> bool:
     """Tell whether a cell can be read as a date in some way."""
     if len(cell) > 80:
         return False
+    cell = re.sub(YEARLESS, IN_A_LEAP_YEAR, cell)
     cell = re.sub(_SPAN, r"\1", re.sub(_LATE_YEAR, r"\1 \3 \2", cell))
     cut = _CLOCK_START.search(cell)
     if cut and np.isnan(clocks.read_clock(cell[cut.start() :])[0]):
@@ -65,8 +69,31 @@ def is_date(cell: str) -> bool:
 
 def read_dates(column: Texts, day_first: bool | None) -> Dates | None:
     """Read dates with or without clocks. Return None for labels that lack a year."""
+    if is_yearless(column[0].as_py()):
+        return _in_recent_years(column)
+    if re.match(_WEEK, column[0].as_py()) and (weeks := _weeks(column)):
+        return weeks
     dates = _as_written(column, day_first)
     return dates and _unswapped(dates)
+
+
+def _in_recent_years(column: Texts) -> Dates | None:
+    dates = _as_written(pc.replace_substring_regex(column, YEARLESS, IN_A_LEAP_YEAR), None)
+    if dates is None or dates.absent.all():
+        return None
+    times = with_years(dates.times)
+    note = f"The times have no year, so they are taken to end in {times.max().year}."
+    return Dates(times, notes=(note,))
+
+
+def _weeks(column: Texts) -> Dates | None:
+    """Read a column that is all weeks, such as `2020-W05`."""
+    fields = pc.extract_regex(column, _WEEK)
+    if fields.null_count:
+        return None
+    years, weeks = (np.array(field.cast(pa.float64())) for field in fields.flatten())
+    times, notes = week_starts(years, weeks)
+    return Dates(times, notes=notes)
 
 
 def _unswapped(dates: Dates) -> Dates:
@@ -127,9 +154,10 @@ def _iso(column: Texts) -> pd.DatetimeIndex | None:
     if zone and not pc.all(pc.ends_with(column, "Z" if first[-1] == "Z" else "+00:00")).as_py():
         return None
     try:
-        return pd.DatetimeIndex(column.cast(pa.timestamp("us", zone)).to_numpy(), copy=False)
+        times = pd.DatetimeIndex(column.cast(pa.timestamp("us", zone)).to_numpy(), copy=False)
     except pa.ArrowInvalid:
         return None
+    return times.tz_localize(zone) if zone and clocks.has_times_of_day(times) else times
 
 
 def _meanings(cells: list[str]) -> list[dict[Order, Day]]:

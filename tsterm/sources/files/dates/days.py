@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from typing import Literal, NamedTuple
 
 from tsterm.sources.files.words import MONTHS, fold
@@ -124,11 +124,13 @@ def _period(numbers: list[str], word: str, tokens: list[str]) -> Day | None:
         return None
     if word == "jj" or (word == "m" and count == "13"):  # The year's own row among its months.
         return Day(int(year), 1, 1, YEAR)
-    if word in ("w", "wk", "week") and 1 <= int(count) <= 53 and int(year) >= FIRST_YEAR:
-        try:
-            monday = date.fromisocalendar(int(year), int(count), 1)
-        except ValueError:
-            return None
+    if (
+        word in ("w", "wk", "week")
+        and 1 <= int(count) <= 53
+        and FIRST_YEAR <= int(year) <= LAST_YEAR
+    ):
+        # A week 53 that ISO lacks is counted by another rule, which the whole column shows.
+        monday = date.fromisocalendar(int(year), 1, 1) + timedelta(weeks=int(count) - 1)
         return Day(monday.year, monday.month, monday.day, WEEK)
     if word not in _SPANS:
         return None

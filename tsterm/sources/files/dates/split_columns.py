@@ -12,6 +12,7 @@ from tsterm.sources.files.dates.clocks import read_clock
 from tsterm.sources.files.dates.column import Dates
 from tsterm.sources.files.dates.days import DAY, MONTH, readings
 from tsterm.sources.files.dates.serials import compose
+from tsterm.sources.files.dates.weeks import week_starts
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.table import Column
 from tsterm.sources.files.words import PARTS
@@ -97,10 +98,8 @@ def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
         return replace(dates, notes=dates.notes + note)
     years = _years(dates)
     if part == "week":
-        fourth = pd.DatetimeIndex(compose(years, 1, 4))  # ISO week 1 holds 4 January.
-        return _shifted(
-            replace(dates, times=fourth), (7 * numbers - 7 - fourth.day_of_week) * 86400
-        )
+        times, notes = week_starts(years, numbers)
+        return Dates(times, notes=dates.notes + notes)
     quarters = part == "quarter" or (column.words in ("period", "") and np.nanmax(numbers) == 4)
     months = 3 * numbers - 2 if quarters else numbers
     return replace(dates, times=pd.DatetimeIndex(compose(years, months)), grains=None)

@@ -1,5 +1,6 @@
 """Which columns tell the time, and what time each row has."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -8,11 +9,11 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import quoted
-from tsterm.sources.files.dates.clocks import split_clocks
+from tsterm.sources.files.cells import distinct, quoted, texts
+from tsterm.sources.files.dates.clocks import read_clock, split_clocks
 from tsterm.sources.files.dates.column import Dates, is_date, read_dates, with_century
-from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR
-from tsterm.sources.files.dates.serials import compose, is_nominal, read_serials
+from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR, readings
+from tsterm.sources.files.dates.serials import Form, compose, is_nominal, read_serials
 from tsterm.sources.files.dates.split_columns import refined
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.table import Column, Table
@@ -21,6 +22,23 @@ from tsterm.spec.data import DataSpec
 
 _ELAPSED = ("t", "time")
 """Names under which 43831 is likelier to be a count of seconds than a spreadsheet's day."""
+_YEARLY = (Form.YEARS, Form.DECIMAL_YEARS)
+_MODERN = 1900
+"""Digits that give a date before this year are likelier to be a code or a count."""
+_EARLIEST_UNNAMED = 1500
+"""Numbers below this are years only in a column called so."""
+_LAST_DAY = 31
+"""Two digits above this cannot be a day of the month, so they may be a year."""
+_AS_VARIED = 0.7
+"""A column with this share of the most different dates is as good; one with fewer is a label."""
+_JITTER = 0.05
+"""The share of a step by which rounded years and unnamed epochs may vary and still be even."""
+_MOSTLY_EVEN = 0.6
+"""The share of usual steps in a column of times. Weekends and gaps make the rest."""
+_MOST_TURNS = 1 / 6
+"""The share of steps that may go backwards, as where one series of a panel ends."""
+_WHOLE_DATE = r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}"
+_SECONDS_A_DAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -37,8 +55,12 @@ def find_timeline(table: Table, source: DataSpec) -> Timeline:
     spare = [column for column in table.columns if column not in taken]
     named = source.time_column
     lead = table.named(named)[0] if named else time_column(spare, len(taken))
-    if lead is None:
-        return Timeline(tuple(_labels(spare, len(taken))))
+    if lead is None or lead.kind is Kind.CLOCK:
+        labels = [lead] if lead else _labels(spare, len(taken))
+        clocked = labels and labels[0].kind is Kind.CLOCK
+        return Timeline(
+            tuple(labels), _on_titled_day(labels[0], table, source) if clocked else None
+        )
     if taken and not named:
         lead = dates_beside(taken[0], lead, table)
     spare = [column for column in spare if column is not lead]
@@ -54,6 +76,28 @@ def find_timeline(table: Table, source: DataSpec) -> Timeline:
         return Timeline((lead,))
     dates, parts = refined(dates, lead, spare)
     return Timeline((*used, *parts), dates)
+
+
+def _on_titled_day(clock: Column, table: Table, source: DataSpec) -> Dates | None:
+    """Date clock times by the one date in the title, as `sar` prints them, through midnight."""
+    words = {word for cell in table.preamble for word in (cell, *cell.split())}
+    written = {word for word in words if re.fullmatch(_WHOLE_DATE, word) and is_date(word)}
+    if len(written) != 1:
+        return None
+    cells, codes = distinct(clock.cells)
+    seconds = np.array([read_clock(cell)[0] for cell in cells])[codes]
+    steps = np.diff(pd.Series(seconds).ffill(), prepend=0)
+    midnights = steps < -_SECONDS_A_DAY / 2
+    if (steps[~midnights] < 0).any():  # Durations, such as lap times.
+        return None
+    day, day_first = written.pop(), source.day_first
+    if day_first is None and clock.sample[0].endswith("M") and "month first" in readings(day):
+        day_first = False  # Those who write AM and PM put the month first.
+    if (start := read_dates(texts([day]), day_first)) is None:
+        return None
+    elapsed = pd.to_timedelta(seconds + _SECONDS_A_DAY * np.cumsum(midnights), "s")
+    note = f"The times of day start on {start.times[0].date()}, the date above the table."
+    return Dates(start.times[0] + elapsed, notes=(note,))
 
 
 def dates_beside(values: Column, lead: Column, table: Table) -> Column:
@@ -89,7 +133,7 @@ def time_column(columns: list[Column], taken: int = 0) -> Column | None:
     written = any(column.kind is Kind.DATE and variety[column] > 1 for column in found)
     if not written and (year := _year_with_month(columns)):
         return year
-    varied = [column for column in found if variety[column] >= 0.7 * max(variety.values())]
+    varied = [column for column in found if variety[column] >= _AS_VARIED * max(variety.values())]
     return max(
         varied,
         key=lambda c: (c.kind is Kind.DATE, bool(TIME.search(c.words)), -c.position),
@@ -100,13 +144,13 @@ def time_column(columns: list[Column], taken: int = 0) -> Column | None:
 def _year_with_month(columns: list[Column]) -> Column | None:
     """Return a column of years that comes with one of months, by their names or their values."""
     if any(PARTS["month"].fullmatch(column.words) for column in columns):
-        years = (c for c in columns if _is_year(c) and c.is_whole and c.numbers.min() > 31)
+        years = (c for c in columns if _is_year(c) and c.is_whole and c.numbers.min() > _LAST_DAY)
         return next(years, None)
     for year, month in pairwise(columns[:-1][:4]):
         if year.title or not (year.is_whole and month.is_whole):
             continue
         steady = np.abs(year.first_steps).max(initial=0) <= 1
-        if steady and year.numbers.min() >= 1500 and year.numbers.max() < LAST_YEAR:
+        if steady and year.numbers.min() >= _EARLIEST_UNNAMED and year.numbers.max() < LAST_YEAR:
             return year if set(month.numbers) <= set(range(1, 13)) else None
     return None
 
@@ -121,35 +165,37 @@ def is_serial(column: Column) -> bool:
     found = read_serials(column.numbers, named and column.words not in _ELAPSED)
     if not found:
         return (named or column.position == 1) and _has_blocks(column)
-    yearly, earliest = found[1].endswith("years"), found[0].year.min()
-    telling = not yearly and not found[1].startswith("spreadsheet") and earliest > 1900
+    yearly, earliest = found.form in _YEARLY, found.times.year.min()
+    # Any count may fall in the range of years or of a spreadsheet's days; few fit the other forms.
+    telling = not yearly and found.form is not Form.SPREADSHEET_DAYS and earliest > _MODERN
     if _is_year(column) or (named and column.is_whole and telling):
         return True
-    if earliest < 1500:
+    if earliest < _EARLIEST_UNNAMED:
         return False
-    if (
-        yearly
-        and column.is_whole
-        and TIME.fullmatch(column.words)
-        and column.words not in (*_ELAPSED, "data")
-    ):
+    plainly_named = TIME.fullmatch(column.words) and column.words not in (*_ELAPSED, "data")
+    if yearly and column.is_whole and plainly_named:
         return True
+    return _steps_like_times(column, named, yearly)
+
+
+def _steps_like_times(column: Column, named: bool, yearly: bool) -> bool:
     steps = column.first_steps
     steps = steps[np.isfinite(steps) & (steps != 0)]
-    if not len(steps) or not _is_orderly(column):
-        return named and not len(steps)
+    if not len(steps):
+        return named
+    if not _is_orderly(column):
+        return False
     usual = np.median(steps)
     # A population grows almost evenly too, and is as large as an epoch.
-    slack = 0.05 * abs(usual) if yearly or not column.title else 0
-    even = bool(np.mean(np.abs(steps - usual) <= slack) >= 0.6)
+    slack = _JITTER * abs(usual) if yearly or not column.title else 0
+    even = bool(np.mean(np.abs(steps - usual) <= slack) >= _MOSTLY_EVEN)
     return named or even or (not column.title and not yearly and column.position == 1)
 
 
 def _is_orderly(column: Column) -> bool:
     """Tell whether the first numbers mostly run one way, as times do and measurements do not."""
-    steps = column.first_steps
-    up, down = (steps > 0).sum(), (steps < 0).sum()
-    return bool(min(up, down) <= (up + down) / 6)
+    up, down = (column.first_steps > 0).sum(), (column.first_steps < 0).sum()
+    return bool(min(up, down) <= _MOST_TURNS * (up + down))
 
 
 def _is_year(column: Column) -> bool:
@@ -173,7 +219,7 @@ def _read(column: Column, day_first: bool | None) -> Dates | None:
     if column.kind is not Kind.NUMBER or _has_blocks(column):
         return read_dates(column.cells, day_first)
     numbers = column.plain()
-    if _is_year(column) and column.is_whole and 31 < column.numbers.max() < 100:
+    if _is_year(column) and column.is_whole and _LAST_DAY < column.numbers.max() < 100:
         years = with_century(np.nan_to_num(numbers).astype(np.int64)) + 0 * numbers
         note = f"Two-digit years are read as {np.nanmin(years):.0f} to {np.nanmax(years):.0f}."
         return Dates(pd.DatetimeIndex(compose(years)), notes=(note,))
@@ -184,10 +230,10 @@ def _read(column: Column, day_first: bool | None) -> Dates | None:
     if found is None:
         _refuse_strays(column, numbers)
         return None
-    if found[1] == "decimal years" and is_nominal(numbers, found[0]):
+    if found.form is Form.DECIMAL_YEARS and is_nominal(numbers, found.times):
         return None
-    notes = () if found[1] == "years" else (f"{quoted(column.name)} is read as {found[1]}.",)
-    return Dates(found[0], notes=notes)
+    note = f"{quoted(column.name)} is read as {found.form.value}."
+    return Dates(found.times, notes=() if found.form is Form.YEARS else (note,))
 
 
 def _refuse_strays(column: Column, numbers: np.ndarray) -> None:

@@ -12,12 +12,14 @@ import pyarrow.csv
 from tsterm.errors import DataError
 from tsterm.sources.files.cells import Grid, Ints, Texts, columns_of, spread, texts, trimmed
 from tsterm.sources.files.formats.limits import check_shape
+from tsterm.sources.files.formats.printed import unwrapped
 from tsterm.sources.files.formats.separators import TOKEN, cut, find_separator, sample_lines
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 
 _PHRASE = re.compile(
     rb"^(?:[A-Z][a-z]{2},? )?(?:\d\d? [A-Z][a-z]{2,8}|[A-Z][a-z]{2,8} +\d\d?,?)"
-    rb"(?: [\d:]{8}(?: [A-Z]+)?)? [12]\d{3}(?=\s)|(?<!\S)\d\d?:[\d:]+ [AP]M(?=\s)",
+    rb"(?: [\d:]{8}(?: [A-Z]+)?)? [12]\d{3}(?=\s)"
+    rb"|^[A-Z][a-z]{2} +\d\d? \d\d:\d\d:\d\d(?=\s)|(?<!\S)\d\d?:[\d:]+ [AP]M(?=\s)",
     re.MULTILINE,
 )
 """A date or clock with blanks in it, such as `31 Jan 2020` or `9:30 PM`."""
@@ -29,7 +31,7 @@ _SAMPLE = 60
 
 def read_text(data: bytes, decimal: str | None) -> Grid:
     """Cut UTF-8 text into a grid that has a row for every line."""
-    data = _with_line_feeds(data)
+    data = unwrapped(_with_line_feeds(data))
     if declared := re.match(rb'"?sep=([^\w\r\n])"?[,;]*\r?\n', data):
         data = data[declared.end() - 1 :]
     if re.match(rb"%\s", data):

@@ -12,6 +12,7 @@ from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 
 Columns = dict[str, list[Any]]
 _SCALARS = (str, bool, type(None))
+_NUMBER = re.compile(r'[:,\[]\s*(-?\d[\d.eE+-]*|"-?\d[\d.: TZ+-]*")(?=\s*[,\]}])')
 _BETWEEN = re.compile(r"(?:\s|(?://|```).*)*+")
 """What may stand around documents: blanks, comment lines and code fences."""
 JSON_START = re.compile(
@@ -33,10 +34,19 @@ def read_json(text: str) -> Grid:
     except RecursionError as error:
         raise DataError("The JSON is nested too deeply.", "Give a list of records.") from error
     limits.check_shape(_length(table), len(table))
-    if all(name.isdigit() and len(name) < 3 for name in table):
-        return Grid([texts(map(_cell, cells)) for cells in table.values()], ",")
-    rows = [[name, *map(_cell, cells)] for name, cells in table.items()]
-    return Grid([texts(cells) for cells in rows], ",", headed=True)
+    headed = not all(name.isdigit() and len(name) < 3 for name in table)
+    columns = [texts([name] * headed + list(map(_cell, cells))) for name, cells in table.items()]
+    return Grid(columns, ",", headed, unread=_unread(text, table))
+
+
+def _unread(text: str, table: Columns) -> int:
+    """Count the document's numbers and dates that the table leaves out."""
+    cells = _length(table) * len(table)
+    if cells > text.count(",") / 2:  # It holds most of the values, of whatever kind.
+        return 0
+    firsts = (_cell(column[0]) for column in table.values())
+    held = _length(table) * sum(kind_of(cell) in (Kind.NUMBER, Kind.DATE) for cell in firsts)
+    return max(0, sum(1 for _ in _NUMBER.finditer(text)) - held)
 
 
 def _documents(text: str) -> Iterator[Any]:

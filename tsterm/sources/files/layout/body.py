@@ -1,6 +1,7 @@
 """Find the table in a grid: where its data begins and ends, and which rows between are not data."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -21,6 +22,21 @@ STACK = "table"
 _REACH = 5000
 """Rows that may stand above the data."""
 _HEADER_ROWS = 40
+"""Rows above the data that may hold names, units and the like."""
+_SAMPLE = 60
+"""Rows that stand for the table."""
+_FEWEST_SAMPLED = 10
+"""With fewer rows of numbers in the sample, the table is sparse, and a larger one is drawn."""
+_LARGE_SAMPLE = 200_000
+"""Cells in that sample, which take a fraction of a second to classify."""
+_MOSTLY_DATES = 0.6
+"""The share of dates from which a row without one is no data. Totals and blocks have none."""
+_LOOK_AHEAD = 8
+"""Rows below a row that looks like data, in which a header would show it to be an export detail."""
+_MOST_DATED_DETAILS = 2
+"""More dated rows of numbers running than this are data, whatever follows them."""
+_SENTENCE = 4
+"""Words from which a cell is a remark, and not a name."""
 _COMMENT = r"^#($|[^A-Z]|[A-Z][a-z])"
 """But not a spreadsheet error such as #N/A or #DIV/0!."""
 
@@ -31,9 +47,10 @@ class _Pattern:
 
     numbers: Sequence[int]
     date: int | None
+    has_comments: bool
 
     def fits(self, row: Row) -> bool:
-        if row[0].startswith("#") and not row[0].isupper():
+        if self.has_comments and row[0].startswith("#") and not row[0].isupper():
             return False
         if self.date is not None:
             return is_date(row[self.date])
@@ -83,8 +100,27 @@ def find_table(grid: Grid) -> Table:
         "below the data": np.arange(stop, len(grid)),
     }
     notes = [note for where, some in left_out.items() for note in _skip_note(grid, some, where)]
-    rows += 1
-    return Table(columns, rows, grid.separator, (*grid.notes, *notes))
+    rows += grid.offset + 1
+    return Table(
+        columns,
+        rows,
+        grid.separator,
+        (*grid.notes, *notes),
+        preamble=tuple(cell for row in grid.rows(range(top, start)) for cell in row if cell),
+        unread=grid.unread + _numbers_in(grid, np.concatenate(list(left_out.values()))),
+    )
+
+
+def _numbers_in(grid: Grid, rows: Ints) -> int:
+    """Estimate the numbers in those rows that hold little else, and so may be data."""
+    count = 0
+    sample = grid.rows(rows[spread(len(rows), _SAMPLE)])
+    for row in sample:
+        kinds = Counter(map(kind_of, row))
+        numbers = kinds[Kind.NUMBER] + kinds[Kind.DATE]
+        if numbers > kinds[Kind.TEXT] and not row[0].startswith("#"):
+            count += numbers
+    return count * len(rows) // max(1, len(sample))
 
 
 def _no_numbers() -> DataError:
@@ -102,24 +138,36 @@ def _without_margins(grid: Grid) -> Grid:
 
 
 def _pattern(grid: Grid) -> _Pattern:
-    """Take the pattern from a sample of the rows that have numbers."""
-    for count in (60, max(60, 200_000 // max(1, len(grid.columns)))):
+    """Take the pattern from a sample of the rows that have numbers, or failing those, dates."""
+    if not grid.columns:
+        raise _no_numbers()
+    for count in (_SAMPLE, max(_SAMPLE, _LARGE_SAMPLE // len(grid.columns))):
         sample = grid.rows(spread(len(grid), count)[grid.headed :])
-        rows = [row for row in sample if Kind.NUMBER in map(kind_of, row) and row[0][:1] != "#"]
-        if len(rows) >= 10:
+        sample = [row for row in sample if row[0][:1] != "#" or not grid.has_comments]
+        rows = [row for row in sample if Kind.NUMBER in map(kind_of, row)]
+        if len(rows) >= _FEWEST_SAMPLED:
             break
+    rows = [row for row in rows if not _is_footnote(row)] or rows
+    rows = rows or [row for row in sample if Kind.DATE in map(kind_of, row)]
     # Export details come before the data, so the later rows speak for it.
     kinds = [usual_kind(cells) for cells in zip(*rows[len(rows) // 3 :], strict=True)]
-    numbers = [place for place, kind in enumerate(kinds) if kind is Kind.NUMBER]
-    if not numbers:
-        raise _no_numbers()
-    dated = (
+    dated = [
         place
         for place, kind in enumerate(kinds)
-        if kind is Kind.DATE and np.mean([is_date(row[place]) for row in rows]) > 0.6
-    )
+        if kind is Kind.DATE and np.mean([is_date(row[place]) for row in rows]) > _MOSTLY_DATES
+    ]
+    # A list of events has only dates, and can be counted.
+    numbers = [place for place, kind in enumerate(kinds) if kind is Kind.NUMBER] or dated
+    if not numbers:
+        raise _no_numbers()
     variety = {place: len({row[place] for row in rows}) for place in dated}
-    return _Pattern(numbers, max(variety, key=variety.__getitem__, default=None))
+    return _Pattern(numbers, max(variety, key=variety.__getitem__, default=None), grid.has_comments)
+
+
+def _is_footnote(row: Row) -> bool:
+    """Tell a number and a remark, alone in a row that has room for more."""
+    is_numbered = len(row) > 2 and row[0].isdigit() and len(row[0]) <= 2 and not any(row[2:])
+    return is_numbered and len(row[1].split()) >= _SENTENCE
 
 
 def _scan(grid: Grid, positions: range) -> Iterator[tuple[int, Row]]:
@@ -139,13 +187,19 @@ def _first_row(grid: Grid, pattern: _Pattern) -> int:
 
 def _is_preamble(grid: Grid, pattern: _Pattern, place: int, row: Row, seen: set[Row]) -> bool:
     """Tell whether a row that looks like data is a header, or a detail above the header."""
-    below = grid.rows(range(place + 1, min(len(grid), place + 9)))
+    below = grid.rows(range(place + 1, min(len(grid), place + 1 + _LOOK_AHEAD)))
     if pattern.date is None and below:
         if periods(row) and not periods(below[0]):
             return True
         if not seen and not row[0] and below[0][0] == "0":  # pandas: no names, and an index.
             return True
     for offset, (before, later) in enumerate(zip((row, *below), below[:-1], strict=False)):
+        if (
+            pattern.date is not None
+            and offset >= _MOST_DATED_DETAILS
+            and all(map(pattern.fits, below[:offset]))
+        ):
+            return False
         heads = pattern.words(later) >= (2 if any(before) else 1) and not pattern.fits(later)
         if heads and later not in seen and later[0][:1] != "#":
             following = [other for other in below[offset + 1 :] if any(other)]
@@ -206,7 +260,7 @@ def _interruptions(grid: Grid, pattern: _Pattern, rows: Ints) -> Mask:
     key = pattern.numbers[0] if pattern.date is None else pattern.date
     cells, leading = grid.columns[key][part], grid.columns[0][part]
     skipped = np.zeros(len(rows), dtype=bool)
-    if pc.any(pc.starts_with(leading, "#")).as_py() and not grid.headed:
+    if pc.any(pc.starts_with(leading, "#")).as_py() and grid.has_comments and not grid.headed:
         skipped |= flags(pc.match_substring_regex(leading, _COMMENT))
     empty = np.flatnonzero(flags(pc.equal(cells, "")))
     # In a single column a blank row is a missing value, unless the text is double-spaced.
@@ -234,7 +288,7 @@ def _check_widths(grid: Grid, header: int, rows: Ints, names: Sequence[str]) -> 
     for row, cells in zip(long[:100], grid.rows(long[:100]), strict=True):
         if any(kind_of(cell) is Kind.NUMBER for cell in cells[width:]):
             raise DataError(
-                f"Row {row + 1:,} has more cells than the header has names: "
+                f"Row {grid.offset + row + 1:,} has more cells than the header has names: "
                 f"{quoted(','.join(cells).rstrip(','))}.",
                 "If its numbers hold commas, put them in quotes or part the columns with `;`.",
             )
@@ -244,4 +298,5 @@ def _skip_note(grid: Grid, rows: Ints, where: str) -> Iterator[str]:
     rows = rows[~_blank(grid, rows)]
     if len(rows):
         example = quoted(" ".join(grid.rows(rows[:1])[0]))
-        yield f"Skipped {counted(len(rows), 'row')} {where}, from row {rows[0] + 1:,}: {example}."
+        first = grid.offset + rows[0] + 1
+        yield f"Skipped {counted(len(rows), 'row')} {where}, from row {first:,}: {example}."

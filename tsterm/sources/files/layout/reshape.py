@@ -1,14 +1,14 @@
 """Turn wide tables and year-by-month grids into long ones, with a row for each value."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from tsterm.sources.files.cells import Array, listed, texts
-from tsterm.sources.files.dates.days import MONTH, QUARTER, readings
+from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR, MONTH, QUARTER, readings
 from tsterm.sources.files.dates.timeline import time_column
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.headers import periods
@@ -17,12 +17,19 @@ from tsterm.wording import counted
 
 VALUE, ROW = "value", "series"
 """Names of the columns that hold the values and, for want of labels, their former row."""
-_ACROSS = {
-    "day": (r"(?i)(?:d|day)?[ _]?(\d\d?)", (31,)),
-    "hour": (r"(?i)h(?:e|r|our)?[ _]?(\d\d?)", (24,)),
-    "time": (r"(\d\d?:\d\d)(?::00)?", (24, 48, 96)),
+_NUMBERED = {
+    "day": (r"(?i)(?:d|day)?[ _]?(\d\d?)", 31),
+    "hour": (r"(?i)(?:h(?:e|r|our)?[ _]?|(?=\d\d? ?[-–] ?\d))(\d\d?)(?: ?[-–] ?\d\d? ?h?)?", 24),
 }
-"""The titles of the steps within a row, and how many of them fill it."""
+"""The titles of the numbered steps within a row, and how many of them fill it."""
+_CLOCK_TITLE = re.compile(r"\D{0,20}(\d\d?)(?:[:.h](\d\d)|(?= ?[AaPp][Mm]))(?::00)?(\D.{0,24})?")
+"""A title that starts a slot of the day, such as `00:30`, `kWh 0:30-1:00` or `1 AM`."""
+_SLOTS_A_DAY = (24, 48, 96, 144, 288)
+_MINUTES_A_DAY = 1440
+_FEWEST_NUMBERED = 12
+"""Columns such as `d_1`, `d_2`, ... from which they are steps, and not variables."""
+_FEWEST_ON_A_LINE = 8
+"""Numbers on a file's only line from which they are a series, and not one record."""
 
 
 def lengthened(table: Table, wanted: str | None) -> Table:
@@ -38,24 +45,41 @@ def lengthened(table: Table, wanted: str | None) -> Table:
 
 def _finer(table: Table) -> Table | None:
     """Read a row for each month with its days across, or for each day with its hours across."""
-    for name, (pattern, counts) in _ACROSS.items():
-        parts = {c: found[1] for c in table.columns if (found := re.fullmatch(pattern, c.title))}
-        steps = [int(stamp.replace(":", "")) for stamp in parts.values()]
-        if len(steps) not in counts or (np.diff(steps) <= 0).any():
-            continue
+    for name, parts in _steps_across(table):
         spent = list(parts)
         labels = [column for column in table.columns if column.position < spent[0].position]
         if time_column(labels) and (name != "day" or any(c.words == "month" for c in labels)):
             long = _melted(table, labels, spent, name, list(parts.values()))
-            note = f"Read a grid with {len(spent)} steps across each row."
+            note = f"The file is a grid, with {len(spent)} steps across each row."
             return replace(long, notes=(*table.notes, note))
     return None
+
+
+def _steps_across(table: Table) -> Iterator[tuple[str, dict[Column, str]]]:
+    """Yield each way in which the titles fill a month or a day, with each column's step."""
+    for name, (pattern, count) in _NUMBERED.items():
+        parts = {c: found[1] for c in table.columns if (found := re.fullmatch(pattern, c.title))}
+        if len(parts) == count and (np.diff(list(map(int, parts.values()))) > 0).all():
+            yield name, parts
+    slots = {c: found for c in table.columns if (found := _CLOCK_TITLE.fullmatch(c.title))}
+    if len(slots) not in _SLOTS_A_DAY:
+        return
+    written = np.array([60 * int(found[1]) + int(found[2] or 0) for found in slots.values()])
+    # Clocks may run to 12 or to 24, and the last slot may be named by the midnight that ends it.
+    half_a_day, length = _MINUTES_A_DAY // 2, _MINUTES_A_DAY // len(slots)
+    minutes = written[0] % half_a_day + length * np.arange(len(slots))
+    if not ((written - minutes) % half_a_day).any() and minutes[-1] <= _MINUTES_A_DAY:
+        yield "time", {c: f"{m // 60}:{m % 60:02}" for c, m in zip(slots, minutes, strict=True)}
 
 
 def _grid(table: Table) -> Table | None:
     """Read a row for each year, with a column for each month or quarter."""
     first, columns = table.columns[0], table.columns
-    yearly = [c for c in columns if c.is_whole and ((c.numbers > 1000) & (c.numbers < 2300)).all()]
+    yearly = [
+        c
+        for c in columns
+        if c.is_whole and FIRST_YEAR < c.numbers.min() <= c.numbers.max() < LAST_YEAR
+    ]
     if not yearly:
         return None
     for grain, count in ((MONTH, 12), (QUARTER, 4)):
@@ -108,14 +132,15 @@ def _numbered(table: Table) -> Table | None:
     spent = [c for c in table.columns[1:] if re.fullmatch(r"([dtVF]_?)?\d+", c.title)]
     first = table.columns[0]
     labelled = first.kind is Kind.TEXT and len(set(first.sample)) == len(first.sample)
-    if len(spent) < 12 or not labelled or not first.sample[0][:1].isalpha():
+    if len(spent) < _FEWEST_NUMBERED or not labelled or not first.sample[0][:1].isalpha():
         return None
     return _by_row(table, spent, [str(step + 1) for step in range(len(spent))], "t")
 
 
 def _one_line(table: Table) -> Table | None:
     """Read a series that is written along a single line."""
-    if len(table) > 1 or len(table.columns) < 8 or any(column.title for column in table.columns):
+    is_named = any(column.title for column in table.columns)
+    if len(table) > 1 or len(table.columns) < _FEWEST_ON_A_LINE or is_named:
         return None
     cells = _end_to_end(table.columns)
     return replace(table, columns=[Column(cells, 1)], rows=table.rows.repeat(len(cells)))

@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 
 from tsterm.data.series import Floats
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Array, Ints, Texts, listed, quoted, spread
+from tsterm.sources.files.cells import Array, Ints, Texts, abbreviates, listed, quoted, spread
 from tsterm.sources.files.dates.column import is_date
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.values.numbers import plain_numbers
@@ -23,6 +23,8 @@ _SAMPLE = 40
 """Cells that stand for a column: enough to outvote a few odd ones, and quick to classify."""
 _MOST_LISTED = 12
 """Names that a message can list and still be read."""
+_SHORTEST_COUNT = 5
+"""Steps of one between restarts. Small counts can rise by one a few times running."""
 _EVERY_ROW = slice(None)
 
 
@@ -114,6 +116,17 @@ class Column:
         steps = self.first_steps
         return self.is_whole and len(steps) > 0 and abs(steps[0]) == 1 and np.ptp(steps) == 0
 
+    @cached_property
+    def counts_rows(self) -> bool:
+        """It is a counter, though it may start again as each block of rows begins."""
+        steps = self.first_steps
+        restarts = np.count_nonzero(steps < 0)
+        counted = np.count_nonzero(steps == 1)
+        restarting = counted + restarts == len(steps) and counted >= _SHORTEST_COUNT * max(
+            restarts, 1
+        )
+        return self.is_counter or (self.is_whole and restarting)
+
 
 @dataclass(frozen=True)
 class Origin:
@@ -142,6 +155,10 @@ class Table:
     separator: str = ""
     notes: tuple[str, ...] = ()
     origin: Origin = field(default_factory=Origin)
+    preamble: tuple[str, ...] = ()
+    """The cells above the header, which may hold the date of a table of clock times."""
+    unread: int = 0
+    """How many numbers the file holds outside the table."""
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -159,6 +176,7 @@ class Table:
             lambda column: plain(column.name) == words and not column.title.isdigit(),
             lambda column: str(column.position) == wanted.strip(),
             lambda column: words in map(plain, column.aliases),
+            lambda column: abbreviates(wanted, column.name),
         ):
             if found := list(filter(fits, self.columns)):
                 return found

@@ -29,7 +29,7 @@ def is_measure(column: Column) -> bool:
     name = column.words
     if column.kind is not Kind.NUMBER:
         return False
-    if _rank(name) < len(words.CLOSES + words.VALUES):
+    if is_named_as_value(column):
         return True
     if words.IDENTIFIER.search(name) or words.BOOKKEEPING.search(name) or is_serial(column):
         return False
@@ -37,7 +37,18 @@ def is_measure(column: Column) -> bool:
         return True
     calendar = words.TIME.fullmatch(name) or any(p.fullmatch(name) for p in words.PARTS.values())
     numbering = column.title and words.ROW_NUMBER.fullmatch(name)
-    return not (column.is_counter or numbering or (calendar and name not in _ALSO_MEASURES))
+    return not (column.counts_rows or numbering or (calendar and name not in _ALSO_MEASURES))
+
+
+def is_named_as_value(column: Column) -> bool:
+    return _rank(column.words) < len(words.CLOSES + words.VALUES)
+
+
+def is_percent(column: Column) -> bool:
+    """Tell whether a column's name or its cells say that it is in percent."""
+    if any(words.PERCENT.search(name) for name in (column.title, *column.aliases)):
+        return True
+    return not column.is_typed and any(cell.endswith("%") for cell in column.sample)
 
 
 def likeliest(columns: Sequence[Column]) -> Column:

@@ -1,0 +1,112 @@
+"""The last guard against a misread file: a reading that explains little of it is refused.
+
+These checks apply only where tsterm chose the column. A column that the user names is believed.
+"""
+
+import numpy as np
+
+from tsterm.data.series import Floats
+from tsterm.errors import DataError
+from tsterm.sources.files import words
+from tsterm.sources.files.cells import listed, quoted
+from tsterm.sources.files.dates.timeline import Timeline
+from tsterm.sources.files.layout.cell_kinds import Kind
+from tsterm.sources.files.layout.table import Column, Table
+from tsterm.sources.files.values.measures import is_measure, is_named_as_value
+from tsterm.wording import counted
+
+_LEAST_EXPLAINED = 1 / 3
+"""The share of a file's numbers that its table must hold. Titles and footers hold few."""
+_MANY_COLUMNS = 7
+"""From this many columns of numbers, an undated row may well be a stretch of one series."""
+_TALL = 10
+"""Rows to a column, from which unnamed columns are likelier to be series than wrapped lines."""
+_FEWEST_ROWS = 4
+"""Fewer values than this can be equal, or count up, by chance."""
+_RESHAPE = "Save it as a table with a header, and one row for each time."
+
+
+def check_reading(table: Table, timeline: Timeline, column: Column, values: Floats) -> None:
+    """Refuse a chosen column that is unlikely to be the file's series, saying what was seen."""
+    numeric = [c for c in table.columns if c.kind is Kind.NUMBER and c not in timeline.columns]
+    _check_coverage(table, timeline, column)
+    if timeline.dates is None:
+        _check_shape(table, timeline, numeric)
+    if len(table) >= _FEWEST_ROWS and not is_named_as_value(column):
+        others = [c for c in table.columns if c is not column and c not in timeline.columns]
+        _check_counter(column, [other for other in others if other.kind is not Kind.BLANK])
+        if others or table.unread:
+            _check_constant(column, values, others)
+
+
+def _check_coverage(table: Table, timeline: Timeline, column: Column) -> None:
+    held = len(table) * sum(c.kind in (Kind.NUMBER, Kind.DATE) for c in table.columns)
+    if held >= _LEAST_EXPLAINED * (held + table.unread):
+        return
+    remedy = _RESHAPE
+    if timeline.dates is not None and column.title:
+        remedy += (
+            f" If those rows of {quoted(column.name)} are all you want, name it with --column."
+        )
+    raise DataError(
+        f"The file holds about {held + table.unread:,} numbers, but the only table that could be "
+        f"made out has {held:,} of them, in {counted(len(table), 'row')}.",
+        remedy,
+    )
+
+
+def _check_shape(table: Table, timeline: Timeline, numeric: list[Column]) -> None:
+    """Refuse undated rows that seem to run along the lines, and not down the columns."""
+    if len(numeric) < 3:
+        return
+    unnamed = not any(column.title for column in numeric)
+    last_row = [bool(column.sample[-1]) for column in numeric]
+    others_full = all(all(column.sample[:-1]) for column in numeric)
+    is_wrapped = unnamed and len(table) > 1 and others_full and not last_row[-1]
+    labels = [c for c in timeline.columns if c.kind is Kind.TEXT]
+    is_wide = len(numeric) >= _MANY_COLUMNS and (
+        len(table) < len(numeric)
+        or (unnamed and (bool(labels) or len(table) < _TALL * len(numeric)))
+    )
+    if is_wrapped or is_wide:
+        first = " ".join(column.sample[0] for column in table.columns)
+        raise DataError(
+            f"The file has {counted(len(table), 'line')} of {len(numeric):,} numbers, such as "
+            f"{quoted(first)}, and no times that could be read, so it is not clear whether a "
+            "series runs along the lines or down them.",
+            _RESHAPE,
+        )
+
+
+def _check_counter(column: Column, others: list[Column]) -> None:
+    numbers_rows = column.counts_rows and (others or words.ROW_NUMBER.fullmatch(column.words))
+    is_label = others and not is_measure(column) and not words.BOOKKEEPING.search(column.words)
+    if (numbers_rows and (others or column.title)) or is_label:
+        start = ", ".join(column.sample[:3])
+        raise DataError(
+            f"{quoted(column.name)} only numbers or labels the rows ({start} and so on), "
+            "and no other column holds measurements.",
+            _what_else(others),
+        )
+
+
+def _check_constant(column: Column, values: Floats, others: list[Column]) -> None:
+    if np.fmin.reduce(values) != np.fmax.reduce(values):
+        return
+    varied = [other for other in others if len(set(other.sample)) > 1]
+    if varied or not others:
+        raise DataError(
+            f"{quoted(column.name)} is {np.nanmax(values):g} in every row, "
+            "and no column of measurements varies.",
+            _what_else(varied),
+        )
+
+
+def _what_else(others: list[Column]) -> str:
+    seen = [f"{column.name}: {column.sample[0]}" for column in others]
+    if not seen:
+        return "Check that the export holds the values."
+    return (
+        f"The others start {listed(seen, 4)}. If one of them holds the values, export it as plain "
+        "numbers. To count dated rows, give --aggregate count."
+    )
