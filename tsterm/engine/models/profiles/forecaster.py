@@ -1,0 +1,151 @@
+"""The profiles forecaster."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+import numpy as np
+
+from tsterm.data.series import Floats, Series
+from tsterm.engine.models.base import Fitted, Training
+from tsterm.engine.models.profiles.autoregression import psi_weights
+from tsterm.engine.models.profiles.candidates import Candidates
+from tsterm.engine.models.profiles.clock import Clock
+from tsterm.engine.models.profiles.cycles import (
+    Cycles,
+    named_cycles,
+    steps_to_keep,
+    with_found_cycles,
+)
+from tsterm.engine.models.profiles.distribution import EmpiricalForecast
+from tsterm.engine.models.profiles.scale import choose_scale
+from tsterm.engine.models.profiles.stack import Stack
+from tsterm.engine.models.profiles.unrest import Unrest
+from tsterm.engine.models.transform import Transform
+from tsterm.errors import ModelError
+from tsterm.spec.model import ModelSpec
+
+FEWEST = 16
+"""The fewest values that leave any past forecasts to learn from."""
+ENOUGH = 100
+"""From this many values on, learned weights and bands do better than a model's own."""
+OUTGROWN = 1.2
+"""A refit learns new weights once the history is this many times as long."""
+
+
+def suits(data: Training) -> bool:
+    """Say whether the series is long, and daily or finer or else undated with a season."""
+    series, period = data.series, data.period
+    if series.is_price or np.count_nonzero(~np.isnan(series.values)) < ENOUGH:
+        return False
+    if series.times is None:
+        return period > 12 and len(series) >= 3 * period
+    return max(series.calendar.cycles, default=0) > 200
+
+
+def fit(data: Training) -> "FittedProfiles":
+    named = data.series.calendar.cycles if data.spec.period != 1 else ()
+    return data.step(_fit, data.series, data.spec, data.period, named)
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What is settled from the data once, and kept by a refit."""
+
+    kept: int
+    cycles: Cycles
+    transform: Transform
+    center: float
+    spread: float
+
+    def standardised(self, values: Floats) -> Floats:
+        return (self.transform.apply(values) - self.center) / self.spread
+
+
+@dataclass(frozen=True, eq=False)
+class FittedProfiles(Fitted):
+    series: Series
+    choices: Choices
+    clock: Clock
+    candidates: Candidates
+    unrest: Unrest
+    stack: Stack
+
+    @property
+    def label(self) -> str:
+        cycles = self.choices.cycles
+        lengths = [f"{cycle:g}" for cycle in (*cycles.whole, cycles.year) if cycle]
+        return f"Profiles[{','.join(lengths)}]" if lengths else "Profiles"
+
+    @property
+    def transform(self) -> Transform:
+        return self.choices.transform
+
+    @property
+    def residuals(self) -> Floats:
+        return self._residuals
+
+    def forecast(self, steps: int) -> EmpiricalForecast:
+        leads = self.clock.leads(steps)
+        origins = np.full(steps, len(self.candidates.values) - 1)
+        medians, errors = self.stack.forecast(self.candidates, self.unrest, origins, leads)
+        table = self.choices.center + self.choices.spread * (medians[:, None] + errors)
+        whole = not np.any(self.series.values[-len(self.clock.slots) :] % 1 > 0)
+        psi = partial(psi_weights, self.candidates.rest)
+        return EmpiricalForecast(table, self.transform, psi, whole)
+
+    def refit(self, series: Series) -> "FittedProfiles":
+        clock = _clock(series, self.choices.kept)
+        values = self.choices.standardised(clock.values())
+        if not self.choices.cycles.fit_in(len(values)):
+            raise ModelError("The series is now too short for its cycles.", "Fit it afresh.")
+        if len(values) > OUTGROWN * self.stack.length:
+            return _learn(clock, self.choices, values)
+        candidates = Candidates(values, self.choices.cycles, self.candidates.coefficients)
+        return replace(
+            self, series=series, clock=clock, candidates=candidates, unrest=Unrest(candidates)
+        )
+
+    @cached_property
+    def _residuals(self) -> Floats:
+        slots, values = self.clock.slots, self.candidates.values
+        origins = np.arange(min(self.choices.cycles.main, len(values) // 2), len(values) - 1)
+        medians = np.full(slots.max() + 1, np.nan)
+        medians[origins + 1] = self.stack.next_values(self.candidates, origins)
+        residuals = np.full(len(self.series), np.nan)
+        actual = self.choices.standardised(self.series.values[-len(slots) :])
+        residuals[-len(slots) :] = self.choices.spread * (actual - medians[slots])
+        return residuals
+
+
+def _fit(series: Series, spec: ModelSpec, period: int, named: tuple[float, ...]) -> FittedProfiles:
+    kept = steps_to_keep(period, named)
+    clock = _clock(series, kept)
+    values = clock.values()
+    cycles = named_cycles(period, named, len(values))
+    transform = choose_scale(values, spec, max(cycles.whole, default=1))
+    transformed = transform.apply(values)
+    center = float(np.nanmedian(transformed))
+    spread = float(np.nanmean(np.abs(transformed - center))) or abs(center) or 1.0
+    standardised = (transformed - center) / spread
+    if spec.period != 1:
+        cycles = with_found_cycles(cycles, standardised)
+    return _learn(clock, Choices(kept, cycles, transform, center, spread), standardised)
+
+
+def _learn(clock: Clock, choices: Choices, values: Floats) -> FittedProfiles:
+    candidates = Candidates(values, choices.cycles)
+    unrest = Unrest(candidates)
+    return FittedProfiles(
+        clock.series, choices, clock, candidates, unrest, Stack(candidates, unrest)
+    )
+
+
+def _clock(series: Series, kept: int) -> Clock:
+    clock = Clock.of(series, kept) if not np.isnan(series.values).all() else None
+    count = int(np.count_nonzero(~np.isnan(clock.values()))) if clock else 0
+    if clock is None or count < FEWEST:
+        raise ModelError(
+            f"Profiles need at least {FEWEST} recent values, and there are {count}.",
+            hint="Load a longer series, or choose another model.",
+        )
+    return clock

@@ -1,0 +1,57 @@
+"""The scale on which shapes are added and errors are measured."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsterm.data.series import Floats
+from tsterm.engine.models.transform import Transform, make_transform
+from tsterm.spec.model import ModelSpec
+
+LIFT = 0.05
+"""This share of the mean is added before a root or a log, so that zeros stay within reach."""
+MARGIN = 0.04
+"""Square roots suit most amounts. Another scale must have errors this much smaller."""
+FARTHEST = 100.0
+"""A log scale widens without end, so its bands stop at this many times the highest value."""
+
+
+@dataclass(frozen=True)
+class Lifted(Transform):
+    """A Box-Cox transform of values that are first raised by `lift`."""
+
+    lift: float = 0.0
+
+    def apply(self, values: Floats) -> Floats:
+        return super().apply(values / self.lift + 1)
+
+    def invert(self, values: Floats) -> Floats:
+        return self.lift * np.maximum(super().invert(values) - 1, 0)
+
+
+def choose_scale(values: Floats, spec: ModelSpec, cycle: int) -> Transform:
+    """Return the transform that was asked for, or else the likeliest of none, roots and logs."""
+    if spec.box_cox is not None or spec.log is not None:
+        return make_transform(values, 0.0 if spec.log else spec.box_cox, cycle)
+    present = values[~np.isnan(values)]
+    pairs = np.flatnonzero(~np.isnan(values[cycle:] + values[:-cycle]))
+    if present.min() < 0 or present.min() == present.max() or not len(pairs):
+        return Transform()
+    lift = LIFT * float(present.mean())
+    if present.min() == 0 and not (present % 1).any():
+        lift = max(lift, 1.0)
+    before, after = values[pairs] / lift + 1, values[pairs + cycle] / lift + 1
+    costs, is_steady = {}, False
+    for lam in (1.0, 0.5, 0.0):
+        changes = Transform(lam).apply(after) - Transform(lam).apply(before)
+        drift = np.median(changes)
+        spread = np.abs(changes - drift).mean()
+        is_steady |= abs(drift) > spread
+        # The log-likelihood of Laplace errors, in the data's own units.
+        costs[lam] = np.log(spread + 1e-12) + (1 - lam) * np.log(after).mean()
+    # A steady rise is carried far ahead, where a root would bend it. There a line is the default.
+    costs[1.0 if is_steady else 0.5] -= MARGIN
+    best = min(costs, key=costs.__getitem__)
+    if best == 1:
+        return Transform()
+    return Lifted(best, FARTHEST * present.max() / lift if best == 0 else 1e300, lift)
