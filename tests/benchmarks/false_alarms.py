@@ -116,7 +116,7 @@ def false_alarms(draws):
             false = alarms(analysis) - {true}
             kinds.update(false)
             anything += bool(false)
-            crosses += residual_verdict(analysis).tone == "bad"
+            crosses += residual_verdict(analysis).brief.tone == "bad"
         print(f"{name:26} {anything / draws:6.1%} {crosses / draws:9.1%}  {dict(kinds)}")
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from tests.tui.driving import AIRLINE, dashboard, run_async, until, using
-from tsterm.analysis import modelling
+from tsterm.engine.models.arima import forecaster
 from tsterm.render.appearance import Appearance
 from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import Spec
@@ -236,14 +236,14 @@ async def test_names_stay_text(tmp_path):
 @pytest.fixture
 def held_search(monkeypatch):
     """Make every automatic search report progress, and last until the event is set."""
-    release, finish = threading.Event(), modelling.finish
+    release, finish = threading.Event(), forecaster.estimate
 
-    def held(values, prepared, arima_spec, progress, *rest):
+    def held(prepared, arima_spec, progress, *rest):
         while arima_spec.order is None and not release.wait(0.005):
             progress.report("searching", 3, 12)
-        return finish(values, prepared, arima_spec, progress, *rest)
+        return finish(prepared, arima_spec, progress, *rest)
 
-    monkeypatch.setattr(modelling, "finish", held)
+    monkeypatch.setattr(forecaster, "estimate", held)
     return release
 
 

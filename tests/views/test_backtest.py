@@ -1,16 +1,20 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.signal import lfilter
 
 from tests.analysis.test_backtest import AIR, AIRLINE, EXPLAINED, analyse, walk
+from tsterm.analysis.advice.track_record import track_record
 from tsterm.data.series import Series
 from tsterm.errors import TstermError
 from tsterm.views import catalog
 from tsterm.views.backtest import coverage, scores, strategy
-from tsterm.views.backtest.verdict import standing
+from tsterm.views.backtest.verdict import Standing, standing
+from tsterm.views.shapes import Sentence
 
 PRICES = Series(walk(3, 400), is_price=True)
 
@@ -21,25 +25,67 @@ def notes(series, words):
 
 def test_the_status_line_names_the_baseline_and_the_coverage():
     said = standing(analyse(AIR, f"{AIRLINE} --origins 24 --horizon 3"))
-    assert (said.text, said.tone) == ("beats seasonal naive ✓ · 95% band held 94%", "good")
+    assert said == Standing(Sentence("beats seasonal naive ✓", "good"), "95% band held 94%")
 
 
 @pytest.mark.parametrize(
     ("values", "words", "start"),
     [
         (walk(0, 200), "--order 0,0,0", "worse than "),
-        (walk(0, 200), "--order 0,1,0 --levels 50", "no better than naive · 95% band held 9"),
+        (walk(0, 200), "--order 0,1,0 --levels 50", "no better than naive"),
         (walk(0, 12), "", "too few origins"),
         (walk(0, 4), "", "cannot be backtested"),
     ],
 )
 def test_the_status_line_claims_no_win_without_one(values, words, start):
-    assert standing(analyse(values, words)).text.startswith(start)
+    assert standing(analyse(values, words)).brief.text.startswith(start)
+
+
+def test_white_noise_beats_no_fair_baseline():
+    noise = np.random.default_rng(0).normal(10, 1, 300)
+    data = scores.scores(analyse(noise, "--order 1,0,0")).data
+    assert data["scores"]["model"]["mae"] < 0.8 * data["scores"]["naive"]["mae"]
+    assert (data["best_baseline"], data["verdict"] == "better") == ("mean", False)
+
+
+def test_hourly_data_is_held_to_last_week_across_a_clock_change():
+    times = pd.date_range("2024-03-01", periods=900, freq="h", tz="Europe/Berlin")
+    values = walk(0, 900)
+    words = "--order 0,1,0 --horizon 1 --origins 50"
+    scored = scores.scores(analyse(Series(values, times=times), words)).data["scores"]
+    expected = np.abs(values[-50:] - values[-50 - 168 : -168]).mean()
+    assert scored["weekly_naive"]["mae"] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("spread", "kind"),
+    [
+        (np.where(np.arange(400) < 385, 1, 12), "latest misses"),
+        (np.where(np.arange(400) < 200, 1, 3), "bands fail"),
+    ],
+)
+def test_no_tick_while_the_bands_fail_or_the_latest_forecasts_miss(spread, kind):
+    shocks = np.random.default_rng(1).normal(size=400)
+    calm, wild = (
+        analyse(lfilter([1], [1, 0.8], each), "--order 1,0,0 --horizon 1")
+        for each in (shocks, shocks * spread)
+    )
+    assert (standing(calm).brief.tone, track_record(calm)) == ("good", [])
+    assert "✓" not in standing(wild).brief.text
+    assert track_record(wild)[0].kind == kind
+
+
+def test_a_verdict_that_knew_future_regressors_says_so():
+    rng = np.random.default_rng(0)
+    price = rng.normal(size=200)
+    series = Series(5 * price + rng.normal(size=200), regressors={"price": price})
+    said = standing(analyse(series, "--order 0,0,0 --horizon 1"))
+    assert said.brief.text.endswith("given future price")
 
 
 def test_the_answer_states_its_test():
     data = scores.scores(analyse(AIR, f"{AIRLINE} --origins 48 --horizon 6")).data
-    assert list(data["scores"]) == ["model", "naive", "seasonal_naive", "drift"]
+    assert list(data["scores"]) == ["model", "naive", "seasonal_naive", "drift", "mean"]
     assert (data["verdict"], data["best_baseline"]) == ("better", "seasonal_naive")
     test = data["diebold_mariano"]
     assert (test["loss"], test["steps"], test["origins"]) == ("absolute error", 3, 48)
@@ -106,7 +152,7 @@ def test_awkward_series_get_a_backtest_or_a_refusal(middle, model, plan):
         sections = [catalog.section(view, analysis) for view in catalog.REPORTS["backtest"].views]
     except TstermError as refusal:
         assert refusal.hint
-        assert standing(analysis).text == "cannot be backtested"
+        assert standing(analysis).brief.text == "cannot be backtested"
     else:
         assert np.isfinite(sections[0].data["scores"]["naive"]["mae"])
-        assert "nan" not in standing(analysis).text + sections[0].parts[0].text
+        assert "nan" not in standing(analysis).brief.text + sections[0].parts[0].text

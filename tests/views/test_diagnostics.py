@@ -26,7 +26,7 @@ def said(view, analysis):
 
 @pytest.fixture
 def no_fits(monkeypatch):
-    monkeypatch.setattr(modelling, "model", lambda _: pytest.fail("A model was fitted."))
+    monkeypatch.setattr(modelling, "arima", lambda _: pytest.fail("A model was fitted."))
 
 
 def test_the_acf_command_matches_r_and_fits_nothing(no_fits):
@@ -63,13 +63,13 @@ def test_check_matches_r_on_the_airline_model():
         {"statistic": 23.919, "p_value": 0.3515, "df": 22}, abs=0.01
     )
     assert tests["jarque_bera"]["statistic"] == pytest.approx(1.898, abs=0.02)
-    assert residual_verdict(analysis).text == "residuals ✓"
+    assert residual_verdict(analysis).brief.text == "residuals pass"
     assert "ARIMA(0,1,1)(0,1,1)[12]" in said("correlation.reading", analysis)
 
 
 def test_a_missing_season_fails_the_verdict():
     analysis = opened("sample:air --log --order 0,1,1")
-    assert residual_verdict(analysis).tone == "bad"
+    assert residual_verdict(analysis).brief.tone == "bad"
     assert "Correlation is left: 0.81 at lag 12" in said("checks.tests", analysis)
 
 

@@ -16,6 +16,12 @@ from tsterm.spec import arguments
 
 Verdict = Literal["better", "same", "worse", "unknown"]
 SIGNIFICANCE = 0.05
+NEAR = 0.05
+"""A band that held within this share of its level is said to have held."""
+LATEST_SHARE, FEWEST_LATEST = 0.1, 3
+"""The latest forecasts are the last tenth, and enough that one odd value does not decide."""
+BAD_MISS = 3.0
+"""Times the usual error. Normal errors seldom average even twice theirs over a few forecasts."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +79,30 @@ class Backtest:
         """The share of outcomes inside that band."""
         return float(average(held(self.actual, *self.band)))
 
+    @property
+    def bands_fail(self) -> bool:
+        return (
+            self.verdict != "unknown"
+            and self.coverage < cross_validation.VERDICT_LEVEL / 100 - NEAR
+        )
+
+    @property
+    def latest(self) -> slice:
+        """The rows of the latest forecasts."""
+        return slice(-max(round(LATEST_SHARE * len(self.origins)), FEWEST_LATEST), None)
+
+    @property
+    def latest_miss(self) -> bool:
+        """Whether the latest forecasts left their band more often than not, or erred far more than
+        usual and more than the best baseline did."""
+        if self.verdict == "unknown":
+            return False
+        inside = average(held(self.actual, *self.band)[self.latest])
+        errors = np.abs(self.actual - self.trial.median)
+        ours, usual = average(errors[self.latest]), average(errors[: self.latest.start])
+        theirs = average(np.abs(self.actual - self.best.median)[self.latest])
+        return bool(inside < 0.5 or ours > max(BAD_MISS * usual, theirs))
+
 
 def backtest(analysis: Analysis) -> Backtest:
     at = cross_validation.origins(analysis)
@@ -89,6 +119,11 @@ def _score(
             f"The model fits at no origin of the backtest. {failure.cause}", failure.hint
         )
     actual = np.where(np.isnan(trial.median), np.nan, values[at.targets])
+    if np.isnan(actual).all():
+        raise ModelError(
+            "Every forecast of the backtest falls in a gap.",
+            "Use more origins or a longer horizon.",
+        )
     result = Backtest(
         at, actual, simple.scale, trial, accuracy(actual, trial.median, simple.scale), ()
     )

@@ -23,13 +23,13 @@ VERDICT_LEVEL = 95.0
 # Unless the user sets the origins, these bound the work however long the series is.
 LONGEST_WINDOW = 20_000
 POINTS_FITTED = 1_500_000
-FEWEST_ORIGINS, MOST_ORIGINS, BLEND_ORIGINS = 40, 250, 16
+FEWEST_ORIGINS, MOST_ORIGINS = 40, 250
 
 
 @dataclass(frozen=True, eq=False)
 class Baselines:
     forecasts: dict[str, Floats]
-    """By name, simplest first. Seasonal naive is left out where there is no season."""
+    """By name, simplest first. A seasonal one is left out where there is no such season."""
     scale: Floats
     """MASE's divisor at each origin."""
 
@@ -57,8 +57,6 @@ def origins(analysis: Analysis) -> Origins:
     # A seasonal model's work at each point grows with its period.
     work = min(n, size or n) * max(1, period // 4)
     count = min(max(POINTS_FITTED // work, FEWEST_ORIGINS), MOST_ORIGINS)
-    if spec.model.chosen == "blend":
-        count = BLEND_ORIGINS
     return analysis.step(spread_origins, series.values, horizon, count, size, earliest, period)
 
 
@@ -91,13 +89,17 @@ def benchmarks(analysis: Analysis, at: Origins) -> Baselines:
         modelling.period(between(analysis, int(at.starts[run[0]]), int(at.stops[run[0]])))
         for run in at.runs
     )
-    return analysis.step(_benchmarks, analysis.series.values, at, periods)
+    return analysis.step(_benchmarks, analysis.series, at, periods)
 
 
-def _benchmarks(values: Floats, at: Origins, periods: tuple[int, ...]) -> Baselines:
+def _benchmarks(series: Series, at: Origins, periods: tuple[int, ...]) -> Baselines:
+    values = series.values
     runs = [(values, at.take(run), m) for run, m in zip(at.runs, periods, strict=True)]
     forecasts = {"naive": baselines.naive(values, at)}
     if max(periods) > 1:
         forecasts["seasonal naive"] = np.vstack([baselines.seasonal_naive(*run) for run in runs])
+    if (week := baselines.steps_in_a_week(series)) is not None:
+        forecasts["weekly naive"] = baselines.seasonal_naive(values, at, week)
     forecasts["drift"] = baselines.drift(values, at)
+    forecasts["mean"] = baselines.mean(values, at)
     return Baselines(forecasts, np.concatenate([mase_scale(*run) for run in runs]))

@@ -41,6 +41,7 @@ from tsterm.tui.state.session import AT_ONCE, TRICKLE, Session
 from tsterm.tui.state.workspace import Workspace
 from tsterm.tui.typeahead import TypeaheadApp
 from tsterm.views.actions import Action, Jump, Question
+from tsterm.views.diagnose.advice import in_order
 from tsterm.views.model.series import raw
 
 if TYPE_CHECKING:
@@ -360,6 +361,8 @@ class Dashboard(TypeaheadApp):
         job = self._results().job("advice")
         if not job.done:
             raise UsageError("The advice on this model is not ready yet.")
-        if isinstance(job.result, Exception) or not job.result:
+        found = (job.result, self._results().job("track record").result)
+        pieces = in_order(*(each if isinstance(each, list) else [] for each in found))
+        if not pieces:
             raise UsageError("There is no advice on this model.")
-        return list(job.result)
+        return pieces

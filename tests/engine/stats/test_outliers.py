@@ -12,6 +12,7 @@ from tsterm.engine.models.arima.residual_outliers import find_residual_outliers
 from tsterm.engine.stats.outliers import Outlier, find_gross
 from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
+from tsterm.spec.model import ModelSpec
 
 AIR = pd.read_csv(Path(__file__).parents[2] / "data/air.csv")["value"].to_numpy(float)
 
@@ -26,7 +27,10 @@ def test_a_wrong_digit_hardly_moves_the_forecast(position, factor):
     values = AIR.copy()
     values[position] *= factor
     before = values.copy()
-    model, clean = build(values, ArimaSpec(period=12)), build(AIR, ArimaSpec(period=12))
+    model, clean = (
+        build(values, ArimaSpec(period=12, outliers=True)),
+        build(AIR, ArimaSpec(period=12, outliers=True)),
+    )
     assert model.regression.outliers == (Outlier("outlier", position),)
     assert model.forecast(12).median == pytest.approx(clean.forecast(12).median, rel=0.05)
     assert (values == before).all()
@@ -36,16 +40,19 @@ def test_a_wrong_digit_hardly_moves_the_forecast(position, factor):
 def test_pence_turning_into_pounds_leaves_intervals_in_pounds(lam):
     pounds = 6 * np.exp(noise(200).cumsum() / 100)
     mixed = np.r_[pounds[:180] * 100, pounds[180:]]
-    model, clean = build(mixed, ArimaSpec(lam)), build(pounds, ArimaSpec(lam))
+    model, clean = (
+        build(mixed, ArimaSpec(lam, outliers=True)),
+        build(pounds, ArimaSpec(lam, outliers=True)),
+    )
     assert model.regression.outliers == (Outlier("unit", 180, 0.01),)
     assert model.forecast(5).band(95)[0] == pytest.approx(clean.forecast(5).band(95)[0])
 
 
 def test_a_gross_level_shift_is_allowed_for_unless_turned_off():
     values = 100 + noise(120) + 40 * (np.arange(120) >= 70)
-    assert build(values, ArimaSpec()).regression.outliers == (Outlier("shift", 70),)
+    assert build(values, ArimaSpec(outliers=True)).regression.outliers == (Outlier("shift", 70),)
     assert build(values, ArimaSpec(outliers=False)).regression.outliers == ()
-    assert build(values, ArimaSpec(order=Order(p=1))).regression.outliers == ()
+    assert not ModelSpec(order=(1, 0, 0)).finds_outliers and ModelSpec().finds_outliers
     assert build(values, ArimaSpec(order=Order(p=1), outliers=True)).fit.slopes[1] == pytest.approx(
         40, abs=1
     )

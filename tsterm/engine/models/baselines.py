@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from tsterm.data.series import Floats, Series
 from tsterm.engine.evaluation.origins import Origins, Positions
@@ -45,6 +46,17 @@ def drift(values: Floats, origins: Origins, period: int = 1) -> Floats:
 def mean(values: Floats, origins: Origins, period: int = 1) -> Floats:
     """Repeat the mean of the values."""
     return np.repeat(origins.means(values)[:, None], origins.horizon, axis=1)
+
+
+def steps_in_a_week(series: Series) -> int | None:
+    """Count them, for a series with steps under a day that spans more than a week."""
+    times, week = series.times, pd.Timedelta(weeks=1)
+    if times is None or times[-1] - times[0] <= week:
+        return None
+    # A clock change or a holiday alters one week's count, but not the median of several.
+    ends = np.linspace(times.searchsorted(times[0] + week), len(times) - 1, 9).astype(np.intp)
+    count = int(np.median(ends - times.searchsorted(times[ends] - week)))
+    return count if count > 7 else None
 
 
 @dataclass(frozen=True)

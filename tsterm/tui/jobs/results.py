@@ -27,6 +27,7 @@ REMARKS = {
     "residuals": "diagnose.advice.residual_verdict",
     "advice": "diagnose.advice.advice",
     "verdict": "backtest.verdict.standing",
+    "track record": "diagnose.advice.track_record",
 }
 """What the status and advice lines say unasked, and the functions of `views` that say it."""
 REST = 0.06

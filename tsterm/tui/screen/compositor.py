@@ -15,6 +15,8 @@ from tsterm.tui.screen.spans import Span, Spans, painted, spread
 from tsterm.tui.state import selection
 from tsterm.tui.state.session import Session
 from tsterm.tui.state.workspace import Placed, Workspace
+from tsterm.views.backtest.verdict import Standing
+from tsterm.views.diagnose.advice import in_order
 from tsterm.views.shapes import Sentence
 
 _SEASONAL_WORDS = {
@@ -82,14 +84,14 @@ class Compositor:
             self._remarks[name] = None if isinstance(job.result, Exception) else job.result
         return self._remarks.get(name), slow and not (job and job.done)
 
-    def _verdicts(self, slow: bool) -> list[Sentence]:
+    def _verdicts(self, slow: bool) -> list[Standing]:
         verdicts = []
         for name, doing in (("residuals", "checking…"), ("verdict", "backtesting…")):
             said, stale = self._remark(name, slow)
             if stale:
                 # A verdict on another model would mislead, even dimmed.
                 going = self.session.headline and not self.session.cancelled
-                said = self._remarks[name] = Sentence(doing, "muted") if going else None
+                said = self._remarks[name] = Standing(Sentence(doing, "muted")) if going else None
             verdicts += [said] if said else []
         return verdicts
 
@@ -99,6 +101,10 @@ class Compositor:
         lines = footer.notice(session.notice, width, appearance) if session.notice else []
         line = footer.activity(session, self.keymap, slow, appearance)
         if not (line or lines or pieces is None or self.workspace.on_watchlist):
+            record, awaited = self._remark("track record", slow)
+            pieces = in_order(pieces, [] if awaited else record or [])
+            # "No advice" waits for the backtest.
+            stale = stale or (not pieces and (awaited or record is None))
             line = footer.advice(pieces, self.keymap, stale, width, appearance)
         return [*lines, spread(line, [], width, appearance)] if line or not lines else lines
 

@@ -11,14 +11,14 @@ from tsterm.render.appearance import Appearance
 from tsterm.tui.screen import pages
 from tsterm.tui.screen.spans import Span, Spans, cut, joined, length, spread
 from tsterm.tui.state.session import Session
-from tsterm.views.shapes import Sentence
+from tsterm.views.backtest.verdict import Standing
 
 LEAST_NAME = 14
 """Cells that the series' name keeps, however long the model's is."""
 
 
 def header(
-    session: Session, verdicts: Sequence[Sentence], page: int, width: int, appearance: Appearance
+    session: Session, verdicts: Sequence[Standing], page: int, width: int, appearance: Appearance
 ) -> tuple[Spans, Spans]:
     """The verdicts end the status line where there is room, and otherwise the line of pages."""
     model, facts = [*_model(session), Span(" ")], _facts(session)
@@ -33,7 +33,7 @@ def header(
     return status, spread(tabs, said, width, appearance)
 
 
-def _ways(page: int, verdicts: Sequence[Sentence]) -> Iterator[tuple[Spans, Spans]]:
+def _ways(page: int, verdicts: Sequence[Standing]) -> Iterator[tuple[Spans, Spans]]:
     yield _tabs(page), _verdicts(verdicts, brief=False)
     for named in range(len(pages.NAMES), 0, -1):
         yield _tabs(page, named), _verdicts(verdicts, brief=True)
@@ -52,9 +52,12 @@ def _tabs(page: int, named: int = len(pages.NAMES)) -> Spans:
     return spans
 
 
-def _verdicts(verdicts: Sequence[Sentence], brief: bool) -> Spans:
-    texts = ((v.text.split(" · ")[0] if brief else v.text, v.tone) for v in verdicts)
-    return [*joined([Span(text, tone)] for text, tone in texts), Span(" ")]
+def _verdicts(verdicts: Sequence[Standing], brief: bool) -> Spans:
+    said = []
+    for verdict in verdicts:
+        detail = f" · {verdict.detail}" if verdict.detail and not brief else ""
+        said.append([Span(verdict.brief.text + detail, verdict.brief.tone)])
+    return [*joined(said), Span(" ")]
 
 
 def _facts(session: Session) -> list[tuple[int, Span]]:

@@ -5,7 +5,7 @@ from itertools import cycle
 import numpy as np
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.backtest import Backtest, backtest, pinned
+from tsterm.analysis.backtest import NEAR, Backtest, backtest, pinned
 from tsterm.analysis.cross_validation import VERDICT_LEVEL
 from tsterm.data.series import Floats
 from tsterm.engine.evaluation.accuracy import average, held, overall_and_by_step
@@ -29,8 +29,6 @@ from tsterm.views.shapes import (
 from tsterm.wording import counted
 
 BAND_TONES: tuple[Tone, ...] = ("model", "other", "third")
-NEAR = 0.05
-"""A band that held within this share of its level is said to have held."""
 
 
 def bands(analysis: Analysis) -> Section:
@@ -54,7 +52,7 @@ def bands(analysis: Analysis) -> Section:
         *(Column(key, labels.get(key), "percent", optional=key != "held") for key in shares),
     )
     table, notes = Table(columns, rows), _garch_notes(result)
-    said = [*_reading(result), *(Sentence(note, "warn") for note in notes)]
+    said = [Sentence(note, "warn") for note in notes]
     data = {"coverage": table, "notes": notes}
     parts: tuple[Part, ...] = (Table(columns, shown, tones), *said, _chart(analysis, result))
     return Section("How often the bands held", parts, table, data)
@@ -94,12 +92,6 @@ def _shares(inside: Floats, trial: Trial) -> dict[str, float]:
     if len(steps) > 1:
         shares |= {"first": steps[0], "last": steps[-1]}
     return shares
-
-
-def _reading(result: Backtest) -> list[Sentence]:
-    if result.verdict == "unknown" or not result.coverage < VERDICT_LEVEL / 100 - NEAR:
-        return []
-    return [Sentence(f"The 95% band is too narrow: it missed {1 - result.coverage:.0%}.", "warn")]
 
 
 def _garch_notes(result: Backtest) -> list[str]:

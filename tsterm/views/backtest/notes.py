@@ -9,14 +9,18 @@ from tsterm.errors import TstermError
 from tsterm.spec import arguments
 from tsterm.wording import counted
 
+SPOKEN = {"mean": "the mean", "weekly naive": "last week"}
+
 
 def name_of(rival: Rival) -> str:
-    """Name a pin by its orders, followed by its other options."""
+    """Name a baseline as it is spoken of, and a pin by its orders and its other options."""
     if rival.trial is None:
-        return rival.name
+        return SPOKEN.get(rival.name, rival.name)
     spec = arguments.from_pin(rival.name)
     orders = str(spec.model.order or (0, 0, 0)) + str(spec.model.seasonal or "")
     name = "automatic" if spec.model.automatic else f"ARIMA{orders.replace(' ', '')}"
+    if spec.model.automatic and spec.model.forecaster:
+        name, spec = spec.model.forecaster, spec.varied(model=None)
     rest = arguments.option_words(spec.varied(order=None, seasonal=None), ["model"])
     return " ".join([name, *(word.removeprefix("--") for word in rest)])
 

@@ -62,6 +62,7 @@ def scores(analysis: Analysis) -> Section:
     notes = [*caveats(analysis, result, left_out), *method_notes(analysis, result)]
     parts: tuple[Part, ...] = (
         verdict.in_full(result),
+        *verdict.doubts(result),
         Table(SCORES, shown, ["model", *_tones(rivals, result)]),
         *(Sentence(text, "muted") for text in (*verdict.evidence(result), *notes)),
     )
@@ -71,6 +72,8 @@ def scores(analysis: Analysis) -> Section:
         "stride": at.stride,
         "scores": measured,
         "verdict": result.verdict,
+        "bands_fail": result.bands_fail,
+        "latest_miss": result.latest_miss,
         "best_baseline": result.best.key,
         "diebold_mariano": test and {"loss": "absolute error", **asdict(test)},
         "notes": notes,
@@ -135,7 +138,7 @@ def _lead(analysis: Analysis, result: Backtest, table: Table) -> Section:
     line = Line(result.origins.stops.astype(float), np.nancumsum(saved), "model")
     chart = Chart((Rule(0.0), line), Axis("time", analysis.series.times))
     return Section(
-        f"Error saved against {best.name}, summed", (chart,), table, {"by_horizon": table}
+        f"Error saved against {name_of(best)}, summed", (chart,), table, {"by_horizon": table}
     )
 
 

@@ -1,13 +1,16 @@
 """Whether the forecast is worth anything, in words."""
 
-import math
+from dataclasses import dataclass, replace
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.backtest import Backtest, Verdict, backtest
 from tsterm.engine.evaluation.accuracy import LEAST_ORIGINS
 from tsterm.errors import TstermError
+from tsterm.views.backtest.notes import name_of
 from tsterm.views.shapes import Sentence, Tone
 
+LONGEST_NAMES = 12
+"""Characters of regressors' names that the status line has room for."""
 TONES: dict[Verdict, Tone] = {"better": "good", "same": "warn", "worse": "bad", "unknown": "muted"}
 BRIEFLY: dict[Verdict, str] = {
     "better": "beats {} ✓",
@@ -17,41 +20,71 @@ BRIEFLY: dict[Verdict, str] = {
 }
 
 
-def standing(analysis: Analysis) -> Sentence:
-    """Return the verdict for the status line. It shares its backtest with the backtest page."""
+@dataclass(frozen=True)
+class Standing:
+    """A verdict for the status line."""
+
+    brief: Sentence
+    detail: str = ""
+    """What follows it where there is room."""
+
+
+def standing(analysis: Analysis) -> Standing:
+    """Return the verdict on the forecast. It shares its backtest with the backtest page."""
     try:
         result = backtest(analysis)
     except TstermError:
-        return Sentence("cannot be backtested", "muted")
+        return Standing(Sentence("cannot be backtested", "muted"))
     brief = briefly(result)
-    if result.verdict == "unknown" or math.isnan(result.coverage):
-        return brief
-    return Sentence(f"{brief.text} · 95% band held {result.coverage:.0%}", brief.tone)
+    if result.verdict == "unknown":
+        return Standing(brief)
+    if names := ", ".join(analysis.series.regressors):
+        foresight = names if len(names) <= LONGEST_NAMES else "regressors"
+        brief = replace(brief, text=f"{brief.text} given future {foresight}")
+    return Standing(brief, f"95% band held {result.coverage:.0%}")
 
 
 def briefly(result: Backtest) -> Sentence:
-    return Sentence(BRIEFLY[result.verdict].format(result.best.name), TONES[result.verdict])
+    """Return the verdict in a few words. A win earns its tick only if nothing speaks against it."""
+    baseline = name_of(result.best)
+    if result.latest_miss:
+        return Sentence("latest forecasts missed ✗", "bad")
+    if result.verdict == "better" and result.bands_fail:
+        return Sentence(f"beats {baseline}, bands too narrow", "warn")
+    return Sentence(BRIEFLY[result.verdict].format(baseline), TONES[result.verdict])
+
+
+def doubts(result: Backtest) -> list[Sentence]:
+    """Return what speaks against the forecast, whatever its average error."""
+    said = []
+    if result.latest_miss:
+        said.append(Sentence("The latest forecasts missed badly.", "bad"))
+    if result.bands_fail:
+        missed = 1 - result.coverage
+        said.append(Sentence(f"The 95% band is too narrow: it missed {missed:.0%}.", "warn"))
+    return said
 
 
 def in_full(result: Backtest) -> Sentence:
     """Return the verdict with the size of the difference and the test behind it."""
     best, test, verdict = result.best, result.best.test, result.verdict
+    tone: Tone = "plain" if verdict == "better" and doubts(result) else TONES[verdict]
     ours, theirs = result.accuracy.mae[0], best.accuracy.mae[0]
     if test is None:
         text = (
             f"No verdict: the test needs {LEAST_ORIGINS} origins. "
             "Shorten the horizon, use more origins or load a longer series."
         )
-        return Sentence(text, TONES[verdict])
+        return Sentence(text, tone)
     lead = {"better": "Better than", "worse": "Worse than"}.get(verdict, "No better than")
-    text = f"{lead} {best.name}, the best baseline: "
+    text = f"{lead} {name_of(best)}, the best baseline: "
     if test.statistic is None and not test.difference:
-        return Sentence(text + "the errors are identical.", TONES[verdict])
+        return Sentence(text + "the errors are identical.", tone)
     text += _gap(ours, theirs)
     if verdict == "same":
         agrees = (ours < theirs) == (test.difference < 0)
         text += ", which could be chance" if agrees else ", but not over the first steps"
-    return Sentence(f"{text}.", TONES[verdict])
+    return Sentence(f"{text}.", tone)
 
 
 def evidence(result: Backtest) -> list[str]:

@@ -2,10 +2,12 @@
 
 from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.advice.rules import Advice, negative_band, negative_forecast, ranked
+from tsterm.analysis.advice.track_record import track_record
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.holdout import holdout
 from tsterm.engine.stats.residuals import DOUBTFUL
 from tsterm.errors import ModelError
+from tsterm.views.backtest.verdict import Standing
 from tsterm.views.shapes import Column, Section, Sentence, Table
 
 NOTHING = Sentence("No advice: nothing stands out against this model.", "good")
@@ -17,9 +19,14 @@ def advice(analysis: Analysis) -> list[Advice]:
     return list(ranked(analysis))
 
 
+def in_order(on_model: list[Advice], from_backtest: list[Advice]) -> list[Advice]:
+    """Put a cause that the checks found before its effect, and mere explanations last."""
+    return sorted([*on_model, *from_backtest], key=lambda piece: not piece.alarm)
+
+
 def for_command_line(analysis: Analysis) -> Section:
     """The full list, with the options and keys that apply it."""
-    pieces = advice(analysis)
+    pieces = in_order(advice(analysis), track_record(analysis))
     rows = [
         (p.kind, p.text, *((p.remedy.option, p.remedy.key) if p.remedy else (None, None)))
         for p in pieces
@@ -37,21 +44,25 @@ def on_forecast(analysis: Analysis) -> Section:
     return Section("Advice", (*_sentences(pieces), more), data={"notes": [p.text for p in pieces]})
 
 
-def residual_verdict(analysis: Analysis) -> Sentence:
-    """Return a few words for the status line, from the robust Ljung-Box test."""
+def residual_verdict(analysis: Analysis) -> Standing:
+    """Return a few words for the status line, from the robust Ljung-Box test.
+
+    Passing earns no tick: only the backtest shows whether a forecast is worth anything.
+    """
+    whose = "residuals" if analysis.spec.model.chosen == "arima" else "ARIMA residuals"
     if modelling.arima(analysis).fit.problem.exact:
-        return Sentence("exact fit", "muted")
+        return Standing(Sentence("exact fit", "muted"))
     try:
         white = diagnosis.whiteness(analysis)
     except ModelError:
         white = None
     if white is None:
-        return Sentence("residuals untested", "muted")
+        return Standing(Sentence(f"{whose} untested", "muted"))
     if white.correlated:
-        return Sentence("residuals correlated ✗", "bad")
+        return Standing(Sentence(f"{whose} correlated ✗", "bad"))
     if white.robust.p_value < DOUBTFUL:
-        return Sentence("residuals borderline", "warn")
-    return Sentence("residuals ✓", "good")
+        return Standing(Sentence(f"{whose} borderline", "warn"))
+    return Standing(Sentence(f"{whose} pass"))
 
 
 def _sentences(pieces: list[Advice]) -> tuple[Sentence, ...]:

@@ -25,6 +25,7 @@ VIEWS = (
     View("forecast.numbers", "Table", "Bands", "forecast"),
     View("totals.table", "Totals", "Bands", behind="forecast.plot"),
     View("totals.if_asked", command="forecast", name="forecast.totals"),
+    View("members.table", "Members", "Blend", "forecast", behind="forecast.numbers"),
     View("correlation.acf", "ACF", _CORRELATION, sketched=True),
     View("correlation.pacf", "PACF", _CORRELATION, sketched=True),
     View("correlation.reading", "Reading", _CORRELATION),

@@ -62,7 +62,6 @@ def numbers(analysis: Analysis) -> Section:
     table = _table(known, ahead, actual)
     data = {
         "model": model_data(modelling.arima(known)),
-        "members": [{"name": m.name, "weight": m.weight} for m in modelling.fitted(known).members],
         "forecast": table,
         "notes": [*model_notes(known), *_notes(known, ahead, actual)],
     }
