@@ -42,7 +42,8 @@ def test_air_passengers_score_as_in_r():
     }
     result = backtest(analyse(AIR, f"{AIRLINE} --origins 24 --horizon 3"))
     scored = {"model": result.accuracy} | {r.name: r.accuracy for r in result.baselines}
-    for name, each in scored.items():
+    for name in expected:
+        each = scored[name]
         got = [each.mae[0], each.rmse[0], each.smape[0], each.mase[0], *each.mae[1:]]
         assert got == pytest.approx(expected[name], rel=1e-3 if name == "model" else 1e-6)
     assert average(held(result.actual, *result.trial.bands[80])) == pytest.approx(67 / 72)
@@ -93,7 +94,7 @@ def everything_forecast(analysis):
     """Return all that was said at each origin, as one row an origin."""
     result = backtest(analysis)
     simple = {rival.name: rival.median for rival in result.baselines}
-    grids = [result.scale[:, None], simple["naive"], simple["drift"]]
+    grids = [result.scale[:, None], simple["naive"], simple["drift"], simple["mean"]]
     grids.append(simple.get("seasonal naive", simple["naive"]))
     for trial in (result.trial, *(pin.trial for pin in pinned(analysis)[0])):
         limits = [*trial.bands.values(), *trial.garch_bands.values()]
@@ -144,7 +145,7 @@ def test_air_passengers_beat_seasonal_naive(words):
     [
         (walk(1, 300), "--order 0,0,0", "worse"),
         (walk(1, 300), "--order 0,1,1 --origins 7", "unknown"),
-        (100 + np.arange(99) % 3, "--order 0,1,0 --log --period 1", "same"),
+        (100 + np.arange(99) // 3, "--order 0,1,0 --log --period 1 --horizon 1", "same"),
         (np.full(60, 7), "", "same"),
         (np.arange(60), "", "same"),
         (np.arange(60) ** 2, "--order 0,2,0", "better"),

@@ -103,7 +103,7 @@ def test_hindsight_and_real_regressors_are_owned_up_to():
 def test_pins_are_named_in_the_scores_the_horizons_and_the_bands():
     analysis = analyse(AIR, f"--order 0,1,0 --horizon 2 --pin '{AIRLINE}' --pin ''")
     names = ["this model", "ARIMA(0,1,1)(0,1,1) log", "automatic"]
-    assert [row[0] for row in scores.scores(analysis).parts[1].rows][:3] == names
+    assert [row[0] for row in scores.scores(analysis).parts[2].rows][:3] == names
     assert [row[0] for row in coverage.bands(analysis).parts[0].rows][::2] == names
     by_step = [row[:2] for row in scores.horizons(analysis).table.rows]
     assert by_step[2:4] == [(f"pin {AIRLINE}", 1), (f"pin {AIRLINE}", 2)]

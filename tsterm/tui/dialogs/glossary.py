@@ -81,9 +81,9 @@ TERMS = {
         "A past moment at which the model is refitted, on earlier data only, and made to forecast "
         "what then happened.",
     "Baselines":
-        "Naive repeats the last value, seasonal naive the last season, and hourly data is also held "
-        "to last week. Drift extends the line from the first value to the last, and the mean "
-        "repeats the average so far.",
+        "Naive repeats the last value, seasonal naive the last season, and hourly data is also "
+        "held to last week. Drift extends the line from the first value to the last, and the "
+        "mean repeats the average so far.",
     "MAE, RMSE, sMAPE":
         "The mean absolute error, the root mean squared error, and the mean error as a "
         "percentage. Lower is better.",

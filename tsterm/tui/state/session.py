@@ -161,7 +161,7 @@ class Session:
         """Show a series that has been read already, or else read the Spec's source."""
         if not warmup.is_compiled():
             self.compiling = True
-            in_background(self._post, warmup.compile_kernel, self._compiled)
+            in_background(self._post, warmup.compile_engine, self._compiled)
         if self._following:
             self._following.start(lambda: self._post(self._follow))
             self.say(f"Waiting for data from {self.spec.data.location}…", "muted")
