@@ -1,0 +1,1 @@
+"""Incidents in a series: spikes, sustained departures, changes of spread and flat lines."""

@@ -1,0 +1,58 @@
+"""How rare a peak is, judged by the lesser peaks of the same series."""
+
+import numpy as np
+
+from tsterm.data.series import Floats
+
+USUAL_RANK = 10
+"""The tenth highest peak is taken as usual, so that nine incidents cannot hide each other."""
+LOWER_RANK = 80
+"""How far the usual peak stands above this one tells how heavy the tail is."""
+DEGREES = np.array([50, 20, 12, 8, 6, 5, 4, 3.5, 3.0])
+"""Tails of Student's t, lightest first. One heavier than the last is made of incidents."""
+COMMON = 0.8
+"""What a series does for a fifth of its time is usual, in however few stretches."""
+STRETCHES = 100
+"""Peaks closer than this share of the series are one."""
+DOUBT = 0.5
+
+
+def rare_peaks(departures: Floats, floor: float, chance: float) -> list[int]:
+    """Return the peaks above zero that noise would give with less than this chance in all.
+
+    A run above zero counts once, so a series that wanders has few peaks and proves little.
+    A peak no higher than `floor` is always usual.
+    """
+    from scipy.special import stdtrit
+
+    above = np.concatenate([[False], departures > 0, [False]])
+    starts, stops = np.flatnonzero(np.diff(above)).reshape(-1, 2).T
+    if not len(starts):
+        return []
+    heights = np.maximum.reduceat(departures, starts)
+    rank = min(USUAL_RANK, max(len(heights) // 4, 3))
+    lower_rank = min(LOWER_RANK, len(heights) // 2)
+    ranked = np.append(np.sort(heights)[::-1], np.zeros(rank))
+    draws = 2 * max(len(heights), 2 * rank)
+    heaviness = 1 / DEGREES[-1]
+    if lower_rank > rank and ranked[lower_rank - 1] > floor / 2:
+        ratios = stdtrit(DEGREES, rank / draws) / stdtrit(DEGREES, lower_rank / draws)
+        heaviness = np.interp(ranked[rank - 1] / ranked[lower_rank - 1], ratios, 1 / DEGREES)
+    # The usual peak is itself an estimate, and the fewer peaks it rests on, the less is certain.
+    degrees = max(1 / (heaviness + DOUBT / rank), DEGREES[-1])
+    usual = max(ranked[rank - 1], floor, np.quantile(np.abs(departures), COMMON))
+    limit = usual * stdtrit(degrees, chance / draws) / stdtrit(degrees, rank / draws)
+    return [
+        int(start + departures[start:stop].argmax())
+        for start, stop in zip(starts[heights > limit], stops[heights > limit], strict=True)
+    ]
+
+
+def stretch(length: int) -> int:
+    return length // STRETCHES + 3
+
+
+def usual_peak(sizes: Floats) -> float:
+    """Return the height of the usual peak, counting only the highest of each stretch."""
+    heights = np.maximum.reduceat(sizes, np.arange(0, len(sizes), stretch(len(sizes))))
+    return float(np.sort(heights)[::-1][min(USUAL_RANK - 1, len(heights) // 4)])

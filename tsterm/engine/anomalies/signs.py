@@ -1,0 +1,183 @@
+"""The signs of an incident. Positions here count the values present, with the gaps closed."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from tsterm.data.series import Floats
+from tsterm.engine.anomalies.metric import MEMORY, Metric
+from tsterm.engine.anomalies.rarity import rare_peaks, stretch, usual_peak
+from tsterm.engine.anomalies.windows import Windows, median_before, widening
+
+CHANCE = 0.01
+"""How often noise may pass the limit, for each width and direction."""
+LARGE = 1.5
+"""A departure matters from this many times the usual one."""
+DURATION_POWER = 0.25
+"""One that lasts 16 times as long need be only half as large."""
+EDGE = 0.4
+"""An incident lasts while it keeps this share of its size."""
+
+RECORD = 1.4
+"""A record counts from this many times what it must beat."""
+PRECEDENT = 2 / 3
+"""The weight of the largest earlier departure in what a record must beat, beside the usual one."""
+WIDEST_RECORD = 81
+RECORD_POWER = 0.05
+"""A series has fewer wide windows, so their records are broken by wider margins."""
+
+NARROWEST_SPREAD = 27
+SPREAD = 2.0
+"""The least factor by which the spread changes."""
+COLLAPSE = 4.0
+"""A fall to a quarter of what is expected is an outage, even in the quiet of the night."""
+SHORTEST_FLAT = 10
+FLAT_MARGIN = 4.0
+"""A flat line is this many times as long as the fifth longest run of equal values."""
+
+
+class Sign(NamedTuple):
+    measure: Literal["level", "spread", "flat"]
+    start: int
+    stop: int
+    level: float
+    """The level that the rest was expected to keep."""
+    direction: int
+    score: float
+    """1 is just enough to be listed."""
+
+
+class _Departure(NamedTuple):
+    start: int
+    stop: int
+    baseline: float
+    size: float
+
+    @property
+    def direction(self) -> int:
+        return 1 if self.size > 0 else -1
+
+    def extent(self, values: Floats) -> tuple[int, int]:
+        """Return the stretch around the window over which the values stay away, on the whole."""
+        away = self.direction * (values - self.baseline)
+        excess = np.clip(away / abs(self.size), -1, 1) - EDGE
+        anchor = self.start + int(away[self.start : self.stop].argmax())
+        # The baseline came from the values before the window, so the start is among those.
+        before = excess[anchor::-1][: MEMORY * (self.stop - self.start)]
+        after = excess[anchor:]
+        return anchor - int(before.cumsum().argmax()), anchor + int(after.cumsum().argmax()) + 1
+
+
+def _recent_level(windows: Windows) -> Floats:
+    return median_before(windows.figures, MEMORY, windows.width // windows.stride)
+
+
+def _beyond_noise(
+    values: Floats, noise: Floats, floor: float, narrowest: int = 1
+) -> Iterator[_Departure]:
+    """Yield the windows whose medians leave those before them by more than noise explains."""
+    for windows in widening(values, robust=True):
+        if windows.width < narrowest:
+            continue
+        baseline = _recent_level(windows)
+        changes = windows.figures - baseline
+        scaled = changes / windows.at_middles(noise)
+        scaled -= np.median(scaled)
+        for direction in (1, -1):
+            for peak in rare_peaks(direction * scaled, floor, CHANCE):
+                if direction * changes[peak] > 0:
+                    yield _Departure(*windows.span(peak), baseline[peak], changes[peak])
+
+
+def _level_sign(metric: Metric, found: _Departure, score: float) -> Sign:
+    settled = metric.settled_level[found.start]
+    before, after = abs(found.baseline - settled), abs(found.baseline + found.size - settled)
+    if after < before:  # This is the end of a departure.
+        score = 0.0
+    return Sign("level", *found.extent(metric.rest), found.baseline, found.direction, score)
+
+
+def _importance(metric: Metric, found: _Departure, size: float) -> float:
+    lasting = (found.stop - found.start) ** DURATION_POWER
+    return float(size * lasting / (LARGE * metric.usual_departure))
+
+
+def departures(metric: Metric) -> Iterator[Sign]:
+    """Yield the spikes, dips and shifts that are beyond noise."""
+    for found in _beyond_noise(metric.rest, metric.noise, metric.resolution):
+        noise = max(float(np.median(metric.noise[found.start : found.stop])), 1)
+        yield _level_sign(metric, found, _importance(metric, found, abs(found.size) / noise))
+
+
+def spreads(metric: Metric) -> Iterator[Sign]:
+    """Yield the stretches that are far noisier or calmer than those before them."""
+    changes = np.abs(np.diff(metric.rest, prepend=metric.rest[1])) / metric.noise
+    logs = np.log(changes + metric.resolution + changes.mean() / 20)
+    for found in _beyond_noise(logs, np.ones(len(logs)), 0.1, NARROWEST_SPREAD):
+        noisier = np.exp(found.baseline + max(found.size, 0))
+        score = min(_importance(metric, found, noisier), np.exp(abs(found.size)) / SPREAD)
+        level = metric.settled_level[found.start]
+        yield Sign("spread", *found.extent(logs), level, found.direction, float(score))
+
+
+def collapses(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
+    """Yield the falls to a small share of what is expected, of a series that is never negative."""
+    if metric.values.min() < 0:
+        return
+    expected = np.maximum(metric.settled_level + metric.usual, 0)
+    least = max(float(np.median(expected)) / 50, metric.resolution)
+    falls = np.log((expected + least) / (metric.values + least)) / np.maximum(metric.jitter, 1)
+    for windows in widening(falls, robust=True):
+        figures = windows.figures
+        if figures.max() < np.log(COLLAPSE):
+            return
+        if in_bursts:
+            peaks = _tops(figures, 2 * usual_peak(np.abs(figures)))
+        else:
+            peaks = rare_peaks(figures, 0.05, CHANCE)
+        for peak in peaks:
+            found = _Departure(*windows.span(peak), 0.0, figures[peak])
+            level, score = metric.settled_level[found.start], found.size / np.log(COLLAPSE)
+            yield Sign("level", *found.extent(falls), level, -1, float(score))
+
+
+def flat_lines(metric: Metric) -> Iterator[Sign]:
+    """Yield the stretches of one repeated value, in a series that otherwise keeps moving."""
+    starts = np.flatnonzero(np.diff(metric.values, prepend=np.nan) != 0)
+    lengths = np.diff(starts, append=len(metric))
+    if len(starts) < len(metric) / 3:
+        return
+    least = max(SHORTEST_FLAT, FLAT_MARGIN * np.sort(lengths)[::-1][:5][-1])
+    for start, length in zip(starts[lengths >= least], lengths[lengths >= least], strict=True):
+        if start:  # A metric may be constant until its service starts.
+            level = float(np.median(metric.rest[max(start - MEMORY, 0) : start]))
+            yield Sign("flat", int(start), int(start + length), level, 0, float(length / least))
+
+
+def records(metric: Metric) -> Iterator[Sign]:
+    """Yield the windows whose means depart further than the series has done before."""
+    for windows in widening(metric.rest, robust=False):
+        if windows.width > WIDEST_RECORD:
+            return
+        overlap = windows.width // windows.stride
+        baseline = median_before(windows.figures, MEMORY * overlap, overlap)
+        changes = windows.figures - baseline
+        scores = _novelty(changes, metric.resolution) / (RECORD * windows.width**RECORD_POWER)
+        for peak in _tops(scores, 1):
+            found = _Departure(*windows.span(peak), baseline[peak], changes[peak])
+            yield _level_sign(metric, found, float(scores[peak]))
+
+
+def _novelty(changes: Floats, floor: float) -> Floats:
+    sizes = np.abs(changes)
+    usual, apart = max(usual_peak(sizes), floor), stretch(len(sizes))
+    earlier = np.maximum.accumulate(np.concatenate([np.full(apart, usual), sizes[:-apart]]))
+    return np.asarray(sizes / earlier**PRECEDENT / usual ** (1 - PRECEDENT))
+
+
+def _tops(figures: Floats, limit: float) -> list[int]:
+    """Return the top of each run above the limit."""
+    high = np.flatnonzero(figures > limit)
+    runs = np.split(high, np.flatnonzero(np.diff(high) > 1) + 1)
+    return [int(run[figures[run].argmax()]) for run in runs if len(run)]
