@@ -21,6 +21,12 @@ def test_fine_steps_are_told_as_time(steps, words):
     assert future_steps.span(LOAD, steps) == words
 
 
+def test_hours_are_told_in_days():
+    times = pd.date_range("2024", periods=100, freq="h")
+    hourly = Series(VALUES[:100], "", times, Calendar("hourly", "hour"))
+    assert [future_steps.span(hourly, steps) for steps in (2160, 36)] == ["90 days", "36 hours"]
+
+
 def test_steps_that_skip_the_nights_are_only_counted():
     times = TIMES[TIMES.indexer_between_time("9:30", "16:00")]
     assert future_steps.span(Series(VALUES[: len(times)], "", times, CALENDAR), 288) == "288 steps"

@@ -4,6 +4,7 @@ import numpy as np
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
+from tsterm.data.calendar.durations import as_steps
 from tsterm.data.series import Floats
 from tsterm.engine.models.arima.differencing import is_constant
 from tsterm.engine.models.arima.fit import Fit
@@ -13,6 +14,7 @@ from tsterm.engine.stats.identification import Reading, read
 from tsterm.engine.stats.significance import HypothesisTest
 from tsterm.engine.stats.stationarity import Stationarity, stationarity
 from tsterm.errors import ModelError
+from tsterm.spec.identify import MOST_LAGS
 
 
 def varying(analysis: Analysis) -> Floats:
@@ -21,10 +23,15 @@ def varying(analysis: Analysis) -> Floats:
     return analysis.step(_varying, modelling.modelled(analysis), target)
 
 
+def chosen_lags(analysis: Analysis) -> int | None:
+    chosen = analysis.spec.identify.lags
+    return None if chosen is None else as_steps(analysis.series, chosen, "--lags", MOST_LAGS)
+
+
 def lags(analysis: Analysis) -> int:
     """Return how many lags the correlograms show."""
     length = len(analysis.series) - modelling.prepared_data(analysis).order.lost
-    wanted = analysis.spec.identify.lags or default_lags(length, modelling.period(analysis))
+    wanted = chosen_lags(analysis) or default_lags(length, modelling.period(analysis))
     return max(min(wanted, length - 1), 1)
 
 

@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 
 from tsterm.analysis.analysis import Analysis
+from tsterm.data.calendar.durations import as_steps
 from tsterm.data.series import Floats
 from tsterm.engine.models import base
 from tsterm.engine.models.arima import forecaster
@@ -19,6 +20,7 @@ from tsterm.engine.models.arima.preparation import (
 from tsterm.engine.models.base import Fitted
 from tsterm.engine.models.forecast import Forecast, NormalForecast
 from tsterm.engine.models.transform import Transform
+from tsterm.spec.forecast import LONGEST_HORIZON
 from tsterm.spec.spec import Spec
 
 
@@ -28,8 +30,8 @@ def period(analysis: Analysis) -> int:
 
 def horizon(analysis: Analysis) -> int:
     """Return the chosen horizon. R's default is two seasons or 10, if regressors reach so far."""
-    if analysis.spec.forecast.horizon is not None:
-        return analysis.spec.forecast.horizon
+    if (chosen := analysis.spec.forecast.horizon) is not None:
+        return as_steps(analysis.series, chosen, "--horizon", LONGEST_HORIZON)
     season, n = period(analysis), len(analysis.series)
     ahead = [int(np.isfinite(x[n:]).sum()) for x in analysis.series.regressors.values()]
     return min([2 * season if season > 1 else 10, *(steps for steps in ahead if steps)])

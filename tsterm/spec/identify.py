@@ -3,13 +3,18 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tsterm.spec.duration import Duration, steps_or_duration
 from tsterm.spec.notation import choice, text, whole
 from tsterm.spec.option import option
+
+MOST_LAGS = 5_000
 
 
 @dataclass(frozen=True)
 class IdentifySpec:
-    lags: int | None = option(None, whole(1, 5_000), "lags in the correlograms")
+    lags: int | Duration | None = option(
+        None, steps_or_duration(1, MOST_LAGS), "lags in the correlograms, or a time such as 2d"
+    )
     plain_limits: bool = option(
         False, None, "draw the textbook limits ±1.96/√n, not widened for volatility clustering"
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tsterm.spec.duration import Duration, steps_or_duration
 from tsterm.spec.forecasters import FORECASTERS
 from tsterm.spec.knowledge import EVENT, HOLIDAYS, SETTING, SPAN, Event, Setting, Span
 from tsterm.spec.notation import FOURIER, LAMBDA, choice, triple, whole
@@ -33,8 +34,10 @@ class ModelSpec:
     seasonal: Triple | None = option(
         None, triple("P,D,Q", 10, 2, 10), "the seasonal order", displaces=_DIFFERENCES
     )
-    period: int | None = option(
-        None, whole(1, 1_000_000, "m"), "steps in a season (default: from the dates)"
+    period: int | Duration | None = option(
+        None,
+        steps_or_duration(1, 1_000_000, "m"),
+        "steps in a season, or 1w (default: from the dates)",
     )
     diff: int | None = option(
         None,

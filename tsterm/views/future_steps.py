@@ -48,16 +48,15 @@ def label(series: Series, step: int) -> str:
 def span(series: Series, steps: int) -> str:
     """Count steps in words. 576 steps of 5 minutes are 2 days, unless the nights are closed."""
     unit, times = series.calendar.unit, series.times
-    if times is None or not unit.endswith(" step"):
-        return counted(steps, unit)
-    if (stride := re.fullmatch(r"(\d+)-(second|minute|hour) step", unit)) and (
-        (step := pd.Timedelta(f"{stride[1]} {stride[2]}")) * len(times) > times[-1] - times[0]
-    ):
-        for name in ("day", "hour", "minute"):
-            count, rest = divmod(steps * step, pd.Timedelta(1, name))
-            if not rest:
-                return counted(count, name)
-    return counted(steps, "step")
+    stride = re.fullmatch(r"(?:(\d+)-)?(second|minute|hour)(?: step)?", unit)
+    if times is not None and stride:
+        step = pd.Timedelta(f"{stride[1] or 1} {stride[2]}")
+        if step * len(times) > times[-1] - times[0]:
+            for name in ("day", "hour", "minute", "second"):
+                count, rest = divmod(steps * step, pd.Timedelta(1, name))
+                if not rest:
+                    return counted(count, name)
+    return counted(steps, "step" if unit.endswith(" step") else unit)
 
 
 def pooled(by_step: Floats) -> Floats:

@@ -8,6 +8,7 @@ from typing import Protocol, TypeVar, TypeVarTuple
 
 import numpy as np
 
+from tsterm.data.calendar.durations import as_steps
 from tsterm.data.series import Floats, Series
 from tsterm.engine.cache import Cache
 from tsterm.engine.models.forecast import Forecast
@@ -38,7 +39,7 @@ class Training:
     def period(self) -> int:
         """The steps in a season: as chosen, from the dates, or detected in undated data."""
         if self.spec.period is not None:
-            return self.spec.period
+            return as_steps(self.series, self.spec.period, "--period")
         if self.series.times is None and self.series.calendar.period == 1:
             return self.step(detect_period, self.series.values)
         return self.series.calendar.period

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.diagnosis import chosen_lags
 from tsterm.analysis.opening import open_series
 from tsterm.data.series import Series
 from tsterm.engine import warmup
@@ -147,7 +148,7 @@ class Session:
             spec,
             period,
             modelling.horizon(analysis),
-            spec.identify.lags or default_lags(len(analysis.series), period),
+            chosen_lags(analysis) or default_lags(len(analysis.series), period),
             self.spec.model.box_cox is not None or modelling.transform(analysis).lam is not None,
             self.seasonal_keys and period > 1,
         )

@@ -112,6 +112,6 @@ def _notes(analysis: Analysis, sample: Correlogram) -> list[str]:
         notes.append("Each lag uses the pairs of values that are present; no gap is filled.")
     if np.isnan(sample.pacf[-1]):
         notes.append(f"The PACF is undefined from lag {np.isnan(sample.pacf).argmax()} on.")
-    if (analysis.spec.identify.lags or 0) > sample.lags:
+    if (diagnosis.chosen_lags(analysis) or 0) > sample.lags:
         notes.append(f"The series is too short for more than {sample.lags} lags.")
     return notes
