@@ -1,5 +1,7 @@
+import logging
 import threading
 
+import numpy as np
 import pandas as pd
 import pytest
 import requests
@@ -65,12 +67,90 @@ def test_an_unfinished_bar_is_left_out_until_the_close(yahoo):
 
 
 @pytest.mark.parametrize(
-    ("interval", "rule", "last"), [("1wk", "W-MON", "2024-11-18"), ("monthly", "MS", "2024-10-01")]
+    ("interval", "now", "first", "last", "close"),
+    [
+        ("1wk", "2024-11-27", "2024-09-30", "2024-11-18", "2024-11-22"),
+        ("1wk", "2024-11-22", "2024-09-30", "2024-11-18", "2024-11-22"),
+        ("monthly", "2024-11-27", "2024-10-01", "2024-10-01", "2024-10-31"),
+    ],
 )
-def test_an_unfinished_week_or_month_is_left_out(yahoo, interval, rule, last):
-    starts = pd.date_range("2024-01-01", "2024-11-27", freq=rule)
-    yahoo.answer = chart(starts, [1.0] * len(starts), "2024-11-27 16:00")
-    assert acme(interval=interval).label(-1) == last
+def test_weeks_start_on_monday_and_one_that_is_forming_is_left_out(
+    yahoo, interval, now, first, last, close
+):
+    days = DAYS[DAYS.normalize() <= now]
+    yahoo.answer = chart(days, CLOSES[: len(days)], f"{now} 16:00")
+    yahoo.set_clock(f"{now} 18:00")
+    series = acme(interval=interval)
+    assert (series.label(0), series.label(-1)) == (first, last)
+    assert series.values[-1] == CLOSES[DAYS.get_loc(f"{close} 9:30")]
+
+
+def test_a_delayed_feed_does_not_finish_a_bar(yahoo):
+    bars = pd.date_range(DAYS[-1], "2024-11-27 11:00", freq="5min")
+    yahoo.answer = chart(bars, [1.0] * len(bars), "2024-11-27 11:02")
+    yahoo.set_clock("2024-11-27 11:17")
+    assert acme(interval="5m").times[-1] == pd.Timestamp("2024-11-27 10:55", tz=ZONE)
+
+
+PRICES = 1455 * np.exp(np.cumsum(np.random.default_rng(0).normal(0, 0.01, len(DAYS))))
+
+
+@pytest.mark.parametrize("in_pounds", [[-1], [5, 20, 21], slice(15)])
+def test_pounds_among_pence_are_repaired(yahoo, in_pounds):
+    served = PRICES.copy()
+    served[in_pounds] /= 100
+    yahoo.answer = chart(DAYS, list(served), "2024-11-27 16:00")
+    yahoo.answer["chart"]["result"][0]["meta"]["currency"] = "GBp"
+    series = acme()
+    np.testing.assert_allclose(series.values, PRICES)
+    assert "GBp" in series.notes[0] and "Repaired" in series.notes[1]
+
+
+@pytest.mark.parametrize(("split", "factor"), [(4, 4), (4, 1), (None, 3)])
+def test_only_a_split_that_was_left_unadjusted_is_adjusted(yahoo, split, factor):
+    served = PRICES * np.where(np.arange(len(DAYS)) < 20, factor, 1)
+    yahoo.answer = chart(DAYS, list(served), "2024-11-27 16:00")
+    if split:
+        day = seconds(str(DAYS[20]))
+        event = {"date": day, "numerator": split, "denominator": 1, "splitRatio": f"{split}:1"}
+        yahoo.answer["chart"]["result"][0]["events"] = {"splits": {str(day): event}}
+    np.testing.assert_allclose(acme().values, PRICES if split else served)
+
+
+def test_hourly_futures_are_forecast_only_while_their_market_is_open(yahoo):
+    def is_open(hours):  # From Sunday 18:00 to Friday 17:00, less an hour each day.
+        day, hour = hours.day_of_week, hours.hour
+        return (hour != 17) & (day != 5) & ~((day == 4) & (hour > 17)) & ~((day == 6) & (hour < 18))
+
+    hours = pd.date_range("2024-09-10", "2024-10-25", freq="h")
+    hours = hours[is_open(hours)]
+    past = hours[hours <= "2024-10-11 14:00"]
+    yahoo.answer = chart(past, [1.0] * len(past), "2024-10-11 15:00")
+    yahoo.answer["chart"]["result"][0]["meta"] |= {
+        "exchangeName": "CME",
+        "instrumentType": "FUTURE",
+    }
+    yahoo.set_clock("2024-10-11 15:10")
+    assert list(acme(interval="1h").future(150)) == list(hours[len(past) :][:150].tz_localize(ZONE))
+
+
+def test_yfinance_keeps_its_settings_and_its_corrupt_cache_does_no_harm(yahoo, tmp_path):
+    import yfinance
+
+    folder = yfinance.cache._TzDBManager.get_location()
+    (tmp_path / "tkr-tz.db").write_bytes(b"corrupt" * 999)
+    yfinance.set_tz_cache_location(str(tmp_path))
+    try:
+        assert len(acme()) == len(DAYS)
+        assert yfinance.cache._TzDBManager.get_location() == str(tmp_path)
+    finally:
+        yfinance.set_tz_cache_location(folder)
+    assert yfinance.config.debug.hide_exceptions and not logging.getLogger("yfinance").disabled
+
+
+def test_a_range_of_over_a_century_is_never_asked_for(yahoo):
+    acme(start="1900")
+    assert yahoo.charts[-1]["period1"] > seconds("1924-11-28")
 
 
 def test_hourly_bars_continue_through_a_holiday_and_an_early_close(yahoo):
@@ -99,9 +179,9 @@ def test_a_second_load_makes_no_request(yahoo):
 def test_a_refresh_after_a_split_replaces_every_price(yahoo):
     acme()
     later = [*DAYS, pd.Timestamp("2024-11-29 09:30")]
-    yahoo.answer = chart(later, [*CLOSES, 1.0], "2024-11-29 16:00", factor=0.25)
+    yahoo.answer = chart(later, [*CLOSES, 140.0], "2024-11-29 16:00", factor=0.25)
     yahoo.set_clock("2024-11-29 18:00")
-    assert list(acme().values) == [close / 4 for close in [*CLOSES, 1.0]]
+    assert list(acme().values) == [close / 4 for close in [*CLOSES, 140.0]]
 
 
 def test_offline_the_saved_prices_are_served_with_their_age(yahoo):

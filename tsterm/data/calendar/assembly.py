@@ -14,6 +14,7 @@ from tsterm.data.calendar.counters import noting_counter, rates
 from tsterm.data.calendar.filling import Records, find_grid
 from tsterm.data.calendar.frequency import Clues, Laid, lay_out
 from tsterm.data.calendar.grid import Grid, filled
+from tsterm.data.calendar.irregular import lists_changes, slower_pace
 from tsterm.data.calendar.ranges import dated_range, undated_range
 from tsterm.data.calendar.resampling import regularised, resampled
 from tsterm.data.calendar.rows import COMBINED, Rows
@@ -156,6 +157,12 @@ def _dated(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid |
 
 def _stepped(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid | None) -> Laid:
     blank = np.isnan(rows.table).all(axis=0)
+    if not (grid or source.fill or source.aggregate or is_price) and lists_changes(rows, name):
+        source = replace(source, fill="last", aggregate="last")
+        rows = rows.noted(
+            "The rows look like the dates on which the value changed, so each value holds until "
+            "the next. If they are readings, give --fill gap."
+        )
     how = _how(source, is_price)
     clues = Clues(is_price, how, rows.stamps[blank])
     grid = grid or _own_grid(rows, name, source, clues)
@@ -196,6 +203,9 @@ def _by_own_step(rows: Rows, blank: NDArray[np.bool_], source: DataSpec, clues: 
         return resampled(rows, Step.parse(source.resample), clues)
     if (rows.stamps[1:] == rows.stamps[:-1]).any():
         rows = _without_repeats(rows, clues.how, asked=source.aggregate is not None)
+    if not clues.is_price and (step := slower_pace(rows)):
+        note = f"The rows come at two paces, and the slower, {step.frequency}, is used for all."
+        return resampled(rows.noted(note), step, clues)
     return lay_out(rows, clues) or regularised(rows, clues)
 
 
@@ -257,6 +267,8 @@ def _without_repeats(rows: Rows, how: str, asked: bool) -> Rows:
     if not asked and count > max(1, len(rows) / 20):
         raise DataError(
             f"{clash}, with different values.",
-            "Pick one series with --series, or combine them with --aggregate mean, sum or last.",
+            "If a column holds finer times, name it with --time-column. If the rows are parts of "
+            "one whole, such as orders, add them up with --aggregate sum; if they are repeated "
+            "readings of one thing, give --aggregate mean.",
         )
     return rows.combined(how).noted(f"{clash}; {COMBINED[how]} is used.")

@@ -51,10 +51,14 @@ class Rows:
 
     def leap_error(self, position: int) -> DataError:
         """Return the refusal for a leap after this row that dwarfs the data around it."""
+        if position + 1 > len(self) / 2:
+            larger = f"before it, give --end '{self.spell(position)}'"
+        else:
+            larger = f"after it, give --start '{self.spell(position + 1)}'"
         return DataError(
             f"The dates leap from {self.spell(position)} to {self.spell(position + 1)}, "
             f"too far for {counted(len(self), 'value')}.",
-            "Correct the date, choose a range with --start or --end, or use --resample.",
+            f"If a date is mistyped, correct it. To take the rows {larger}.",
         )
 
     def firsts(self) -> NDArray[np.intp]:

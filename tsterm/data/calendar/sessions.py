@@ -16,6 +16,12 @@ from tsterm.wording import counted
 _WEEKDAYS = (True,) * 5 + (False,) * 2
 _FEASTS = ((1, 1), (12, 25))
 _LONGEST_CLOSURE = 14 * DAY
+_ALL_DAY = (0, DAY)
+_ROUND_THE_CLOCK = 20 * HOUR
+"""A market that is open this long each day has a week that starts and ends within a day."""
+_RECENT_WEEKS = 8
+_FEWEST_ALIKE = 3
+"""Times that a weekday must have been seen for its hours to be its own, and no early close."""
 
 
 @dataclass(frozen=True)
@@ -30,29 +36,42 @@ class Timetable:
     """The month and day of each yearly closure."""
     exchange: str | None = None
     """An exchange-calendars code, whose holidays and early closes then apply."""
+    spans: tuple[tuple[int, int], ...] = (_ALL_DAY,) * 7
+    """The first and the last bar of each day, from Monday: futures stop on Friday afternoon."""
+
+    @property
+    def _evening(self) -> int:
+        """When the next day's session begins, for a market that opens on Sunday evening."""
+        opens = self.spans[6][0]
+        return opens if self.week[6] and not self.week[5] and opens > DAY / 2 else DAY
 
     def __call__(self, last: pd.Timestamp, count: int) -> pd.DatetimeIndex:
         now = int(to_stamps(pd.DatetimeIndex([last.tz_localize(None)]))[0])
         hours = np.array(self.hours or (now % DAY,))
-        reach = 40 + 10 * count // (len(hours) * sum(self.week))
-        days = self._open(now // DAY + np.arange(reach))
-        stamps = (days[:, None] * DAY + hours).ravel()
+        reach = 40 + 14 * count // (len(hours) * sum(self.week))
+        days = now // DAY + np.arange(reach)
+        trades = self._trades(np.append(days, days[-1] + 1))
+        is_open = np.where(hours >= self._evening, trades[1:, None], trades[:-1, None])
+        first, final = np.array(self.spans)[_weekday(days)].T[:, :, None]
+        stamps = (days[:, None] * DAY + hours)[is_open & (first <= hours) & (hours <= final)]
         times = to_times(stamps[stamps > now])
         if last.tz is not None:
             times = times.tz_localize(last.tz, ambiguous="NaT", nonexistent="NaT").dropna()
             if self.exchange and (schedule := _schedule(self.exchange, last.year)):
                 for close in schedule.closes[schedule.early_closes]:
-                    midnight = close.tz_convert(last.tz).normalize() + pd.DateOffset(days=1)
-                    times = times[(times < close) | (times >= midnight)]
+                    reopens = close.tz_convert(last.tz).normalize() + pd.Timedelta(
+                        self._evening, "us"
+                    )
+                    times = times[(times < close) | (times >= reopens)]
         return times[:count]
 
-    def _open(self, days: Stamps) -> Stamps:
+    def _trades(self, days: Stamps) -> NDArray[np.bool_]:
         dates = to_times(days * DAY)
         is_open = np.array(self.week)[_weekday(days)] & ~_on_feasts(days, self.feasts)
         if self.exchange and (schedule := _schedule(self.exchange, dates[0].year)):
             known = (dates >= schedule.first_session) & (dates <= schedule.last_session)
             is_open = np.where(known, dates.isin(schedule.sessions), is_open)
-        return np.compress(is_open, days)
+        return np.asarray(is_open)
 
 
 @lru_cache(maxsize=16)
@@ -130,9 +149,31 @@ def sessions(rows: Rows, step: Step, is_price: bool) -> tuple[Rows, Calendar] | 
         step.unit,
         len(bars) if whole and not is_price else 1,
         (len(bars), len(bars) * sum(week)),
-        Timetable(week, _recent_hours(dates, hours), _closed_feasts(dates)),
+        _intraday_timetable(dates, hours, week, len(bars) * step.length >= _ROUND_THE_CLOCK),
     )
     return _noting_closures(rows), calendar
+
+
+def _intraday_timetable(
+    dates: Stamps, hours: Stamps, week: tuple[bool, ...], round_the_clock: bool
+) -> Timetable:
+    """Give each day of the week the hours that it has lately had."""
+    firsts = np.flatnonzero(np.diff(dates, prepend=dates[0] - 1))
+    days, opens, closes = dates[firsts], hours[firsts], hours[np.append(firsts[1:], 0) - 1]
+    recent = days > days[-1] - 7 * _RECENT_WEEKS
+    chances = np.bincount(_weekday(np.arange(days[recent][0], days[-1] + 1)), minlength=7)
+    fewest = 1 if round_the_clock else _FEWEST_ALIKE
+    spans, is_open = [], list(week)
+    for weekday in range(7):
+        alike = recent & (_weekday(days) == weekday)
+        # The data may begin and end in the middle of a day.
+        starts, ends = opens[1:][alike[1:]], closes[:-1][alike[:-1]]
+        first = int(starts.min()) if len(starts) >= fewest else 0
+        spans.append((first, int(ends.max()) if len(ends) >= fewest else DAY))
+        if weekday >= 5 and chances[weekday] >= fewest:  # A few hours are enough to open it.
+            is_open[weekday] = np.count_nonzero(alike) > chances[weekday] / 2
+    hours_kept = _recent_hours(dates, hours)
+    return Timetable(tuple(is_open), hours_kept, _closed_feasts(dates), spans=tuple(spans))
 
 
 def _weekday(days: Stamps) -> Stamps:

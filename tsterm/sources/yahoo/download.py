@@ -1,24 +1,33 @@
 """Download bars from Yahoo Finance. This is the only module that reaches the network."""
 
-import logging
 import threading
 import time
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from tsterm.config import cache_dir
 from tsterm.errors import DataError
+from tsterm.sources.yahoo.repair import repaired
+from tsterm.sources.yahoo.settings import borrowed_settings
 
 REQUEST_SECONDS = 10
 DEADLINE_SECONDS = 25
 """For the whole download, which can take many requests."""
 
-_FEED_DELAY = pd.Timedelta(minutes=20)
-_COLUMNS = ["Open", "High", "Low", "Close", "Adj Close", "Volume"]
+COLUMNS = ["Open", "High", "Low", "Close", "Adj Close", "Volume"]
+
+_FEED_DELAY = pd.Timedelta(minutes=30)
+"""The longest by which Yahoo delays an exchange's prices."""
+_INTRADAY_SECONDS, _DAILY_SECONDS = 60, 4 * 3600
+"""How long an answer is used without another request."""
+_FACTS = (
+    *("currency", "exchangeName", "exchangeTimezoneName"),
+    *("currentTradingPeriod", "regularMarketTime"),
+)
 
 
 @dataclass(frozen=True)
@@ -29,6 +38,8 @@ class BarSize:
     length: pd.Timedelta | pd.DateOffset
     reach: int | None = None
     """How many days back Yahoo serves bars shorter than a day."""
+    period: str | None = None
+    """For a bar that is built from daily ones, pandas' name of its period."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +56,9 @@ class Bars:
     expires: float
     unfinished: bool
     """Whether a bar that was still forming was left out."""
+    mended: int = 0
+    """How many closes were served in the wrong unit, or unadjusted."""
+    exchange_zone: str = "UTC"
 
 
 def download(symbol: str, size: BarSize, since: float) -> Bars:
@@ -58,10 +72,11 @@ def download(symbol: str, size: BarSize, since: float) -> Bars:
         except Exception as error:
             answer.set_exception(error)
 
-    # A daemon, so that a stalled connection never holds up quitting.
-    threading.Thread(target=work, daemon=True).start()
     try:
-        return answer.result(DEADLINE_SECONDS)
+        with borrowed_settings():
+            # A daemon, so that a stalled connection never holds up quitting.
+            threading.Thread(target=work, daemon=True).start()
+            return answer.result(DEADLINE_SECONDS)
     except DataError:
         raise
     except Exception as error:
@@ -71,49 +86,52 @@ def download(symbol: str, size: BarSize, since: float) -> Bars:
 def _bars(symbol: str, size: BarSize, since: float) -> Bars:
     import yfinance
 
-    yfinance.config.debug.hide_exceptions = False
-    logging.getLogger("yfinance").disabled = True
     # Failed answers are kept there too, and would make a retry fail without a request.
     yfinance.data.YfData.cache_get.cache_clear()
-    if yfinance.cache._TzDBManager.get_location() != (folder := str(cache_dir() / "yfinance")):
-        yfinance.set_tz_cache_location(folder)
     ticker = yfinance.Ticker(symbol)
     now = time.time()
-    frame = ticker.history(
+    history = partial(
+        ticker.history,
         start=pd.Timestamp(int(since), unit="s", tz="UTC"),
         interval=size.name,
         auto_adjust=False,
-        actions=False,
         timeout=REQUEST_SECONDS,
     )
-    frame = frame.reindex(columns=_COLUMNS).dropna(subset="Close").astype(np.float64)
-    if frame.empty:
+    served = history().dropna(subset="Close")
+    if served.empty:
         raise _no_data(symbol, size)
-    facts = ticker.history_metadata
+    facts = {name: ticker.history_metadata[name] for name in _FACTS}
+    frame, mended = repaired(served, history)
+    if mended:  # The repair may have settled on pounds where Yahoo said pence.
+        facts["currency"] = ticker.history_metadata.get("currency", facts["currency"])
+    frame = frame.reindex(columns=COLUMNS).astype(np.float64)
     finish = _finish(frame.index[-1], size, facts)
     unfinished = now < finish
     frame = frame.iloc[: len(frame) - unfinished]
     if frame.empty:
         raise _no_data(symbol, size)
-    expires = min(finish if unfinished else np.inf, now + (60 if size.reach else 4 * 3600))
-    if not size.reach:
-        frame = frame.tz_localize(None)
+    lasts = _INTRADAY_SECONDS if size.reach else _DAILY_SECONDS
+    expires = min(finish if unfinished else np.inf, now + lasts)
     return Bars(
-        frame, facts["currency"] or "", facts["exchangeName"], since, now, expires, unfinished
+        frame if size.reach else frame.tz_localize(None),
+        facts["currency"] or "",
+        facts["exchangeName"],
+        since,
+        now,
+        expires,
+        unfinished,
+        mended,
+        facts["exchangeTimezoneName"],
     )
 
 
 def _finish(start: pd.Timestamp, size: BarSize, facts: Any) -> float:
-    """Return when the bar that begins at `start` takes its last trade."""
-    session = facts["currentTradingPeriod"]["regular"]
-    close, traded = session["end"], facts["regularMarketTime"]
-    if traded is not None and traded < close:
-        close += _FEED_DELAY
-    end = start + size.length
-    if size.name == "1wk" and facts["instrumentType"] != "CRYPTOCURRENCY":
-        end -= pd.Timedelta(days=2)
-    if size.reach or size.name == "1d":
-        end = min(end, close) if start < session["end"] else end
+    """Return when the bar that begins at `start` can be trusted to have its last trade."""
+    close, traded = facts["currentTradingPeriod"]["regular"]["end"], facts["regularMarketTime"]
+    end = min(start + size.length, close) if start < close else start + size.length
+    # On a delayed feed the clock runs ahead of the trades.
+    if traded is None or traded < end:
+        end += _FEED_DELAY
     return float(end.timestamp())
 
 

@@ -11,7 +11,7 @@ from tsterm.errors import DataError, UsageError
 from tsterm.sources.files.layout.table import Origin, Table
 from tsterm.sources.typed import typed_table
 from tsterm.sources.yahoo.bar_cache import store, stored
-from tsterm.sources.yahoo.download import Bars, BarSize, download
+from tsterm.sources.yahoo.download import COLUMNS, Bars, BarSize, download
 from tsterm.spec.data import DataSpec
 from tsterm.wording import counted
 
@@ -22,9 +22,9 @@ BAR_SIZES = {
         *(BarSize(f"{n}m", pd.Timedelta(minutes=n), reach=59) for n in (2, 5, 15, 30, 90)),
         BarSize("1h", pd.Timedelta(hours=1), reach=729),
         BarSize("1d", pd.DateOffset(days=1)),
-        BarSize("1wk", pd.DateOffset(weeks=1)),
-        BarSize("1mo", pd.DateOffset(months=1)),
-        BarSize("3mo", pd.DateOffset(months=3)),
+        BarSize("1wk", pd.DateOffset(weeks=1), period="W-SUN"),
+        BarSize("1mo", pd.DateOffset(months=1), period="M"),
+        BarSize("3mo", pd.DateOffset(months=3), period="Q"),
     )
 }
 _OTHER_NAMES = {
@@ -37,7 +37,11 @@ _OTHER_NAMES = {
     "quarterly": "3mo",
 }
 _DEFAULT_SPAN = pd.DateOffset(years=10)
-_EARLIEST = pd.Timestamp("1927-01-01")
+_MOST_YEARS = 98
+"""Whole years before this one. For some symbols Yahoo refuses a range of over a century."""
+_RECENT_BARS = 30
+"""Daily bars that show whether a market trades at weekends."""
+_OF_A_LONGER_BAR = dict(zip(COLUMNS, ("first", "max", "min", "last", "last", "sum"), strict=True))
 _DAY_SECONDS = 86_400
 
 # Each exchange-calendars code, with Yahoo's codes for the markets that keep its holidays.
@@ -62,7 +66,15 @@ def read_ticker(symbol: str, source: DataSpec) -> Table:
         raise DataError(f"{symbol!r} is not a ticker symbol.", "Write it as AAPL, ^GSPC or VOD.L.")
     size = _bar_size(source.interval)
     start, end = bounds(source)
-    bars, notes = _fresh_or_stored(symbol, size, _since(size, start, end))
+    served = BAR_SIZES["1d"] if size.period else size
+    bars, notes = _fresh_or_stored(symbol, served, _since(size, start, end))
+    if bars.mended:
+        notes.append(
+            f"Repaired {counted(bars.mended, 'close')} that Yahoo gave in another unit, "
+            "or had not adjusted for a split or a dividend."
+        )
+    if size.period:
+        bars = _longer_bars(bars, size.period)
     frame = bars.frame
     if start is None and not size.reach:
         last = frame.index[-1] if end is None else min(frame.index[-1], end.tz_localize(None))
@@ -83,6 +95,23 @@ def read_ticker(symbol: str, source: DataSpec) -> Table:
     table = typed_table(frame.rename_axis("date"), origin)
     label = _label(table.named(source.column or column)[0].name)
     return replace(table, notes=(_provenance(label, size, bars), *notes))
+
+
+def _longer_bars(daily: Bars, period: str) -> Bars:
+    """Build weeks, months or quarters. Yahoo's own start on whatever day the request does."""
+    days = pd.DatetimeIndex(daily.frame.index)
+    periods = days.to_period(period)
+    frame = daily.frame.groupby(periods.to_timestamp()).agg(_OF_A_LONGER_BAR)
+    today = pd.Timestamp(daily.fetched, unit="s", tz=daily.exchange_zone).tz_localize(None)
+    to_come = pd.date_range(
+        max(days[-1] + pd.DateOffset(days=1), today.normalize()), periods[-1].end_time
+    )
+    open_days = {*range(5), *days[-_RECENT_BARS:].day_of_week}
+    is_forming = not open_days.isdisjoint(to_come.day_of_week)
+    if len(frame) <= is_forming:
+        raise DataError("There is no finished bar of that size yet.", "Try a shorter --interval.")
+    frame = frame.iloc[: len(frame) - is_forming]
+    return replace(daily, frame=frame, unfinished=is_forming or daily.unfinished)
 
 
 def _label(column: str) -> str:
@@ -112,7 +141,9 @@ def _since(size: BarSize, start: pd.Timestamp | None, end: pd.Timestamp | None) 
     start = start or min(now, (end or now).tz_localize(None)) - _DEFAULT_SPAN
     # From a New Year, so that weekly and monthly bars begin whole whatever the range.
     year = (min(start.tz_localize(None), now) - pd.Timedelta(days=14)).year
-    return (pd.Timestamp(max(year, _EARLIEST.year), 1, 1) - pd.Timedelta(hours=14)).timestamp()
+    return (
+        pd.Timestamp(max(year, now.year - _MOST_YEARS), 1, 1) - pd.Timedelta(hours=14)
+    ).timestamp()
 
 
 def _fresh_or_stored(symbol: str, size: BarSize, since: float) -> tuple[Bars, list[str]]:

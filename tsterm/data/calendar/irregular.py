@@ -1,0 +1,70 @@
+"""Two kinds of uneven times that mean something: a list of changes, and a change of pace."""
+
+import re
+
+import numpy as np
+
+from tsterm.data.calendar.frequency import ROUND_LENGTHS, middle
+from tsterm.data.calendar.rows import Rows
+from tsterm.data.calendar.steps import DAY, WEEK, Step
+
+_SET_BY_DECISION = re.compile(
+    r"(?<![a-z])(rates?|target|tariff|fee|wage|price|limit|cap|taux|tasa)(?![a-z])|zins|satz"
+)
+_FEWEST_CHANGES = 5
+_UNEVEN = 3
+"""The longest wait between changes is at least so many usual ones. A schedule has no such wait."""
+_ON_SCHEDULE = 0.5
+"""With this share of the waits alike, the rows come by the calendar and some are missing."""
+_PERSISTENT = 0.5
+"""The least correlation of each value with the one before. Orders and sightings have none."""
+_ROUND_MOVES, _MOSTLY_ROUND = 3, 0.6
+"""A rate that is set moves by a few round amounts: the three commonest make most of its moves."""
+_JITTER = 0.3
+"""The share of a step by which a reading may come early or late."""
+_SLOWER = 5
+"""A pace is another one from so many times the usual step; less may be a few lost readings."""
+_FEWEST_SLOW = 4
+"""Long waits in a row. Nights and outages come singly."""
+_SLOW_SHARE = 0.25
+"""A slow stretch that lasts less than this share of the fast one is left as gaps."""
+
+
+def lists_changes(rows: Rows, name: str) -> bool:
+    """Tell the dates on which a rate was changed, after each of which it stays as it is."""
+    present = ~np.isnan(rows.table[0])
+    spacings, values = np.diff(rows.stamps[present]), rows.table[0, present]
+    if len(spacings) < _FEWEST_CHANGES or spacings.min() < DAY / 2:
+        return False
+    usual = middle(spacings)
+    alike = np.mean(np.abs(spacings - usual) <= 3 * DAY)  # Months differ by three days.
+    if usual < 2 * WEEK or spacings.max() < _UNEVEN * usual or alike > _ON_SCHEDULE:
+        return False
+    if not (np.ptp(values[1:]) and np.ptp(values[:-1])):
+        return False
+    scaled = values / np.abs(values).max()
+    if np.corrcoef(scaled[1:], scaled[:-1])[0, 1] < _PERSISTENT:
+        return False
+    moves = np.abs(np.diff(scaled)).round(9)
+    counts = np.sort(np.unique(moves[moves > 0], return_counts=True)[1])
+    is_round = counts[-_ROUND_MOVES:].sum() >= max(_MOSTLY_ROUND * len(moves), _FEWEST_CHANGES)
+    return bool(is_round or _SET_BY_DECISION.search(name.casefold()))
+
+
+def slower_pace(rows: Rows) -> Step | None:
+    """Return the slower step of a sensor that reports at two, such as hourly and every minute."""
+    spacings = np.diff(rows.stamps)
+    if len(spacings) <= _FEWEST_SLOW or (usual := middle(spacings)) >= DAY:
+        return None
+    is_slow = spacings >= _SLOWER * usual
+    running = is_slow[1:] & is_slow[:-1]
+    if np.count_nonzero(running) < _FEWEST_SLOW:
+        return None
+    waits = np.minimum(spacings[1:], spacings[:-1])[running]
+    is_steady = np.abs(spacings - usual) <= _JITTER * usual
+    if (
+        np.mean(is_steady[~is_slow]) < _ON_SCHEDULE
+        or waits.sum() < _SLOW_SHARE * spacings[~is_slow].sum()
+    ):
+        return None
+    return Step(int(ROUND_LENGTHS[np.abs(np.log(ROUND_LENGTHS / middle(waits))).argmin()]))
