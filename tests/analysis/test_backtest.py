@@ -80,7 +80,7 @@ LEAK_CASES = [
     (AIR, "--period 6 --window 60 --levels 50"),
     (AIR, "--order 0,1,1 --model blend --origins 3"),
     (AIR, "--order 1,1,0 --garch-bands --garch gjr --errors t"),
-    (AIR, "--order 0,1,0 --cost 20 --pin '--box-cox auto'"),
+    (AIR, "--order 0,1,0 --cost 20 --reselect 9 --sizing volatility --pin '--box-cox auto'"),
 ]
 
 

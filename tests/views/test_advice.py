@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 
-from tests.benchmarks.false_alarms import RIGHT, WRONG, alarms, analyses
+import tsterm
+from tests.benchmarks.false_alarms import RIGHT, WRONG, alarms, analyses, arma, summed
 from tests.classics import opened
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
@@ -65,7 +67,56 @@ def test_a_negative_forecast_gets_a_transform_that_the_data_can_take(floor, opti
 def test_a_dropped_digit_is_named():
     values = 500 + 3 * NOISE
     values[79] /= 10
-    assert "observation 80: try --outliers" in advice(analysed(values, "--order 0,0,0"))[0].text
+    assert "observation 80 looks like a slip" in advice(analysed(values, "--order 0,0,0"))[0].text
+
+
+def test_a_negative_forecast_is_given_its_date():
+    series = tsterm.analyze(
+        pd.Series(np.linspace(60, 3, 40) + NOISE[:40] / 9, pd.date_range("2020", periods=40))
+    )
+    (piece, *_) = series.check(order=(0, 1, 0), constant=True).advice.text
+    assert piece.startswith("The forecast falls below zero at 2020-02-1")
+
+
+def test_a_stationary_series_that_the_search_differenced_is_pointed_out():
+    draws = [arma(300, [1, -0.5, -0.1, -0.2])(np.random.default_rng(seed)) for seed in range(40)]
+    searched = [analysed(values, "--period 1 --model arima") for values in draws]
+    undone = [
+        (a, [p for p in advice(a) if p.kind == "undo difference"])
+        for a in searched
+        if (fit := modelling.arima(a).fit).order.d and sum(fit.arma[fit.order.p :]) < -0.95
+    ]
+    assert len(undone) >= 3 and all(pieces for _, pieces in undone)
+    analysis, (piece,) = undone[0]
+    assert modelling.arima(taken(analysis, piece.remedy)).fit.order.d == 0
+
+
+def test_a_slowly_moving_level_keeps_its_difference():
+    draws = [summed(arma(300, ma=[1, -0.85]))(np.random.default_rng(seed)) for seed in range(20)]
+    kinds = [
+        p.kind for values in draws for p in advice(analysed(values, "--period 1 --model arima"))
+    ]
+    assert kinds.count("undo difference") <= 2
+
+
+def test_a_better_cell_of_the_table_is_pointed_out():
+    values = arma(400, [1, 0, 0, 0, 0, -0.5])(np.random.default_rng(0))
+    analysis = analysed(values, "--period 1 --diff 0 --model arima")
+    piece = advice(analysis)[0]
+    assert (piece.kind, piece.remedy.option) == ("better order", "--order 5,0,0")
+    assert (
+        modelling.arima(taken(analysis, piece.remedy)).fit.aicc
+        < modelling.arima(analysis).fit.aicc - 10
+    )
+
+
+def test_errors_that_are_larger_by_day_than_by_night_are_not_called_volatility():
+    noise = np.random.default_rng(0).standard_normal(2400)
+    values = noise * np.resize([1.0] * 12 + [4.0] * 12, 2400)
+    (piece,) = [
+        p for p in advice(analysed(values, "--order 0,0,0 --period 24")) if p.kind == "volatility"
+    ]
+    assert "parts of the season" in piece.cause and piece.remedy is None
 
 
 def test_a_long_season_gets_fourier_terms():
@@ -79,7 +130,7 @@ def test_a_long_season_gets_fourier_terms():
     ("values", "words", "reason"),
     [
         (NOISE, "--order 0,0,0", "returns to its mean"),
-        (NOISE.cumsum(), "--order 0,1,0", "could be zero"),
+        (NOISE.cumsum(), "--order 0,1,0", "no clear drift"),
         ((NOISE - 0.5).cumsum(), "--order 0,1,0", "try --constant"),
     ],
 )

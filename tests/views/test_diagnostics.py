@@ -129,3 +129,46 @@ def test_awkward_series_get_a_pane_or_a_refusal(shape, n, missing, unit, words, 
     with suppress(ModelError):
         for test in section("checks.tests", analysis).data["tests"].values():
             assert test["p_value"] is None or 0 <= test["p_value"] <= 1
+
+
+def test_plain_limits_are_the_textbook_ones_and_the_title_says_which_are_drawn():
+    returns = opened("sample:sp500 --log --order 0,1,0")
+    robust, plain = (section("correlation.acf", returns.varied(plain_limits=x)) for x in (0, 1))
+    assert "widened" in robust.title and "1.96/√n" in plain.title
+    textbook = 1.96 / (len(returns.series) - 1) ** 0.5
+    assert [row[3] for row in plain.table.rows] == pytest.approx(
+        [textbook] * len(plain.table.rows), 1e-4
+    )
+    assert min(row[3] for row in robust.table.rows[:10]) > 1.2 * textbook
+
+
+def test_ljung_box_at_a_chosen_lag_is_that_of_statsmodels():
+    from statsmodels.stats.diagnostic import acorr_ljungbox
+
+    airline = opened("sample:air --log --order 0,1,1 --seasonal 0,1,1 --test-lags 36")
+    errors = [row[3] for row in section("residuals.numbers", airline).table.rows[13:]]
+    theirs = acorr_ljungbox(errors, [36], model_df=2).iloc[0]
+    ours = section("checks.tests", airline).data["tests"]["ljung_box"]
+    assert list(ours.values()) == pytest.approx([theirs.lb_stat, theirs.lb_pvalue, 34])
+    with pytest.raises(ModelError, match="--test-lags from 3 to 130"):
+        section("checks.tests", airline.varied(test_lags=2))
+
+
+def test_a_regression_on_a_random_walk_is_tested_as_engle_and_granger_do():
+    from statsmodels.tsa.stattools import coint
+
+    y, x = np.random.default_rng(3).normal(size=(2, 300)).cumsum(axis=1)
+    analysis = Analysis(Series(y, regressors={"x": x})).varied(order=(0, 0, 0), period=1)
+    ours = section("checks.tests", analysis).data["tests"]["adf"]
+    assert (ours["statistic"], ours["p_value"]) == pytest.approx(coint(y, x)[:2], rel=0.01)
+
+
+def test_coefficients_have_the_p_values_of_their_z_scores():
+    from scipy.stats import norm
+
+    for term in (
+        section("fit.coefficients", opened("sample:air --order 2,1,0"))
+        .data["coefficients"]
+        .values()
+    ):
+        assert term["p_value"] == pytest.approx(2 * norm.sf(abs(term["estimate"]) / term["se"]))

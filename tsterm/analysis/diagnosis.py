@@ -8,11 +8,13 @@ from tsterm.data.calendar.durations import as_steps
 from tsterm.data.series import Floats
 from tsterm.engine.models.arima.differencing import is_constant
 from tsterm.engine.models.arima.fit import Fit
+from tsterm.engine.models.arima.order import difference
+from tsterm.engine.models.arima.preparation import PreparedData
 from tsterm.engine.stats import correlation, residuals
 from tsterm.engine.stats.correlation import Correlogram, default_lags
 from tsterm.engine.stats.identification import Reading, read
 from tsterm.engine.stats.significance import HypothesisTest
-from tsterm.engine.stats.stationarity import Stationarity, stationarity
+from tsterm.engine.stats.stationarity import Stationarity, stationarity, wanders
 from tsterm.errors import ModelError
 from tsterm.spec.identify import MOST_LAGS
 
@@ -36,6 +38,7 @@ def lags(analysis: Analysis) -> int:
 
 
 def correlogram(analysis: Analysis, values: Floats, robust: bool = True) -> Correlogram:
+    robust = robust and not analysis.spec.identify.plain_limits
     return analysis.step(correlation.correlogram, values, lags(analysis), robust)
 
 
@@ -46,9 +49,11 @@ def reading(analysis: Analysis) -> Reading:
 
 
 def unit_root(analysis: Analysis) -> Stationarity:
-    """Test the series as modelled. Once a trend is taken out, the tests must allow for it."""
-    trend = analysis.spec.identify.adf_trend or modelling.prepared_data(analysis).regression.trend
-    return analysis.step(stationarity, varying(analysis), analysis.spec.identify.adf_lags, trend)
+    """Test the series as modelled, allowing for a trend or for regressors that were taken out."""
+    prepared, spec = modelling.prepared_data(analysis), analysis.spec.identify
+    trend = spec.adf_trend or prepared.regression.trend
+    regressors = analysis.step(_wandering_regressors, prepared)
+    return analysis.step(stationarity, varying(analysis), spec.adf_lags, trend, regressors)
 
 
 def errors(analysis: Analysis) -> Floats:
@@ -67,7 +72,13 @@ def squared_errors(analysis: Analysis) -> Floats:
 
 def whiteness(analysis: Analysis) -> residuals.Whiteness | None:
     order = modelling.arima(analysis).fit.order
-    return analysis.step(residuals.whiteness, errors(analysis), order.n_arma, order.period)
+    return analysis.step(
+        residuals.whiteness,
+        errors(analysis),
+        order.n_arma,
+        order.period,
+        analysis.spec.identify.test_lags,
+    )
 
 
 def normality(analysis: Analysis) -> residuals.Normality | None:
@@ -76,6 +87,14 @@ def normality(analysis: Analysis) -> residuals.Normality | None:
 
 def arch_lm(analysis: Analysis) -> HypothesisTest | None:
     return analysis.step(residuals.arch_lm, errors(analysis))
+
+
+def _wandering_regressors(prepared: PreparedData) -> int:
+    order, series = prepared.order, prepared.regression.series
+    return sum(
+        wanders(difference(x[: len(series)], order.d, order.D, order.period))
+        for x in series.regressors.values()
+    )
 
 
 def _varying(values: Floats, target: Floats) -> Floats:

@@ -84,6 +84,10 @@ class Study:
         """The `tests` of stationarity and of the residuals."""
         return self.run("check", **options)
 
+    def residuals(self, **options: Any) -> pd.DataFrame:
+        """`actual`, `fitted` and `residual` by time."""
+        return self._table("residuals", options)
+
     def forecast(self, horizon: int | None = None, **options: Any) -> pd.DataFrame:
         """`forecast`, `lo80`, `hi80`, `lo95` and `hi95` by time, in the data's units."""
         return self._table("forecast", {**options, **_given(horizon=horizon)})

@@ -14,7 +14,7 @@ from textual.driver import Driver
 from textual.filter import LineFilter
 from textual.screen import Screen
 
-from tsterm.analysis.advice.rules import Advice
+from tsterm.analysis.advice.piece import Advice
 from tsterm.data.series import Series
 from tsterm.errors import TstermError, UsageError
 from tsterm.render.appearance import Appearance

@@ -62,6 +62,7 @@ REPORTS = {
     "check": Report(
         "Test the series for stationarity, and the model's residuals.", "checks.tests", _IDENTIFY
     ),
+    "residuals": Report("List each value, its fitted value and its residual.", "residuals.numbers"),
     "forecast": Report("Forecast, with intervals.", "forecast.plot", _AHEAD),
     "backtest": Report(
         "Score forecasts from past origins against simple baselines.",

@@ -62,6 +62,12 @@ def persistence(process: Process) -> float:
     )
 
 
+def is_stationary(process: Process) -> bool:
+    """Say whether its mean and its variance stay the same through time."""
+    has_moving_mean = bool(process.drift) or process.kind == "sine"
+    return persistence(process) < 1 and not order_of(process).lost and not has_moving_mean
+
+
 class Sampler:
     """Draws any number of series from one process."""
 

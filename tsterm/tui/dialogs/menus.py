@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from tsterm.analysis.advice.rules import Advice
+from tsterm.analysis.advice.piece import Advice
 from tsterm.spec.edits import Edit
 from tsterm.spec.option import Option
 from tsterm.tui import options

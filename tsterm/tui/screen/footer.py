@@ -1,9 +1,8 @@
 """The lines at the bottom: a notice, the progress or the best advice; and the keys."""
 
-import re
 from collections.abc import Sequence
 
-from tsterm.analysis.advice.rules import Advice
+from tsterm.analysis.advice.piece import Advice
 from tsterm.render.appearance import Appearance
 from tsterm.render.prose import wrap
 from tsterm.tui.jobs.results import REMARKS
@@ -74,7 +73,7 @@ def advice(
     room = width - length(remedy, appearance)
     finding = [Span(f" {best.finding}", ink)]
     if length(finding, appearance) > room:
-        finding = cut([Span(" " + re.sub(r" \(.*\)", "", best.finding), ink)], room, appearance)
+        finding = cut([Span(f" {best.cause}", ink)], room, appearance)
     line = [span._replace(click="take_advice") for span in (*finding, *remedy)]
     more = _hint(("advice", f"{len(pieces) - 1} more "), keymap) if pieces[1:] else []
     return spread(line, more if length(line + more, appearance) < width else [], width, appearance)

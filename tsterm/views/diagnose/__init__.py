@@ -11,6 +11,7 @@ VIEWS = (
         cost=Cost.SLOW,
     ),
     View("residuals.over_time", "Residuals", "Residuals", "check"),
+    View("residuals.numbers", command="residuals"),
     View("residuals.acf", "ACF", "Residuals; ACF; Significance band", "check"),
     View("residuals.squares_acf", "Squares", "ACF; ARCH-LM", "check"),
     View("residuals.histogram", "Histogram", "Residuals; Jarque-Bera", "check"),

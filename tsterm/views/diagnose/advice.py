@@ -1,7 +1,9 @@
 """The advice on a model, and the verdict on its residuals."""
 
 from tsterm.analysis import diagnosis, modelling
-from tsterm.analysis.advice.rules import Advice, negative_band, negative_forecast, ranked
+from tsterm.analysis.advice.on_forecast import negative_band, negative_forecast
+from tsterm.analysis.advice.piece import Advice
+from tsterm.analysis.advice.rules import ranked
 from tsterm.analysis.advice.track_record import track_record
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.holdout import holdout
@@ -40,7 +42,7 @@ def on_forecast(analysis: Analysis) -> Section:
     known = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
     piece = negative_forecast(known) or negative_band(known)
     pieces = [piece] if piece else []
-    more = Sentence(MORE.format(modelling.arima(known).label), "muted")
+    more = Sentence(MORE.format(modelling.fitted(known).label), "muted")
     return Section("Advice", (*_sentences(pieces), more), data={"notes": [p.text for p in pieces]})
 
 

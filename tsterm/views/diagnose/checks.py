@@ -9,6 +9,7 @@ from tsterm.engine.stats.significance import FEWEST, LATEST, HypothesisTest
 from tsterm.views.model.fit import model_data, model_notes
 from tsterm.views.model.stationarity import p_value
 from tsterm.views.shapes import Column, Section, Sentence, Table, Value
+from tsterm.wording import counted
 
 NAMES = {
     "ljung_box": "Ljung-Box",
@@ -59,12 +60,12 @@ def _correlation(white: Whiteness | None) -> Sentence:
     differs = (white.plain.p_value < DOUBTFUL) != (white.robust.p_value < DOUBTFUL)
     test = f"{'robust ' if white.adjusted else ''}Ljung-Box {p_value(white.robust)}"
     if differs:
-        test += "; uneven spread or gaps mislead the plain one"
-    where = f"{white.worst:.2f} at lag {white.worst_lag} ({test})."
+        test += "; the plain test is misled by changing volatility or by gaps"
+    where = f"most at lag {white.worst_lag}, by {white.worst:.2f} ({test})."
     if white.correlated:
-        return Sentence(f"Correlation is left: {where}", "bad")
+        return Sentence(f"The residuals are correlated: {where}", "bad")
     if white.robust.p_value < DOUBTFUL:
-        return Sentence(f"Some correlation may be left: {where}", "warn")
+        return Sentence(f"The residuals may be correlated: {where}", "warn")
     return Sentence(f"No correlation is left up to lag {white.lags} ({test}).", "good")
 
 
@@ -76,10 +77,12 @@ def _shape(shape: Normality | None) -> Sentence:
         return Sentence(f"The residuals look normal ({test}).", "good")
     # Whichever of its two terms is the larger names the fault.
     if shape.skew**2 > (shape.kurtosis - 3) ** 2 / 4:
-        fault = f"skewed to the {'right' if shape.skew > 0 else 'left'}, skew {shape.skew:.2f}"
+        fault = f"are skewed {'upward' if shape.skew > 0 else 'downward'} (skew {shape.skew:.2f}"
     else:
-        fault = f"{'fat' if shape.kurtosis > 3 else 'thin'} tails, kurtosis {shape.kurtosis:.1f}"
-    return Sentence(f"Not normal: {fault} ({test}).", "warn")
+        fault = (
+            f"have {'fat' if shape.kurtosis > 3 else 'thin'} tails (kurtosis {shape.kurtosis:.1f}"
+        )
+    return Sentence(f"The residuals {fault}, {test}).", "warn")
 
 
 def _spread(test: HypothesisTest | None) -> Sentence:
@@ -93,6 +96,11 @@ def _spread(test: HypothesisTest | None) -> Sentence:
 def _notes(analysis: Analysis) -> list[str]:
     fit = modelling.arima(analysis).fit
     notes = ["ADF and KPSS test the series as modelled, and their df is the number of lags."]
+    if count := diagnosis.unit_root(analysis).regressors:
+        notes.append(
+            f"Their p-values allow for {counted(count, 'wandering regressor')}, "
+            "as in the tests of Engle and Granger and of Shin."
+        )
     if fit.n > LATEST:
         notes.append(f"ADF, KPSS and ARCH-LM use the last {LATEST:,} values.")
     if fit.n + fit.order.lost < len(analysis.series):

@@ -1,44 +1,67 @@
 """Pictures of what the model leaves unexplained."""
 
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tsterm.analysis import diagnosis
+from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
+from tsterm.engine.models.base import Fitted
 from tsterm.engine.stats import residuals
-from tsterm.views.model.correlation import bar_chart
+from tsterm.views.columns import table_of
+from tsterm.views.model.correlation import bar_chart, limits_drawn
+from tsterm.views.model.fit import model_data, model_notes
 from tsterm.views.shapes import Axis, Bars, Chart, Column, Line, Points, Rule, Section, Table, Tone
 
 
 def over_time(analysis: Analysis) -> Section:
     errors = diagnosis.errors(analysis)
     line = Line(np.arange(float(len(errors))), errors)
-    return Section("Residuals", (Chart((Rule(0.0), line), Axis("time", analysis.series.times)),))
+    chart = Chart((Rule(0.0), line), Axis("time", analysis.series.times))
+    return Section("ARIMA residuals", (chart,), by_time(modelling.arima(analysis)))
+
+
+def numbers(analysis: Analysis) -> Section:
+    """Each value beside its one-step forecast and its residual."""
+    model = modelling.arima(analysis)
+    table, notes = by_time(model), model_notes(analysis)
+    if scale := model.transform.label:
+        notes.append(f"Fitted values are in the data's units, and residuals on the {scale} scale.")
+    data = {"model": model_data(model), "residuals": table, "notes": notes}
+    return Section(f"Residuals · {model.label}", (table,), table, data)
+
+
+def by_time(model: Fitted) -> Table:
+    series = model.series
+    times = np.arange(1, len(series) + 1) if series.times is None else series.times
+    columns = {"actual": series.values, "fitted": model.fitted_values, "residual": model.residuals}
+    return table_of({"time": times, **columns})
 
 
 def acf(analysis: Analysis) -> Section:
-    return _correlogram(analysis, diagnosis.errors(analysis), "Residual ACF")
+    return _correlogram(analysis, diagnosis.errors(analysis), "ARIMA residual ACF")
 
 
 def squares_acf(analysis: Analysis) -> Section:
     return _correlogram(
-        analysis, diagnosis.squared_errors(analysis), "ACF of squares", robust=False
+        analysis, diagnosis.squared_errors(analysis), "ARIMA residuals² ACF", robust=False
     )
 
 
 def histogram(analysis: Analysis) -> Section:
     centres, counts, normal = analysis.step(residuals.histogram, diagnosis.z_scores(analysis))
     chart = Chart((Bars(centres, counts), Line(centres, normal, "model", "normal")))
-    return Section("Histogram · σ", (chart,), _table(sigma=centres, count=counts, normal=normal))
+    return Section(
+        "ARIMA residual histogram · σ",
+        (chart,),
+        table_of({"sigma": centres, "count": counts, "normal": normal}),
+    )
 
 
 def quantiles(analysis: Analysis) -> Section:
     normal, sample = analysis.step(residuals.quantile_pairs, diagnosis.z_scores(analysis))
     chart = Chart((Line(normal, normal, "muted"), Points(normal, sample)))
-    return Section("Normal Q-Q", (chart,), _table(normal=normal, sample=sample))
+    return Section("ARIMA residual Q-Q", (chart,), table_of({"normal": normal, "sample": sample}))
 
 
 def tails(analysis: Analysis) -> Section:
@@ -56,7 +79,7 @@ def tails(analysis: Analysis) -> Section:
         [(f"{k}σ", _percent(share), _percent(normal), count) for k, count, share, normal in rows],
         tones,
     )
-    return Section("Tails", (shown,), table, {"tails": table})
+    return Section("ARIMA residual tails", (shown,), table, {"tails": table})
 
 
 def _percent(share: float) -> str:
@@ -64,12 +87,9 @@ def _percent(share: float) -> str:
     return f"{share:.1%}" if share >= 0.01 else f"{100 * share:.2g}%"
 
 
-def _table(**columns: NDArray[Any]) -> Table:
-    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return Table(tuple(map(Column, columns)), list(rows))
-
-
 def _correlogram(analysis: Analysis, values: Floats, title: str, robust: bool = True) -> Section:
     sample = diagnosis.correlogram(analysis, values, robust)
-    table = _table(lag=np.arange(1, sample.lags + 1), acf=sample.acf[1:], limit=sample.limit[1:])
-    return Section(title, (bar_chart(analysis, sample),), table)
+    table = table_of(
+        {"lag": np.arange(1, sample.lags + 1), "acf": sample.acf[1:], "limit": sample.limit[1:]}
+    )
+    return Section(f"{title} · {limits_drawn(sample)}", (bar_chart(analysis, sample),), table)

@@ -25,32 +25,39 @@ def circle(analysis: Analysis) -> Section:
     fit = modelling.arima(analysis).fit
     ar, ma, seasonal_ar, seasonal_ma = found = factorise(fit.order, fit.arma)
     quality = "stationary once differenced" if fit.order.lost else "stationary"
-    stationary = _inside("AR", quality, ar, seasonal_ar)
-    invertible = _inside("MA", "invertible", ma, seasonal_ma)
     gap = min(nearest_pair(ar, ma), nearest_pair(seasonal_ar, seasonal_ma))
-    sentences = [stationary, invertible]
+    sentences = [
+        _verdict("AR", quality, ar, seasonal_ar),
+        _verdict("MA", "invertible", ma, seasonal_ma),
+    ]
     if gap < NEAR:
-        text = f"An AR and an MA root nearly cancel ({gap:.2f} apart): try one less of each."
+        text = f"An AR and an MA root nearly cancel ({gap:.2f} apart): try one term fewer of each."
         sentences.append(Sentence(text, "warn"))
     elif math.isfinite(gap):
         sentences.append(Sentence("No roots cancel.", "good"))
     table = Table(COLUMNS, [_row(f, root) for f in found for root in f.inverse_roots.tolist()])
     data = {
         "inverse": table,
-        "stationary": stationary.tone == "good",
-        "invertible": invertible.tone == "good",
+        "stationary": _are_inside(ar, seasonal_ar),
+        "invertible": _are_inside(ma, seasonal_ma),
         "cancel": gap < NEAR,
     }
     return Section("Inverse roots", (*sentences, unit_circle(found)), table, {"roots": data})
 
 
-def _inside(name: str, quality: str, *parts: Factor) -> Sentence:
+def _are_inside(*parts: Factor) -> bool:
+    return all(part.largest * NEAREST_ROOT <= 1 for part in parts)
+
+
+def _verdict(name: str, quality: str, *parts: Factor) -> Sentence:
     if not any(len(part.inverse_roots) for part in parts):
         return Sentence(f"{quality.capitalize()}: no {name} roots.", "good")
     largest = max(part.largest for part in parts)
-    if largest * NEAREST_ROOT > 1:
+    if not _are_inside(*parts):
         return Sentence(f"Not {quality}: an {name} root is on the circle ({largest:.3f}).", "bad")
-    return Sentence(f"{quality.capitalize()}: {name} modulus {largest:.2f} < 1.", "good")
+    return Sentence(
+        f"{quality.capitalize()}: the {name} roots reach {largest:.2f}, inside the circle.", "good"
+    )
 
 
 def _row(factor: Factor, root: complex) -> tuple[Value, ...]:

@@ -17,7 +17,7 @@ from tsterm.views.shapes import Axis, Bars, Chart, Column, Layer, Points, Sectio
 
 Kind = Literal["acf", "pacf"]
 FIRST_LAGS = 36
-WIDENED = "The limits are widened for volatility clustering; the plain ones are ±{:.3f}."
+WIDENED = "The limits are widened for volatility clustering; --plain-limits draws ±{:.3f}."
 
 
 def acf(analysis: Analysis) -> Iterator[Section]:
@@ -51,6 +51,11 @@ def pacf_as_told(analysis: Analysis) -> Iterator[Section]:
 
 def reading_as_told(analysis: Analysis) -> Section:
     return reading(modelling.as_told(analysis))
+
+
+def limits_drawn(sample: Correlogram) -> str:
+    """Name the limits, for a title."""
+    return "limits widened for volatility" if sample.clustered else "±1.96/√n"
 
 
 def bar_chart(
@@ -101,8 +106,15 @@ def _section(
     headings = (Column(key, key.replace("_", " "), optional=key in model) for key in columns)
     table = Table((Column("lag"), *headings), list(rows))
     chart = bar_chart(analysis, sample, kind, model.get(f"model_{kind}"))
-    data = {"n": sample.n, "lags": table, "notes": _notes(analysis, sample)}
-    return Section(kind.upper(), (chart,), table, data if kind == "acf" else {})
+    data = {
+        "n": sample.n,
+        "lags": table,
+        "limits": "robust" if sample.clustered else "plain",
+        "notes": _notes(analysis, sample),
+    }
+    return Section(
+        f"{kind.upper()} · {limits_drawn(sample)}", (chart,), table, data if kind == "acf" else {}
+    )
 
 
 def _notes(analysis: Analysis, sample: Correlogram) -> list[str]:

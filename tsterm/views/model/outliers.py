@@ -16,7 +16,7 @@ def outlier_notes(analysis: Analysis) -> list[str]:
             "The data is unchanged, and --no-outliers (x in the dashboard) turns this off."
         )
     if noticed := outliers.noticed(analysis):
-        notes.append(f"Noticed, but given no term in the model: {_listed(noticed, series)}.")
+        notes.append(f"The model does not adjust for what looks like {_listed(noticed, series)}.")
     return notes
 
 

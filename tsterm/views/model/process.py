@@ -7,7 +7,7 @@ from dataclasses import replace
 from tsterm.analysis import simulation
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.models.arima.roots import NEAR, Factor, nearest_pair
-from tsterm.engine.simulation.sampler import ON_CIRCLE, factors_of, name_of, order_of
+from tsterm.engine.simulation.sampler import ON_CIRCLE, factors_of, is_stationary, name_of, order_of
 from tsterm.engine.simulation.truth import listed
 from tsterm.spec.process import Process
 from tsterm.spec.process_options import to_location
@@ -41,7 +41,7 @@ def roots(analysis: Analysis) -> Section:
         "source": to_location(process),
         "process": name_of(process),
         "roots": (table := Table(COLUMNS, rows)),
-        "stationary": said[0].tone == "good",
+        "stationary": is_stationary(process),
         "invertible": all(factor.largest < 1 - ON_CIRCLE for factor in factors[1::2]),
     }
     charts = (replace(unit_circle(factors), caption="1 / root"),) if rows else ()
@@ -55,7 +55,7 @@ def verdicts(process: Process) -> list[Sentence]:
     if waves := [root for root in _roots(ar) if root.imag > ON_CIRCLE]:
         steps = math.tau / cmath.phase(waves[0])
         said.append(Sentence(f"Complex roots: it cycles, about every {steps:.3g} steps."))
-    if process.intercept and said[0].tone == "good":
+    if process.intercept and is_stationary(process):
         mean = process.intercept / (1 - sum(process.ar)) / (1 - sum(process.sar))
         said.append(Sentence(f"The intercept {process.intercept:g} makes a mean of {mean:g}."))
     if process.ma or process.sma:

@@ -23,7 +23,7 @@ def p_value(test: HypothesisTest, clipped: bool = False) -> str:
 
 
 def evidence(found: Stationarity) -> str:
-    tests = {"ADF": found.adf, "KPSS": found.kpss}
+    tests = {"Engle-Granger" if found.regressors else "ADF": found.adf, "KPSS": found.kpss}
     return ", ".join(f"{name} {p_value(t, name == 'KPSS')}" for name, t in tests.items() if t)
 
 
@@ -32,6 +32,8 @@ def in_words(found: Stationarity) -> Sentence:
     if found.adf is None or found.kpss is None:
         return Sentence("Stationarity cannot be tested: too few values, or too regular.", "muted")
     about = " about a trend" if found.trend else ""
+    if found.regressors:
+        about = " about its regressors"
     verdicts: dict[str, tuple[str, Tone]] = {
         "stationary": (f"Stationary{about}: both tests agree", "good"),
         "not stationary": (f"Not stationary{about}, by both tests: difference it", "bad"),
@@ -40,7 +42,7 @@ def in_words(found: Stationarity) -> Sentence:
             "warn",
         ),
         "inconclusive": (
-            "Undecided: neither test rejects, so a slow return and a unit root both fit",
+            "The tests cannot tell a slow return to the mean from a unit root",
             "warn",
         ),
     }
