@@ -100,10 +100,10 @@ def test_a_slowly_moving_level_keeps_its_difference():
 
 
 def test_a_better_cell_of_the_table_is_pointed_out():
-    values = arma(400, [1, 0, 0, 0, 0, -0.5])(np.random.default_rng(0))
+    values = arma(400, ma=[1, 0, 0, 0, 0, 0.7])(np.random.default_rng(4))
     analysis = analysed(values, "--period 1 --diff 0 --model arima")
     piece = advice(analysis)[0]
-    assert (piece.kind, piece.remedy.option) == ("better order", "--order 5,0,0")
+    assert (piece.kind, piece.remedy.option) == ("better order", "--order 0,0,5")
     assert (
         modelling.arima(taken(analysis, piece.remedy)).fit.aicc
         < modelling.arima(analysis).fit.aicc - 10

@@ -1,5 +1,6 @@
 """The value at risk of an Analysis, a step and a horizon ahead, and its record out of sample."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,7 +41,7 @@ def limits(analysis: Analysis, steps: int) -> list[Limit]:
     else:
         outcomes = _outcomes(ahead)
         tails = [simulated_tail(outcomes, share) for share in SHARES]
-    past = _records(analysis, steps) or [None] * len(LEVELS)
+    past: Sequence[Record | None] = _records(analysis, steps) or [None for _ in LEVELS]
     return [
         Limit(level, steps, tail, _loss(analysis, tail), record)
         for level, tail, record in zip(LEVELS, tails, past, strict=True)

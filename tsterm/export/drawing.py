@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib import dates, ticker
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -77,7 +78,7 @@ def _lay_x_axis(axes: Axes, axis: Axis, window: Span) -> Callable[[Floats], Floa
         whole = ticker.MaxNLocator(integer=True, steps=[1, 2, 5, 10])
         axes.xaxis.set_major_locator(ticker.MultipleLocator(axis.period) if by_season else whole)
     elif axis.kind == "time" and axis.times is not None:
-        return _lay_dates(axes, dates.date2num(axis.times.tz_localize(None).to_numpy()), window)
+        return _lay_dates(axes, axis.times.tz_localize(None), window)
     else:
         axes.xaxis.set_major_formatter(_plain_number)
         if axis.kind == "time":
@@ -85,18 +86,17 @@ def _lay_x_axis(axes: Axes, axis: Axis, window: Span) -> Callable[[Floats], Floa
     return lambda x: x
 
 
-def _lay_dates(axes: Axes, days: Floats, window: Span) -> Callable[[Floats], Floats]:
+def _lay_dates(axes: Axes, times: pd.DatetimeIndex, window: Span) -> Callable[[Floats], Floats]:
+    days = dates.date2num(times.to_numpy())  # type: ignore[no-untyped-call]
     positions = np.arange(float(len(days)))
-    locator = dates.AutoDateLocator(minticks=3, maxticks=8)
-    formatter = dates.ConciseDateFormatter(locator)
+    locator = dates.AutoDateLocator(minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
+    formatter = dates.ConciseDateFormatter(locator)  # type: ignore[no-untyped-call]
     if len(days) < 3 or np.ptp(days) < MOSTLY_CLOSED * len(days) * np.median(np.diff(days)):
         axes.xaxis_date()
         axes.xaxis.set(major_locator=locator, major_formatter=formatter)
         return lambda x: np.asarray(np.interp(x, positions, days))
     ticks = np.unique(np.linspace(max(window[0], 0), min(window[1], len(days) - 1), 5).astype(int))
-    axes.set_xticks(
-        ticks, [time.strftime("%Y-%m-%d\n%H:%M") for time in dates.num2date(days[ticks])]
-    )
+    axes.set_xticks(ticks, times[ticks].strftime("%Y-%m-%d\n%H:%M"))
     return lambda x: x
 
 
@@ -116,7 +116,7 @@ def _lay_y_axis(axes: Axes, chart: Chart) -> None:
         axes.set_aspect("equal", adjustable="datalim")
 
 
-def _plain_number(value: float, _: int) -> str:
+def _plain_number(value: float, _: float) -> str:
     return number(value, 9).replace("-", "−")
 
 

@@ -152,7 +152,7 @@ def _draw_section(
             _draw_heat(axes, part, colours)
         elif isinstance(part, Table):
             _draw_table(axes, part, width, colours)
-        else:
+        elif isinstance(part, Sentence):
             axes.set_axis_off()
             lines = "\n".join(_wrapped(part, width))
             axes.text(0, 0.5, lines, va="center", color=colours[part.tone], in_layout=False)
@@ -182,7 +182,7 @@ def _draw_table(axes: Axes, table: Table, width: float, colours: Colours) -> Non
     for (texts, is_text), size, right in zip(columns, sizes, np.cumsum(sizes), strict=True):
         x, side = (right - size, "left") if is_text else (right - 3, "right")
         for y, text in enumerate(texts):
-            style = {"color": colours[tones[y]], "size": font_size, "in_layout": False}
+            style: Any = {"color": colours[tones[y]], "size": font_size, "in_layout": False}
             axes.text(x, y, text, ha=side, va="center", **style)
     axes.hlines(0.5, 0, sum(sizes) - 3, colors=colours["border"], linewidth=0.8)
     if hidden := len(table.rows) - len(rows):

@@ -1,5 +1,6 @@
 """Advice on the ARIMA order, from what the residuals and the roots show."""
 
+import math
 from collections import deque
 
 import numpy as np
@@ -26,10 +27,12 @@ NEAR_UNIT_ROOT = 0.04
 """An AR root this close to 1. The tests alone take a persistent AR for a unit root too often."""
 ADF_ACCEPTS, KPSS_REJECTS = 0.1, 0.01
 """Both tests must be well past 5% to ask for a difference. KPSS's table ends at 1%."""
-CANCELLING_ROOT = 0.9
+CANCELLING_ROOT = 0.95
 """An MA root above this all but undoes a difference. A slowly moving level has one too."""
 SURELY_CANCELLING = 0.98
 """From here on, the root is 1 to within its error."""
+AS_GOOD = 6.0
+"""The loss in twice the log likelihood that the luck of three more terms explains."""
 OVERDIFFERENCED = -0.4
 """Differenced white noise correlates by −0.5 at lag 1."""
 CLEARLY_BETTER = 10.0
@@ -100,7 +103,7 @@ def needless_difference(analysis: Analysis) -> Advice | None:
 
 def _fits_as_well(other: Analysis, fit: Fit) -> bool:
     """Criteria cannot be compared across differences, but one-step errors can."""
-    return modelling.arima(other).sigma2 <= fit.sigma2
+    return modelling.arima(other).sigma2 <= fit.sigma2 * math.exp(AS_GOOD / fit.n)
 
 
 def better_cell(analysis: Analysis) -> Advice | None:

@@ -1,6 +1,5 @@
 """Pictures of what the model leaves unexplained."""
 
-
 import numpy as np
 
 from tsterm.analysis import diagnosis, modelling

@@ -44,7 +44,7 @@ def coefficients(analysis: Analysis) -> Section:
     notes = [*model_notes(analysis), *_scale_notes(asked, analysis)]
     if np.count_nonzero(~np.isnan(garch.residuals)) > MOST:
         notes.append(f"The volatility model is estimated on the last {MOST:,} residuals.")
-    data = {
+    data: dict[str, object] = {
         "garch": garch.kind,
         "errors": analysis.spec.risk.errors,
         "coefficients": by_name(table),
@@ -52,7 +52,7 @@ def coefficients(analysis: Analysis) -> Section:
         "half_life": garch.half_life,
         "long_run_volatility": garch.long_run,
         "loglik": garch.loglik,
-        **{kind: garch.score(kind) for kind in LABELS},
+        **{str(kind): garch.score(kind) for kind in LABELS},
         "model": model_data(modelling.arima(analysis)),
         "notes": notes,
     }
