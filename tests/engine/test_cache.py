@@ -7,7 +7,7 @@ import pytest
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine.cache import ENTRY_BYTES, Cache
+from tsterm.engine.cache import ENTRY_BYTES, UNWEIGHED, Cache
 from tsterm.errors import Cancelled
 from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
@@ -16,6 +16,8 @@ from tsterm.spec.spec import Spec
 
 def test_the_least_recently_used_goes_first():
     cache, n = Cache(budget=7 * ENTRY_BYTES), ENTRY_BYTES // 4
+    for size in range(UNWEIGHED):
+        cache.get(np.ones, size)
     for size in (n, n + 1, n, n + 2):
         cache.get(np.zeros, size)
     assert [cache.holds(np.zeros, size) for size in (n, n + 1, n + 2)] == [True, False, True]

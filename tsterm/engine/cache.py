@@ -16,6 +16,8 @@ Inputs = TypeVarTuple("Inputs")
 
 ENTRY_BYTES = 1024 * 1024
 """The least that an entry is charged, for the Python objects that are not weighed."""
+UNWEIGHED = 8
+"""The first entries are the steps of one result, which all stay, so weighing them can wait."""
 _WEIGHTLESS = {int, float, bool, str, list, type(None), Progress}
 
 
@@ -37,6 +39,7 @@ class Cache:
         self._holders: dict[int, int] = {}
         self._lock = threading.Lock()
         self._array_bytes = 0
+        self._unweighed: list[tuple[Hashable, _Entry]] = []
 
     @property
     def size(self) -> int:
@@ -61,7 +64,7 @@ class Cache:
                     entry.outcome.append(compute(*inputs))
                 except TstermError as refusal:
                     entry.outcome.append(refusal)
-                self._charge(key, entry)
+                self._account(key, entry)
         if isinstance(outcome := entry.outcome[0], TstermError):
             raise outcome.with_traceback(None)
         return cast(Result, outcome)
@@ -69,6 +72,15 @@ class Cache:
     def holds(self, compute: Callable[[*Inputs], object], *inputs: *Inputs) -> bool:
         entry = self._entries.get(_key(compute, inputs))
         return bool(entry and entry.outcome)
+
+    def _account(self, key: Hashable, entry: _Entry) -> None:
+        with self._lock:
+            self._unweighed.append((key, entry))
+            if len(self._entries) < UNWEIGHED and not self._holders:
+                return
+            due, self._unweighed = self._unweighed, []
+        for each in due:
+            self._charge(*each)
 
     def _charge(self, key: Hashable, entry: _Entry) -> None:
         buffers: dict[int, int] = {}

@@ -5,7 +5,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
+from statistics import NormalDist
 
 import numpy as np
 
@@ -41,28 +43,49 @@ class Method:
     garch: tuple[Kind, Errors] | None = None
     finds_outliers: bool = False
 
+    @cached_property
+    def scores(self) -> Floats:
+        """The normal scores of the median, and then of each band's lower and upper limit."""
+        reaches = (NormalDist().inv_cdf(0.5 + level / 200) for level in self.levels)
+        return np.array([[0.0, *(side * reach for reach in reaches for side in (-1, 1))]])
+
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     """Forecasts in original units: a row an origin, a column a step, and NaN where one failed."""
 
-    median: Floats
-    bands: Bands
-    garch_bands: Bands
+    levels: tuple[float, ...]
+    quantiles: Floats
+    """Along a third axis, at the scores of `Method.scores`."""
+    garch_quantiles: Floats
+    """The same where the spread follows volatility; empty if it does not."""
     labels: dict[int, str]
     """The model chosen at each row where one was."""
     failures: dict[int, TstermError]
     garch_failures: dict[int, TstermError]
 
+    @cached_property
+    def median(self) -> Floats:
+        return self.quantiles[:, :, 0]
+
+    @property
+    def bands(self) -> Bands:
+        return self._bands(self.quantiles)
+
+    @property
+    def garch_bands(self) -> Bands:
+        return self._bands(self.garch_quantiles) if self.garch_quantiles.size else {}
+
+    def _bands(self, quantiles: Floats) -> Bands:
+        limits = np.moveaxis(quantiles[:, :, 1:], 2, 0)
+        return {level: limits[2 * at : 2 * at + 2] for at, level in enumerate(self.levels)}
+
 
 def roll(series: Series, origins: Origins, method: Method, progress: Progress) -> Trial:
     """Forecast from every origin. Each run of origins starts from a freshly chosen model."""
-    shape = (len(origins), origins.horizon)
-    bands, varying = (
-        {level: np.full((2, *shape), np.nan) for level in levels}
-        for levels in (method.levels, method.levels if method.garch else ())
-    )
-    trial = Trial(np.full(shape, np.nan), bands, varying, {}, {}, {})
+    shape = (len(origins), origins.horizon, method.scores.size)
+    plain, varying = np.full(shape, np.nan), np.full(shape if method.garch else 0, np.nan)
+    trial = Trial(method.levels, plain, varying, {}, {}, {})
     walks = [_walk(series, origins, rows, method, trial) for rows in origins.runs]
     _finish(walks, len(origins), progress)
     return trial
@@ -97,24 +120,25 @@ def _walk(
 ) -> Iterator[None]:
     """Fill in these rows of the trial, yielding after each."""
     model, garch, surprises = None, None, 0
+    starts, stops = origins.starts.tolist(), origins.stops.tolist()
     for row in rows:
-        known = series.between(int(origins.starts[row]), int(origins.stops[row]))
+        known = series.between(starts[row], stops[row])
         try:
             model = _refit(model, known)
             if model is None:
                 model, garch = method.choose(known), None
                 trial.labels[row] = model.label
-            forecast = _finite(model.forecast(origins.horizon))
+            forecast = model.forecast(origins.horizon)
+            trial.quantiles[row] = _finite(forecast.at_scores(method.scores))
         except TstermError as failure:
             model, trial.failures[row] = None, failure
         else:
-            trial.median[row] = forecast.median
-            _record(trial.bands, row, forecast)
             garch = _volatility(garch, model, origins, row, method, trial)
             if garch:
-                _record(trial.garch_bands, row, GarchForecast(forecast, garch, model.sigma2))
+                varying = GarchForecast(forecast, garch, model.sigma2)
+                trial.garch_quantiles[row] = varying.at_scores(method.scores)
             # What came before the next origin is known there, so this looks at nothing too early.
-            seen = series.values[origins.stops[row] : origins.stops[min(row + 1, rows[-1])]]
+            seen = series.values[stops[row] : stops[min(row + 1, rows[-1])]]
             if method.finds_outliers and surprises < MOST_SURPRISES and _surprised(forecast, seen):
                 model, surprises = None, surprises + 1
         yield
@@ -130,15 +154,10 @@ def _refit(model: Fitted | None, known: Series) -> Fitted | None:
         return None
 
 
-def _finite(forecast: Forecast) -> Forecast:
-    if not np.isfinite(forecast.median).all():
+def _finite(quantiles: Floats) -> Floats:
+    if not np.isfinite(quantiles[:, 0]).all():
         raise ModelError("The forecast overflowed.", hint="Lower the order or the horizon.")
-    return forecast
-
-
-def _record(bands: Bands, row: int, forecast: Forecast) -> None:
-    for level, limits in bands.items():
-        limits[:, row] = forecast.band(level)
+    return quantiles
 
 
 def _surprised(forecast: Forecast, seen: Floats) -> bool:

@@ -23,7 +23,7 @@ MOST_SCRATCH = 256 * 1024**2
 """Bytes for one fit. Several run side by side."""
 ROUNDING = 2e-15
 """Relative to the largest value, the size of errors that are only the rounding of floats."""
-_NO_TRACE = np.empty(0)
+_NOTHING = np.empty(0)
 
 
 @cache
@@ -136,7 +136,7 @@ class Problem:
         point: Floats,
         steps: int = 0,
         angles: bool = True,
-        trace: Floats = _NO_TRACE,
+        trace: Floats = _NOTHING,
     ) -> tuple[int, Floats]:
         layout, minimise = _kernel()
         sizes, scratch = layout.plan(order, data, len(data.values) - self.n)
@@ -155,9 +155,10 @@ def prepare(values: Floats, order: Order, terms: Mapping[str, Floats]) -> Proble
         terms = {name: bridge(term) for name, term in terms.items()}
     size = float(np.abs(values).max()) or 1.0
     rest = difference(values, order.d, order.D, order.period) / size
-    columns, units = _standard_columns(terms, order, len(rest))
-    slopes = _least_squares(columns, rest, list(terms))
+    columns, units, slopes = np.empty((len(rest), 0)), _NOTHING, _NOTHING
     if terms:
+        columns, units = _standard_columns(terms, order, len(rest))
+        slopes = _least_squares(columns, rest, list(terms))
         rest = rest - columns @ slopes
     spread = math.sqrt(rest @ rest / len(rest))
     exact = spread < ROUNDING
@@ -192,8 +193,6 @@ def _standard_columns(
 
 def _least_squares(columns: Floats, target: Floats, names: list[str]) -> Floats:
     """Return the slopes, refusing a column that adds nothing to those before it."""
-    if not names:
-        return np.empty(0)
     gram = columns.T @ columns / len(columns)
     floor = 1e-14
     pivots = np.linalg.cholesky(gram + floor * np.eye(len(names))).diagonal() ** 2
