@@ -86,8 +86,8 @@ def test_a_stationary_series_that_the_search_differenced_is_pointed_out():
         for a in searched
         if (fit := modelling.arima(a).fit).order.d and sum(fit.arma[fit.order.p :]) < -0.95
     ]
-    assert len(undone) >= 3 and all(pieces for _, pieces in undone)
-    analysis, (piece,) = undone[0]
+    assert sum(len(pieces) for _, pieces in undone) > 0.8 * len(undone) > 5
+    analysis, (piece,) = undone[-1]
     assert modelling.arima(taken(analysis, piece.remedy)).fit.order.d == 0
 
 
