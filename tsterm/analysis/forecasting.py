@@ -3,7 +3,7 @@
 from tsterm.analysis import modelling, risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
-from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.forecast import Forecast, MeanForecast
 from tsterm.engine.models.paths import Crossing, enough_paths, first_crossing
 from tsterm.engine.risk.garch import Garch
 from tsterm.engine.risk.garch_bands import GarchForecast
@@ -21,11 +21,15 @@ def volatility(analysis: Analysis) -> Garch | None:
 
 
 def forecast(analysis: Analysis) -> Forecast:
-    """Return the forecast with the bands that the Spec asks for."""
-    plain = modelling.forecast(analysis)
-    if (garch := volatility(analysis)) is None:
-        return plain
-    return analysis.step(GarchForecast, plain, garch, modelling.arima(analysis).sigma2)
+    """Return the forecast with the bands and the `point` that the Spec asks for."""
+    ahead = modelling.forecast(analysis)
+    if garch := volatility(analysis):
+        ahead = analysis.step(GarchForecast, ahead, garch, modelling.arima(analysis).sigma2)
+    return analysis.step(MeanForecast, ahead) if gives_mean(analysis) else ahead
+
+
+def gives_mean(analysis: Analysis) -> bool:
+    return (analysis.spec.forecast.point or modelling.fitted(analysis).point) == "mean"
 
 
 def paths(analysis: Analysis, count: int | None = None) -> Floats:

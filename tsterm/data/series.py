@@ -54,6 +54,13 @@ class Series:
     def __len__(self) -> int:
         return len(self.values)
 
+    @property
+    def is_finer_than_weeks(self) -> bool:
+        """Whether it has dates, and several steps a week."""
+        if self.times is None:
+            return False
+        return bool(self.times[-1] - self.times[0] < pd.Timedelta(days=3) * (len(self) - 1))
+
     def future(self, steps: int) -> pd.DatetimeIndex | None:
         """Return the times of the next steps, or None for undated data."""
         if self.times is None or self.calendar.following is None:

@@ -1,9 +1,10 @@
 """What is asked of a forecast."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from tsterm.spec.duration import Duration, steps_or_duration
-from tsterm.spec.notation import LEVELS, number, text, whole
+from tsterm.spec.notation import LEVELS, choice, number, text, whole
 from tsterm.spec.option import option
 
 LONGEST_HORIZON = 100_000
@@ -21,6 +22,11 @@ class ForecastSpec:
         None,
         text("PERIOD|all", "a period, such as quarterly, or all"),
         "add up the forecast by period, for a budget: monthly, quarterly, yearly, ... or all",
+    )
+    point: Literal["median", "mean"] | None = option(
+        None,
+        choice("median", "mean"),
+        "what the forecast holds (default: the median, or the mean for intermittent demand)",
     )
     holdout: bool = option(False, None, "hold out the last points and forecast them")
     threshold: float | None = option(

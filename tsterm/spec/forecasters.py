@@ -1,8 +1,11 @@
 """The registry of forecasters: the word that `--model` takes, and where in `engine.models`."""
 
 FORECASTERS = {
-    "blend": "blend",
+    "blend": "blend.forecaster",
     "arima": "arima.forecaster",
+    "ets": "ets",
+    "theta": "theta",
+    "intermittent": "intermittent",
     "naive": "baselines:NAIVE",
     "seasonal_naive": "baselines:SEASONAL_NAIVE",
     "drift": "baselines:DRIFT",

@@ -6,7 +6,7 @@ from typing import Literal
 from tsterm.spec.duration import Duration, steps_or_duration
 from tsterm.spec.forecasters import FORECASTERS
 from tsterm.spec.knowledge import EVENT, HOLIDAYS, SETTING, SPAN, Event, Setting, Span
-from tsterm.spec.notation import FOURIER, LAMBDA, choice, triple, whole
+from tsterm.spec.notation import BOUNDS, FOURIER, LAMBDA, choice, triple, whole
 from tsterm.spec.option import option
 
 Triple = tuple[int, int, int]
@@ -78,6 +78,10 @@ class ModelSpec:
     forecaster: str | None = option(
         None, choice(*FORECASTERS), "the forecaster (default: ARIMA)", name="model"
     )
+    bounds: tuple[float, ...] | None = option(
+        None, BOUNDS, "the limits that a forecast keeps to (default: those that the data shows)"
+    )
+    """The lowest and highest possible value, or empty for no limits."""
     criterion: Literal["aicc", "aic", "bic"] = option(
         "aicc", choice("aicc", "aic", "bic"), "what ranks the models"
     )

@@ -89,6 +89,20 @@ def _read_levels(typed: str) -> tuple[float, ...]:
     return tuple(sorted(levels))
 
 
+def _read_bounds(typed: str) -> tuple[float, ...]:
+    if typed.strip().lower() == "none":
+        return ()
+    low, high = (side.strip().removesuffix("%") for side in typed.strip("()[] ").split(","))
+    bounds = float(low or "-inf"), float(high or "inf")
+    _require(bounds[0] < bounds[1])
+    return bounds
+
+
+def _write_bounds(bounds: Any) -> str:
+    sides = ("" if side is None or math.isinf(side) else write(side) for side in bounds)
+    return ",".join(sides) or "none"
+
+
 def _read_fourier(typed: str) -> tuple[tuple[float, int], ...]:
     if typed.strip().lower() == "none":
         return ()
@@ -121,6 +135,12 @@ def _write_names(names: Any) -> str:
 
 LAMBDA = Notation("LAMBDA|auto", "a number from -2 to 2, or auto", _read_lambda)
 LEVELS = Notation("80,95", "up to nine percentages from 1 to 99.99, such as 80,95", _read_levels)
+BOUNDS = Notation(
+    "LOW,HIGH|none",
+    "a lower and a higher number, such as 0,100 (leave one blank for no limit), or none",
+    _read_bounds,
+    _write_bounds,
+)
 FOURIER = Notation(
     "STEPS:K,...|none",
     "up to five different cycles as steps:harmonics, such as 365.25:3,7:2 "

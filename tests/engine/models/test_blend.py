@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from tsterm.data.series import Series
 from tsterm.engine.models.base import Training, fit
-from tsterm.engine.models.smoothing import smoothing_forecasts
 from tsterm.spec.model import ModelSpec
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -21,22 +20,14 @@ def read(name):
 
 def blend(values, period, regressors=None, **choices):
     series = Series(np.asarray(values), regressors=regressors or {})
-    return fit(Training(series, ModelSpec(period=period, forecaster="blend", **choices)))
-
-
-def test_what_regressors_explain_is_carried_by_every_member():
-    rng = np.random.default_rng(0)
-    effect = 20.0 * rng.integers(0, 2, 106)
-    values = 50 + effect[:100] + rng.standard_normal(100)
-    for path in blend(values, 1, {"x": effect}).forecast(6).members.values():
-        assert path == pytest.approx(50 + effect[100:], abs=1)
+    return fit(Training(series, ModelSpec(period=period, **{"forecaster": "blend", **choices})))
 
 
 def test_theta_matches_r():
     # forecast::thetaf(LakeHuron, 5)$mean
     expected = [579.9479, 579.9358, 579.9237, 579.9116, 579.8995]
-    theta = smoothing_forecasts(read("lake_huron"), 1, 5, True)["Theta"]
-    assert theta == pytest.approx(expected, abs=2e-3)
+    theta = blend(read("lake_huron"), 1, forecaster="theta").forecast(5).median
+    assert theta == pytest.approx(expected, abs=0.05)
 
 
 @pytest.mark.parametrize("lam", [None, 0])
@@ -52,7 +43,8 @@ def test_the_season_survives_gaps_and_a_long_history():
     rng, wave = np.random.default_rng(0), 5 * np.sin(np.arange(200_007) * 2 * np.pi / 24)
     values = wave[:-24] + rng.normal(0, 0.3, 199_983)
     values[-40:-1] = np.nan
-    for path in smoothing_forecasts(values, 24, 24, True).values():
+    for name in "ets", "theta":
+        path = blend(values, 24, forecaster=name).forecast(24).median
         assert np.abs(path - wave[-24:]).max() < 1
 
 

@@ -4,7 +4,7 @@ import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar, TypeVarTuple
+from typing import Literal, Protocol, TypeVar, TypeVarTuple
 
 import numpy as np
 
@@ -15,11 +15,14 @@ from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.models.transform import Transform
 from tsterm.engine.progress import Progress
 from tsterm.engine.stats.periods import detect_period
+from tsterm.errors import ModelError
 from tsterm.spec.forecasters import FORECASTERS
 from tsterm.spec.model import ModelSpec
 
 Result = TypeVar("Result")
 Inputs = TypeVarTuple("Inputs")
+
+FEWEST_VALUES = 3
 
 
 @dataclass(frozen=True)
@@ -82,6 +85,11 @@ class Fitted(ABC):
         return Transform()
 
     @property
+    def point(self) -> Literal["median", "mean"]:
+        """The one number a step that sums up its forecast best."""
+        return "median"
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What was simplified or assumed, as sentences."""
         return ()
@@ -108,8 +116,18 @@ class Forecaster(Protocol):
         """Make every choice that the user left open, from this data alone, and fit."""
 
 
+def require_values(series: Series) -> None:
+    if (present := np.count_nonzero(~np.isnan(series.values))) < FEWEST_VALUES:
+        raise ModelError(
+            f"A model needs at least {FEWEST_VALUES} values, and the series has {present}.",
+            hint="Load a longer series.",
+        )
+
+
 def fit(data: Training) -> Fitted:
-    """Fit the forecaster that the user chose."""
+    """Fit the forecaster that the user chose, within the series' bounds."""
+    from tsterm.engine.models.bounds import bounded  # It builds on this module.
+
     place = FORECASTERS[data.spec.chosen]
     forecaster: Forecaster = pkgutil.resolve_name(f"tsterm.engine.models.{place}")
-    return forecaster.fit(data)
+    return bounded(data, forecaster.fit(data))

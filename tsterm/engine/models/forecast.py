@@ -1,5 +1,6 @@
 """A forecast, as a distribution of the next values."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,15 @@ class Forecast(ABC):
 
     @cached_property
     def mean(self) -> Floats:
+        return self.expectation()
+
+    @property
+    def point(self) -> Floats:
+        """The forecast as one number a step."""
+        return self.median
+
+    def expectation(self) -> Floats:
+        """Return the mean as the quantiles give it, where no formula does."""
         return np.asarray(self.at_scores(_SCORES[None]) @ _WEIGHTS)
 
     def quantiles(self, probabilities: Sequence[float]) -> Floats:
@@ -62,6 +72,44 @@ class Forecast(ABC):
         innovations = np.random.default_rng(seed).standard_normal((len(self.psi), count))
         deviations = np.sqrt(np.cumsum(self.psi**2))
         return self.at_scores(carried_forward(innovations, self.psi) / deviations[:, None])
+
+
+@dataclass(frozen=True, eq=False)
+class MeanForecast(Forecast):
+    """A forecast whose one number is its mean. Its bands stretch to hold that if need be."""
+
+    plain: Forecast
+
+    def at_scores(self, scores: Floats) -> Floats:
+        return self.plain.at_scores(scores)
+
+    @property
+    def psi(self) -> Floats:
+        return self.plain.psi
+
+    @property
+    def members(self) -> Mapping[str, Floats]:
+        return self.plain.members
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.plain.mean
+
+    @property
+    def point(self) -> Floats:
+        return self.mean
+
+    def band(self, level: float) -> tuple[Floats, Floats]:
+        lower, upper = self.plain.band(level)
+        return np.minimum(lower, self.mean), np.maximum(upper, self.mean)
+
+    def paths(self, count: int, seed: int) -> Floats:
+        return self.plain.paths(count, seed)
+
+
+def normal_probabilities(scores: Floats) -> Floats:
+    """Return the chance that a standard normal variable lies below each score."""
+    return np.asarray(np.frompyfunc(math.erfc, 1, 1)(-scores / math.sqrt(2)), dtype=float) / 2
 
 
 def carried_forward(innovations: Floats, psi: Floats) -> Floats:

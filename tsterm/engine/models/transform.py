@@ -8,6 +8,12 @@ import numpy as np
 from tsterm.data.series import Floats
 from tsterm.engine.models.arima.gaps import bridge
 from tsterm.errors import ModelError
+from tsterm.spec.model import ModelSpec
+
+CLEARLY_BETTER = 0.1
+"""Logs are taken unasked only where they shrink the errors by this much, in their own units."""
+STRONG_SEASON = 0.5
+"""Most of the variance of the changes must be seasonal."""
 
 
 @dataclass(frozen=True)
@@ -60,6 +66,35 @@ def make_transform(values: Floats, lam: float | Literal["auto"] | None, period: 
             hint="Use a lambda nearer to 0, or a larger unit.",
         )
     return transform
+
+
+def given_transform(values: Floats, spec: ModelSpec, period: int) -> Transform:
+    """Return the transform that the user asked for, if any."""
+    transform = make_transform(values, 0.0 if spec.log else spec.box_cox, period)
+    transform.apply(values)
+    return transform
+
+
+def suits_logs(values: Floats, period: int) -> bool:
+    """Say whether the series has a strong season that grows with its level.
+
+    As in X-13, the likelihoods with and without logs are compared after both differences. A trend
+    alone does not earn logs: they would carry it on as a rate of growth, which seldom holds.
+    """
+    values = values[-40 * period :]
+    if period < 2 or len(values) < 4 * period or not np.nanmin(values) > 0:
+        return False
+    values = values / np.nanmax(values)
+    changes = np.diff([values, np.log(values)])
+    errors = changes[:, period:] - changes[:, :-period]
+    known = ~np.isnan(errors[0])
+    if np.count_nonzero(known) < 2 * period:
+        return False
+    plain, logged = np.mean(np.abs(errors[:, known]), axis=1)
+    level = np.exp(np.mean(np.log(values[period + 1 :][known])))
+    # A seasonal difference removes the season, and doubles the variance of the rest.
+    is_seasonal = np.var(errors[1, known]) / 2 < (1 - STRONG_SEASON) * np.nanvar(changes[1])
+    return bool(is_seasonal and logged * level < (1 - CLEARLY_BETTER) * plain)
 
 
 def choose_lambda(values: Floats, period: int) -> float | None:

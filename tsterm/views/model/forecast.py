@@ -9,6 +9,7 @@ from tsterm.analysis import forecasting, modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.holdout import holdout
 from tsterm.data.series import Floats
+from tsterm.engine.models.bounds import FittedBounded
 from tsterm.engine.models.forecast import Forecast
 from tsterm.views import future_steps
 from tsterm.views.model.fit import model_data, model_notes
@@ -33,10 +34,10 @@ def plot(analysis: Analysis) -> Section:
     """Recent history and the forecast. Zooming out shows the rest of the series."""
     known, actual = _split(analysis)
     ahead, series, spec = forecasting.forecast(known), known.series, analysis.spec
-    steps = len(ahead.median)
+    steps = len(ahead.point)
     layers = tuple(_layers(known, ahead, actual))
     can_log = (
-        spec.display.log_axis and min(np.nanmin(analysis.series.values), ahead.median.min()) > 0
+        spec.display.log_axis and min(np.nanmin(analysis.series.values), ahead.point.min()) > 0
     )
     history = max(2 * steps, min(3 * modelling.period(known), 10 * steps), 40)
     chart = Chart(
@@ -63,7 +64,7 @@ def numbers(analysis: Analysis) -> Section:
     data = {
         "model": model_data(modelling.arima(known)),
         "forecast": table,
-        "notes": [*model_notes(known), *_notes(known, ahead, actual)],
+        "notes": list(dict.fromkeys([*model_notes(known), *_notes(known, ahead, actual)])),
     }
     if threshold is not None:
         data["threshold"] = crossing_data(known, forecasting.crossing(known, threshold))
@@ -81,7 +82,7 @@ def _split(analysis: Analysis) -> tuple[Analysis, Floats | None]:
 def _layers(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator[Layer]:
     """Yield the layers from back to front."""
     values, spec = known.series.values, known.spec
-    x = future_steps.positions(known.series, len(ahead.median))
+    x = future_steps.positions(known.series, len(ahead.point))
 
     def joined(path: Floats) -> Floats:
         return np.concatenate([values[-1:], path])
@@ -99,13 +100,13 @@ def _layers(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator
     for (name, path), tone in zip(ahead.members.items(), cycle(MEMBER_TONES)):
         yield Line(x, joined(path), tone, name)
     yield Line(np.arange(float(len(values))), values)
-    yield Line(x, joined(ahead.median), "model", "blend" if ahead.members else "forecast")
+    yield Line(x, joined(ahead.point), "model", "blend" if ahead.members else "forecast")
     if actual is not None:
         yield Line(x, joined(actual), "data", "held out")
 
 
 def _table(known: Analysis, ahead: Forecast, actual: Floats | None) -> Table:
-    columns, values = [Column("time"), Column("forecast", style="shared")], [ahead.median]
+    columns, values = [Column("time"), Column("forecast", style="shared")], [ahead.point]
     levels = known.spec.forecast.levels
     for level in levels:
         inner = level != max(levels)
@@ -116,19 +117,20 @@ def _table(known: Analysis, ahead: Forecast, actual: Floats | None) -> Table:
         values.append(actual)
     columns += [Column(name.lower(), name, "shared", optional=True) for name in ahead.members]
     values += ahead.members.values()
-    times = future_steps.times(known.series, len(ahead.median))
+    times = future_steps.times(known.series, len(ahead.point))
     return Table(tuple(columns), list(zip(times, *(v.tolist() for v in values), strict=True)))
 
 
 def _title(known: Analysis, ahead: Forecast, actual: Floats | None) -> str:
     levels = "/".join(f"{level:g}" for level in known.spec.forecast.levels)
     kind = "Forecast" if actual is None else "Hold-out"
-    return f"{kind} · {future_steps.span(known.series, len(ahead.median))} · {levels}%"
+    return f"{kind} · {future_steps.span(known.series, len(ahead.point))} · {levels}%"
 
 
 def _caption(known: Analysis) -> str:
     garch = forecasting.volatility(known)
-    words = (modelling.fitted(known).transform.label and "median", garch and f"{garch.name} bands")
+    median = modelling.fitted(known).transform.label and "median"
+    words = ("mean" if forecasting.gives_mean(known) else median, garch and f"{garch.name} bands")
     return " · ".join(word for word in words if word)
 
 
@@ -136,21 +138,24 @@ def _holdout_score(ahead: Forecast, actual: Floats, level: float) -> Sentence:
     seen = ~np.isnan(actual)
     lower, upper = ahead.band(level)
     inside = np.count_nonzero((lower <= actual) & (actual <= upper))
-    error = future_steps.figure(float(np.abs(actual - ahead.median)[seen].mean()), 3)
+    error = future_steps.figure(float(np.abs(actual - ahead.point)[seen].mean()), 3)
     return Sentence(f"MAE {error} · {inside:,} of {seen.sum():,} in the {level:g}% band")
 
 
 def _notes(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator[str]:
     if actual is not None:
         yield f"The model has not seen the last {future_steps.span(known.series, len(actual))}."
-    if label := modelling.fitted(known).transform.label:
-        yield f"The forecast is the median, transformed back from the {label} scale."
+    model = modelling.fitted(known)
+    if known.spec.model.chosen != "arima":
+        yield from model.notes
+    if forecasting.gives_mean(known):
+        yield "The forecast is the mean, so its steps add up to the expected total."
+    elif model.transform.label and not ahead.members:
+        yield f"The forecast is the median, transformed back from the {model.transform.label} scale."
     if ahead.members:
-        yield (
-            "The forecast blends ARIMA with exponential smoothing (ETS) and Theta, "
-            "and its bands allow for the model being wrong."
-        )
-    elif known.spec.model.chosen == "blend":
-        yield "There is too little for smoothing to work on, so the blend is ARIMA alone."
+        shares = ", ".join(f"{member.name} {member.weight:.0%}" for member in model.members)
+        yield f"The forecast is a blend ({shares}), with bands from its own past errors."
+    if isinstance(model, FittedBounded):
+        yield from model.bounds_in_words(len(ahead.point), max(known.spec.forecast.levels))
     if garch := forecasting.volatility(known):
         yield f"The bands follow the volatility of the moment, by {garch.label}."

@@ -1,0 +1,1 @@
+"""The default forecast: it reads the history, picks the members that suit it, and joins them."""

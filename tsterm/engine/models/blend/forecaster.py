@@ -1,0 +1,95 @@
+"""The blend: the members that suit a series, fitted to the part of its history that still holds."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from tsterm.data.series import Floats, Series
+from tsterm.engine.models import intermittent
+from tsterm.engine.models.arima import forecaster as arima
+from tsterm.engine.models.base import FEWEST_VALUES, Fitted, Member, Training, require_values
+from tsterm.engine.models.blend.history import History, Reader
+from tsterm.engine.models.blend.scenarios import LaterSteps, Mixture
+from tsterm.engine.models.ets import Ets
+from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.pool.pool import FittedPool
+from tsterm.engine.models.theta import Theta
+from tsterm.engine.models.transform import Transform, given_transform
+
+MANY_ZEROS = 0.4
+"""From this share of zeros on, a series is intermittent."""
+
+
+def fit(data: Training) -> Fitted:
+    require_values(data.series)
+    mends = data.spec.outliers is not False and not data.series.regressors
+    reader = Reader(data.period, mends)
+    history = data.step(Reader.read, reader, data.series)
+    core = _fit_members(replace(data, series=history.series), data.period)
+    return data.step(FittedBlend, data.series, reader, history, core)
+
+
+def _fit_members(data: Training, period: int) -> Fitted:
+    series, spec = data.series, data.spec
+    scale = given_transform(series.values, spec, period)
+    if np.count_nonzero(~np.isnan(series.values)) < FEWEST_VALUES:
+        return data.step(FittedPool, series, 1, scale, (Ets,), None)
+    if spec.automatic and data.step(intermittent.suits, series.values, period, MANY_ZEROS):
+        return intermittent.fit(data)
+    model = arima.fit(data)
+    if model.fit.problem.exact:
+        return model
+    smoothers = () if series.regressors else (Ets, Theta)
+    return data.step(FittedPool, series, period, scale, smoothers, model)
+
+
+@dataclass(frozen=True, eq=False)
+class FittedBlend(Fitted):
+    series: Series
+    reader: Reader
+    history: History
+    core: Fitted
+    """The members, fitted to the history."""
+
+    @property
+    def label(self) -> str:
+        return "blend"
+
+    @property
+    def transform(self) -> Transform:
+        return self.core.transform
+
+    @property
+    def point(self) -> Literal["median", "mean"]:
+        return self.core.point
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.history.notes, *self.core.notes)
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return self.core.members
+
+    @cached_property
+    def residuals(self) -> Floats:
+        before = self.history.series.offset - self.series.offset
+        return np.pad(self.core.residuals, (before, self._skipped), constant_values=np.nan)
+
+    def refit(self, series: Series) -> "FittedBlend":
+        history = self.reader.read(series)
+        return FittedBlend(series, self.reader, history, self.core.refit(history.series))
+
+    def forecast(self, steps: int) -> Forecast:
+        ahead = self.core.forecast(self._skipped + steps)
+        if self._skipped:
+            ahead = LaterSteps(ahead, self._skipped)
+        return Mixture(ahead, self.history.scenarios) if self.history.scenarios else ahead
+
+    @property
+    def _skipped(self) -> int:
+        """The steps from the history's last value to the end of the series."""
+        kept = self.history.series
+        return self.series.offset + len(self.series) - kept.offset - len(kept)

@@ -1,0 +1,1 @@
+"""Point forecasts, weighed and given bands by their own past errors."""

@@ -1,0 +1,1 @@
+"""Exponential smoothing and Theta, on seasonally adjusted values."""

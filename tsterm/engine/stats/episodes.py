@@ -1,0 +1,209 @@
+"""Stretches in which a series left its usual course: one-offs, dips, shifts and run-aways."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from tsterm.data.series import Floats
+from tsterm.engine.models.arima.gaps import bridge
+
+GROSS = 6.5
+"""In robust standard deviations of recent changes. Ordinary heavy tails stay below this."""
+GROSS_LAST_DROP = 4.0
+"""A last period that is only partly counted is common, so less evidence will do."""
+STARTLING = 2.5
+"""The first step of an episode, and each value that belongs to it, is at least this far out."""
+LONGEST_ONSET = 3
+LONGEST_OPEN = 24
+"""What has lasted so many steps is the new level, unless it is seen to end."""
+NEIGHBOURS = 48
+"""So many earlier changes say what is usual."""
+FEWEST_VALUES = 8
+RECOVERED = 0.25
+"""An episode is over once no more than this share of its greatest depth is left."""
+LIFT = 0.2
+"""Added, as a share of the median, before logs are taken, so that values near zero stay tame."""
+
+
+@dataclass(frozen=True, eq=False)
+class Episode:
+    kind: Literal["ended", "shift", "open"]
+    """`ended`: it came back. `shift`: it did not. `open`: it is too early to say."""
+    start: int
+    expected: Floats
+    """What the values from `start` on would have been. Its length is the episode's."""
+    noise: Floats
+    """The usual size of a change at each of those values."""
+    size: float
+    """The signed size of its onset, in standard deviations."""
+    recurs: bool = False
+    """Whether the series does this often, or did so a season before or after."""
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.expected)
+
+
+@dataclass(frozen=True, eq=False)
+class Course:
+    """A series with its season taken out, on a scale where its changes are of a steady size."""
+
+    values: Floats
+    lift: float | None
+    season: Floats
+    adjusted: Floats
+
+    def restore(self, adjusted: Floats, start: int) -> Floats:
+        scaled = adjusted + self.season[start : start + len(adjusted)]
+        return scaled if self.lift is None else np.exp(scaled) - self.lift
+
+    @property
+    def wanders(self) -> bool:
+        """Say whether ordinary changes tend to last, as a price's do, or to be undone."""
+        changes = np.diff(self.adjusted)
+        signs = np.sign(changes - np.median(changes))
+        return bool(np.mean(signs[1:] * signs[:-1]) > -0.13)
+
+
+def usual_course(values: Floats, period: int) -> Course:
+    """Take out a season of medians, which no single year can bend."""
+    values = bridge(values)
+    middle = float(np.median(values))
+    lift = LIFT * middle if values.min() >= 0 and middle > 0 else None
+    scaled = values if lift is None else np.log(values + lift)
+    season = np.zeros(len(values))
+    if period > 1 and len(values) >= 3 * period:
+        padded = np.concatenate([scaled[:period], scaled, scaled[-period:]])
+        level = np.convolve(padded, np.full(period, 1 / period), "same")[period:-period]
+        turns = np.append(scaled - level, np.full(-len(values) % period, np.nan))
+        turns = np.sort(turns.reshape(-1, period), axis=0)
+        counts, phases = np.count_nonzero(~np.isnan(turns), axis=0), np.arange(period)
+        medians = (turns[(counts - 1) // 2, phases] + turns[counts // 2, phases]) / 2
+        # The median of a few seasons is partly noise, and would hide that much of it.
+        if np.median(np.abs(np.diff(medians))) > np.median(np.abs(np.diff(scaled))) / 2 or (
+            len(values) >= 6 * period or np.var(medians) > np.var(scaled - level) / 2
+        ):
+            season = np.resize(medians, len(values))
+    return Course(values, lift, season, scaled - season)
+
+
+def find_episodes(course: Course, period: int) -> list[Episode]:
+    """Return the episodes in time order."""
+    x, n = course.adjusted, len(course.adjusted)
+    if n < FEWEST_VALUES:
+        return []
+    drift, spread, scores = _onsets(x)
+    few = 1 + 8 / min(n, NEIGHBOURS) + (2 * period / n) ** 2 * bool(course.season.any())
+    limits = np.full(n, GROSS * few)
+    if scores[-1] < 0 and course.lift is not None:
+        limits[-1] = GROSS_LAST_DROP * few
+    longest = max(2 * period, LONGEST_OPEN) if period > 1 else LONGEST_OPEN // 4
+    episodes: list[Episode] = []
+    for start in np.flatnonzero(np.abs(scores) > limits).tolist():
+        if episodes and start <= episodes[-1].stop - (episodes[-1].kind != "ended"):
+            continue
+        if _breaks_new_ground(x, start, drift[start], np.sign(scores[start])):
+            onset = drift[start], spread[start], scores[start]
+            episodes.append(_follow(course, start, *onset, longest))
+    return [replace(e, recurs=_recurs(e, scores, period)) for e in episodes]
+
+
+def _onsets(x: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return at each value the usual change, its spread, and the score of an onset there."""
+    n = len(x)
+    scores = np.zeros(n)
+    least = 1e-9 * (np.abs(x).max() or 1.0)
+    for span in range(1, LONGEST_ONSET + 1):
+        changes = x[span:] - x[:-span]
+        width = min(NEIGHBOURS, len(changes))
+        windows = np.sort(sliding_window_view(changes, width), axis=1)
+        low, middle, high = windows[:, [width // 6, width // 2, -1 - width // 6]].T
+        # Two thirds of normal changes lie within a standard deviation of their middle.
+        spreads = np.maximum((high - low) / 2, max(float(np.median(high - low)) / 3, least))
+        before = np.maximum(np.arange(len(changes)) - width, 0)
+        score = (changes - middle[before]) / spreads[before]
+        if span == 1:
+            drift, spread = np.append(0, middle[before]), np.append(0, spreads[before])
+            scores[1:] = first = score
+        else:
+            so_far, lead = scores[1 : len(score) + 1], first[: len(score)]
+            deeper = (np.abs(score) > np.abs(so_far)) & (lead * np.sign(score) > STARTLING)
+            so_far[deeper] = score[deeper]
+    return drift, spread, scores
+
+
+def _breaks_new_ground(x: Floats, start: int, drift: float, sign: float) -> bool:
+    """Say whether an onset leaves the recent range well behind. The fall from a peak does not."""
+    ages = np.arange(min(start, NEIGHBOURS // 2), 0, -1)
+    before = np.sort(sign * (x[start - ages] + drift * ages))
+    low, high = before[len(before) // 5], before[-1 - len(before) // 5]
+    return bool(np.max(sign * x[start : start + LONGEST_ONSET]) > high + (high - low))
+
+
+def _follow(
+    course: Course, start: int, drift: float, spread: float, size: float, longest: int
+) -> Episode:
+    """Follow an onset until the series is back on its course, or for `longest` steps."""
+    x = course.adjusted
+    earlier = x[max(start - 3, 0) : start]
+    level = np.median(earlier + drift * np.arange(len(earlier))[::-1])
+    steps = np.arange(1, min(longest, len(x) - start) + 1)
+    line = level + drift * steps
+    expected = course.restore(line, start)
+    noise = course.restore(line + spread, start) - expected
+    depth = np.sign(size) * (course.values[start : start + len(steps)] - expected)
+    back = np.flatnonzero(depth[1:] < RECOVERED * np.maximum.accumulate(depth)[1:])
+    if len(back):
+        length = int(back[0]) + 1
+        while length + 1 < len(steps) and depth[length] > STARTLING * noise[length]:
+            if depth[length + 1] > depth[length] - noise[length]:
+                break
+            length += 1
+        return Episode("ended", start, expected[:length], noise[:length], size)
+    if len(steps) < min(longest, LONGEST_OPEN):
+        return Episode("open", start, expected, noise, size)
+    return Episode("shift", start, expected[:LONGEST_ONSET], noise[:LONGEST_ONSET], size)
+
+
+def _recurs(episode: Episode, scores: Floats, period: int) -> bool:
+    alike = np.flatnonzero(scores / episode.size > 0.5)
+    alike = alike[(alike < episode.start - LONGEST_ONSET) | (alike > episode.stop + 1)]
+    separate = np.count_nonzero(np.diff(alike, prepend=-LONGEST_ONSET - 1) > LONGEST_ONSET)
+    slack = 1 if period > 24 else 0
+    in_season = period > 1 and (np.abs(np.abs(alike - episode.start) - period) <= slack).any()
+    return bool(separate >= 3 or in_season)
+
+
+def find_run_away(values: Floats) -> int:
+    """Return for how many steps the series has been moving one way, as never before; or 0."""
+    values = bridge(values)
+    scales = [values, np.log(values)] if values.min() > 0 else [values]
+    for length in (3, 4, 6, 9, 14, 21, 32, 48):
+        if len(values) < 5 * length:
+            break
+        thirds = np.diff(values[-1 - np.linspace(length, 0, 4).round().astype(int)])
+        steady = thirds.sum() != 0 and (thirds / thirds.sum()).min() > 0.18
+        if steady and (start := _run_start(values, length)) >= len(values) // 2:
+            if all(_is_unheard_of(x, start) for x in scales):
+                return len(values) - start
+    return 0
+
+
+def _run_start(values: Floats, length: int) -> int:
+    """Return the first value of the run that the last `length` steps are part of."""
+    slope = (values[-1] - values[-1 - length]) / length
+    # The run began where the series was furthest behind a line of half its slope.
+    return int(np.argmin(values / slope - np.arange(len(values)) / 2)) + 1
+
+
+def _is_unheard_of(x: Floats, start: int) -> bool:
+    length = len(x) - start
+    if length < 3 or start < 3 * length:
+        return False
+    earlier = x[length:start] - x[: start - length]
+    usual = np.median(earlier)
+    moves = np.abs(earlier - usual)
+    move = abs(x[-1] - x[start - 1] - usual)
+    return bool(move > 1.5 * np.quantile(moves, 0.995) and move > GROSS * 1.48 * np.median(moves))
