@@ -5,6 +5,7 @@ FORECASTERS = {
     "arima": "arima.forecaster",
     "ets": "ets",
     "theta": "theta",
+    "profiles": "profiles.forecaster",
     "intermittent": "intermittent",
     "naive": "baselines:NAIVE",
     "seasonal_naive": "baselines:SEASONAL_NAIVE",

@@ -129,7 +129,8 @@ def _onsets(x: Floats) -> tuple[Floats, Floats, Floats]:
             scores[1:] = first = score
         else:
             so_far, lead = scores[1 : len(score) + 1], first[: len(score)]
-            deeper = (np.abs(score) > np.abs(so_far)) & (lead * np.sign(score) > STARTLING)
+            begins = lead * np.sign(score) > np.maximum(STARTLING, np.abs(score) / 5)
+            deeper = begins & (np.abs(score) > np.abs(so_far))
             so_far[deeper] = score[deeper]
     return drift, spread, scores
 
@@ -185,9 +186,9 @@ def find_run_away(values: Floats) -> int:
             break
         thirds = np.diff(values[-1 - np.linspace(length, 0, 4).round().astype(int)])
         steady = thirds.sum() != 0 and (thirds / thirds.sum()).min() > 0.18
-        if steady and (start := _run_start(values, length)) >= len(values) // 2:
-            if all(_is_unheard_of(x, start) for x in scales):
-                return len(values) - start
+        start = _run_start(values, length) if steady else 0
+        if steady and all(_is_unheard_of(x, start) for x in scales):
+            return len(values) - start
     return 0
 
 

@@ -64,7 +64,7 @@ def numbers(analysis: Analysis) -> Section:
     data = {
         "model": model_data(modelling.arima(known)),
         "forecast": table,
-        "notes": list(dict.fromkeys([*model_notes(known), *_notes(known, ahead, actual)])),
+        "notes": list(_notes(known, ahead, actual)),
     }
     if threshold is not None:
         data["threshold"] = crossing_data(known, forecasting.crossing(known, threshold))
@@ -146,12 +146,11 @@ def _notes(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator[
     if actual is not None:
         yield f"The model has not seen the last {future_steps.span(known.series, len(actual))}."
     model = modelling.fitted(known)
-    if known.spec.model.chosen != "arima":
-        yield from model.notes
+    yield from model_notes(known) if known.spec.model.chosen == "arima" else model.notes
     if forecasting.gives_mean(known):
         yield "The forecast is the mean, so its steps add up to the expected total."
-    elif model.transform.label and not ahead.members:
-        yield f"The forecast is the median, transformed back from the {model.transform.label} scale."
+    elif (scale := model.transform.label) and not ahead.members:
+        yield f"The forecast is the median, transformed back from the {scale} scale."
     if ahead.members:
         shares = ", ".join(f"{member.name} {member.weight:.0%}" for member in model.members)
         yield f"The forecast is a blend ({shares}), with bands from its own past errors."

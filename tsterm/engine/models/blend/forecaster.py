@@ -15,20 +15,25 @@ from tsterm.engine.models.blend.scenarios import LaterSteps, Mixture
 from tsterm.engine.models.ets import Ets
 from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.models.pool.pool import FittedPool
+from tsterm.engine.models.profiles import forecaster as profiles
 from tsterm.engine.models.theta import Theta
 from tsterm.engine.models.transform import Transform, given_transform
 
-MANY_ZEROS = 0.4
-"""From this share of zeros on, a series is intermittent."""
+MANY_ZEROS, MOSTLY_ZEROS = 0.4, 0.5
+"""From this share of zeros on a series is intermittent; the second, if profiles suit it too."""
 
 
 def fit(data: Training) -> Fitted:
     require_values(data.series)
     mends = data.spec.outliers is not False and not data.series.regressors
-    reader = Reader(data.period, mends)
+    reader = Reader(data.period, mends, _suits_profiles(data))
     history = data.step(Reader.read, reader, data.series)
     core = _fit_members(replace(data, series=history.series), data.period)
     return data.step(FittedBlend, data.series, reader, history, core)
+
+
+def _suits_profiles(data: Training) -> bool:
+    return data.spec.automatic and not data.series.regressors and profiles.suits(data)
 
 
 def _fit_members(data: Training, period: int) -> Fitted:
@@ -36,8 +41,14 @@ def _fit_members(data: Training, period: int) -> Fitted:
     scale = given_transform(series.values, spec, period)
     if np.count_nonzero(~np.isnan(series.values)) < FEWEST_VALUES:
         return data.step(FittedPool, series, 1, scale, (Ets,), None)
-    if spec.automatic and data.step(intermittent.suits, series.values, period, MANY_ZEROS):
-        return intermittent.fit(data)
+    is_long = _suits_profiles(data)
+    # Under a day, zeros follow the clock or come in runs, which the profiles allow for.
+    if spec.automatic and not (is_long and period > 7):
+        zeros = MOSTLY_ZEROS if is_long else MANY_ZEROS
+        if data.step(intermittent.suits, series.values, period, zeros):
+            return intermittent.fit(data)
+    if is_long:
+        return profiles.fit(data)
     model = arima.fit(data)
     if model.fit.problem.exact:
         return model

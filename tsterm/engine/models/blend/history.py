@@ -19,12 +19,18 @@ from tsterm.engine.stats.outliers import find_gross, in_last_unit
 
 SEARCHED = 600
 """Episodes are looked for among so many values, the latest. Older ones no longer matter."""
+SLIP = 6
+"""A value that is out by this factor has most likely gained or lost a digit."""
 BY_CHANCE = 0.002
 """A run of zeros less likely than this is a launch or an end, and not a quiet spell."""
 PARTLY_COUNTED = 0.8
 """The chance that a last value far below the rest is a period not yet fully counted."""
 NEGLIGIBLE = 0.02
 """A future less likely than this would not reach a 95% band."""
+AFTERMATH = 0.2
+"""Just after an upheaval, the level is in doubt by this share of its mean depth."""
+BELL = ((0.06, -2), (0.24, -1), (0.4, 0), (0.24, 1), (0.06, 2))
+"""A normal distribution, as five chances and their scores."""
 PACES = ((0.15, 1.5), (0.45, 1.0), (0.15, 0.5), (0.15, 0.0))
 """The chance that a run-away goes on at each multiple of its pace. Otherwise it is undone."""
 
@@ -51,6 +57,8 @@ class Reader:
 
     period: int
     mends: bool
+    is_robust: bool
+    """Whether the members cope with spikes, shifts and cycles of their own accord."""
 
     def read(self, series: Series) -> History:
         draft, period = _Draft(series.values.copy()), self.period
@@ -61,7 +69,7 @@ class Reader:
             explained = _has_stopped(draft, series, period, patience) or (
                 not series.is_price and _runs_away(draft, series, period)
             )
-            if not explained:
+            if not explained and not self.is_robust:
                 _mend_episodes(draft, series, period, patience)
         if draft.notes:
             series = replace(series, values=draft.values)
@@ -73,9 +81,15 @@ class Reader:
 def _even_units(draft: _Draft, series: Series, period: int) -> None:
     """Undo changes of unit, and drop slips of a digit."""
     values = draft.values
-    found = find_gross(values, period) if np.nanmax(values) > 5 * np.nanmin(values) > 0 else ()
+    found = find_gross(values, period) if np.nanmax(values) > SLIP * np.nanmin(values) > 0 else ()
     draft.values = in_last_unit(values, found)
+    middle = np.nanmedian(draft.values) if found else 0.0
     for change in found:
+        is_slip = not 1 / SLIP < draft.values[change.position] / middle < SLIP
+        # An episode needs values on both sides to be told apart, which a first value lacks.
+        if change.kind == "outlier" and is_slip and (change.position < 3 or len(values) < 12):
+            draft.values[change.position] = np.nan
+            draft.notes.append(f"Left out as abnormal: {series.label(change.position)}.")
         if change.kind == "unit":
             draft.notes.append(
                 f"The unit seems to change on {series.label(change.position)}, "
@@ -178,6 +192,7 @@ def _mend_episodes(draft: _Draft, series: Series, period: int, patience: int) ->
             values[start:stop] = np.nan
             ends = dict.fromkeys([series.label(start), series.label(stop - 1)])
             left_out.append(" to ".join(ends))
+            draft.scenarios = _aftermath(episode, course)
         elif not series.is_price and _is_a_step(episode, course):
             _move_to_level(draft, episode, course, first)
             draft.notes.append(
@@ -190,10 +205,24 @@ def _mend_episodes(draft: _Draft, series: Series, period: int, patience: int) ->
         draft.notes.append(f"Left out as abnormal and over: {named}{more}.")
 
 
+def _aftermath(episode: Episode, course: Course) -> tuple[Scenario, ...]:
+    """Return futures around the forecast, for the doubt that a long upheaval leaves behind.
+
+    The calm years before it understate that doubt, which halves as the upheaval's length passes.
+    """
+    length, since = len(episode.expected), len(course.values) - episode.stop
+    if length <= LONGEST_ONSET or since > 2 * length:
+        return ()
+    depth = np.mean(np.abs(course.values[episode.start : episode.stop] - episode.expected))
+    doubt, damping = AFTERMATH * float(depth) * 0.5 ** (since / length), 0.8
+    pace = doubt * (1 - damping) / damping
+    return tuple(Scenario(p, pace=score * pace, damping=damping) for p, score in BELL)
+
+
 def _may_be_seasonal(episode: Episode, course: Course, period: int) -> bool:
     """Say whether this is a peak in a history too short to show that it does not come each year."""
     actual = course.values[episode.start : episode.stop]
-    is_slip = len(actual) == 1 and actual[0] > 7 * abs(episode.expected[0])
+    is_slip = len(actual) == 1 and actual[0] > SLIP * abs(episode.expected[0])
     is_young = period > 1 and len(course.values) < 3 * period
     if not is_young or is_slip or episode.kind == "shift":
         return False

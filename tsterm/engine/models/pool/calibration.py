@@ -67,7 +67,7 @@ def calibrate(values: Floats, actual: Floats, past: Floats, psi: Floats) -> Cali
     known = ~np.isnan(actual - past)
     errors = np.where(known, actual - past, 0.0)
     recent = float(np.mean(np.abs(present[-3 * steps :])))
-    lift = LIFT * recent if present.min() >= 0 and recent > 0 else None
+    lift = max(LIFT, 2 / len(present)) * recent if present.min() >= 0 and recent > 0 else None
     power = 0.0
     if lift is not None:
         levels = np.where(known, np.maximum(past, 0), 0) + lift
@@ -89,7 +89,7 @@ def calibrate(values: Floats, actual: Floats, past: Floats, psi: Floats) -> Cali
     growth = excess ** (separate / (separate + GROWTH_PRIOR))
     trust = separate.mean() / (separate.mean() + SHAPE_PRIOR)
     seen = _seen_shape((errors / np.where(sizes > 0, sizes, np.inf))[known], prior)
-    size = sizes[0] * (1 + SHORT_HISTORY / len(present))
+    size = sizes[0] * (1 + SHORT_HISTORY / max(len(present), 8))
     return Calibration(size, power, lift, growth, trust * seen + (1 - trust) * prior)
 
 

@@ -71,6 +71,10 @@ class FittedPool(Fitted):
         return self.arima.transform if self.arima else self.scale
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        return self.arima.notes if self.arima else ()
+
+    @property
     def members(self) -> tuple[Member, ...]:
         return tuple(
             Member(model.name, float(weight), f"{model.description}{self._standing(error)}.")

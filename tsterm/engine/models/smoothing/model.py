@@ -1,4 +1,4 @@
-"""What ETS and Theta share: a season taken out, a bank run over the rest, and the season put back."""
+"""What ETS and Theta share: they smooth what is left once the season is taken out."""
 
 from abc import abstractmethod
 from dataclasses import dataclass

@@ -12,7 +12,7 @@ MEMORIES = (0.65, 0.85, 1.0)
 BLURS = (0.0, 0.15, 0.5)
 """The weight of a step in the index of the step next to it."""
 EVIDENCE = 0.25
-"""The power of the likelihood that weighs those choices: swings in a row are far from independent."""
+"""The power of the likelihood that weighs those choices: neighbouring swings are alike."""
 UNPROVEN = 0.85
 """How much of a swing is expected back when its step of the season has been seen only once."""
 LONE_CREDIT = 0.6
