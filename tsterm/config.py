@@ -51,7 +51,7 @@ def read_settings() -> Settings:
         written = tomllib.loads(settings_path().read_text(encoding="utf-8-sig"))
     except FileNotFoundError:
         return Settings()
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RecursionError) as error:
         return Settings(mistakes=(f"It cannot be read: {error}.",))
     good: dict[str, Any] = {}
     mistakes = []

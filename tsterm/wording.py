@@ -2,7 +2,7 @@
 
 import re
 
-_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
 def counted(count: int, noun: str) -> str:
@@ -11,5 +11,5 @@ def counted(count: int, noun: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Blank out what would move the cursor, restyle the terminal or reorder the line."""
+    """Blank out what would move the cursor, restyle the terminal, reorder the line or break XML."""
     return _CONTROLS.sub(" ", text)

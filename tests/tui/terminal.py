@@ -18,7 +18,7 @@ _UNKNOWN = re.compile(rb"\x1b\[[<>]\d*u|\x1b\[\?\d+\$p")
 
 
 class Terminal:
-    def __init__(self, *words, size=(120, 36), stdin=None, env=None):
+    def __init__(self, *words, size=(120, 36), stdin=None, env=None, start=("-m", "tsterm")):
         self.master, self.slave = os.openpty()
         self.modes = termios.tcgetattr(self.slave)
         self.screen = pyte.Screen(*size)
@@ -29,7 +29,7 @@ class Terminal:
         basics = {"TERM": "xterm-256color", "COLORTERM": "truecolor", "LC_ALL": "C.UTF-8"}
         self.began = time.perf_counter()
         self.process = subprocess.Popen(
-            [sys.executable, "-m", "tsterm", *words],
+            [sys.executable, *start, *words],
             stdin=self.slave if stdin is None else stdin,
             stdout=self.slave,
             stderr=self.slave,

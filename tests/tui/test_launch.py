@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from tests.tui.terminal import Terminal
+from tsterm import faults
 from tsterm.config import settings_path
 from tsterm.tui.state import last_analysis
 
@@ -102,3 +103,47 @@ def test_settings_apply_and_their_mistakes_are_named():
         terminal.expect("Raise the AR order")
         assert terminal.received.isascii()
         assert not re.search(rb"\x1b\[(\d+;)*([34][0-8]|9[0-7])(;\d+)*m", terminal.received)
+
+
+AS_ON_WINDOWS = """
+import asyncio, os, runpy, select, signal, sys
+import tsterm.tui.launch, textual.drivers.linux_driver
+
+os.symlink(os.ttyname(1), "CONIN$")
+del signal.SIGHUP, signal.SIGQUIT, os.ttyname, os.O_NOCTTY, os.O_NONBLOCK, select.select
+del asyncio.SelectorEventLoop.add_signal_handler
+
+
+class System:
+    platform = "win32"
+
+    def __getattr__(self, name):
+        return getattr(sys, name)
+
+
+tsterm.tui.launch.sys = System()
+runpy.run_module("tsterm", run_name="__main__")
+"""
+"""Takes away what Windows lacks. Textual still drives the terminal as it does on Unix."""
+
+
+@pytest.mark.parametrize("words", [()])
+def test_it_starts_on_piped_data_with_only_what_windows_has(words):
+    start = ("-c", AS_ON_WINDOWS)
+    with Terminal(*words, "--order", "0,0,0", stdin=subprocess.PIPE, start=start) as terminal:
+        terminal.process.stdin.write(b"3\n1\n4\n1\n5\n9\n")
+        terminal.process.stdin.close()
+        terminal.expect("6 obs")
+        terminal.send("d")
+        terminal.expect(r"ARIMA\(0,1,0\)")
+        terminal.send(QUIT)
+        assert terminal.finish() == 0
+
+
+def test_a_fault_that_ends_the_dashboard_is_logged_and_shows_no_data():
+    broken = "import runpy, tsterm.tui.screen.compositor as c; c.Compositor.rows = None; "
+    start = ("-c", broken + "runpy.run_module('tsterm', run_name='__main__')")
+    with Terminal(start=start) as terminal:
+        assert terminal.finish() == 1 and terminal.is_restored()
+        assert "Please report it" in terminal.text and b"locals" not in terminal.received
+    assert "TypeError" in faults.log_path().read_text()

@@ -72,3 +72,17 @@ def test_the_flag_beats_the_settings_which_beat_the_last_theme():
     assert read_preferences("fjord").appearance.theme.name == "fjord"
     with pytest.raises(UsageError, match="no theme"):
         read_preferences("nope")
+
+
+@pytest.mark.parametrize(
+    ("term", "colours"),
+    [
+        *((term, "truecolor") for term in ("alacritty", "xterm-ghostty", "foot", "wezterm")),
+        ("xterm-256color", "256"),
+        ("linux", "16"),
+    ],
+)
+def test_a_terminal_is_known_by_its_name_where_ssh_dropped_colorterm(monkeypatch, term, colours):
+    monkeypatch.setenv("COLORTERM", "")
+    monkeypatch.setenv("TERM", term)
+    assert read_preferences().appearance.colours == colours

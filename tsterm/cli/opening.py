@@ -28,7 +28,12 @@ def open_sources(given: argparse.Namespace) -> int:
         defaults = preferences.read_preferences().defaults
         specs = [spec_of(given, location, defaults) for location in locations]
         return launch.run(
-            specs, resume=given.resume, follow=given.follow, theme=given.theme, ascii=given.ascii
+            specs,
+            resume=given.resume,
+            follow=given.follow,
+            theme=given.theme,
+            ascii=given.ascii,
+            debug=given.debug,
         )
     if given.resume or given.follow:
         flag = "--resume" if given.resume else "--follow"

@@ -17,7 +17,7 @@ from tsterm.export.files import FileExists, check_target, save
 from tsterm.export.forms import WRITERS
 from tsterm.export.records import to_json
 from tsterm.export.text import WIDTH, to_text
-from tsterm.render.appearance import Appearance, colours_of
+from tsterm.render.appearance import Appearance, colours_of, recognise_terminal
 from tsterm.render.theme import SIXTEEN, find_theme
 from tsterm.spec.spec import Spec
 from tsterm.views.shapes import Sentence
@@ -80,6 +80,7 @@ def _written(
 
 def _appearance(given: argparse.Namespace) -> Appearance:
     """Print in the terminal's own colours by default, since its background is unknown."""
+    recognise_terminal()
     console = Console()
     colours = "none" if given.output else colours_of(console.color_system, console.no_color)
     ascii = given.ascii or (console.options.ascii_only and not given.output)

@@ -1,5 +1,7 @@
 """A theme, as far as this terminal can show it."""
 
+import os
+import re
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Literal
@@ -15,6 +17,13 @@ from tsterm.wording import printable
 
 Colours = Literal["truecolor", "256", "16", "none"]
 Row = list[Segment]
+_TRUE_COLOUR = re.compile(r"alacritty|ghostty|foot|wezterm|kitty|-direct")
+
+
+def recognise_terminal() -> None:
+    """Tell Rich and Textual of a terminal that has true colour, though SSH dropped COLORTERM."""
+    if not os.environ.get("COLORTERM") and _TRUE_COLOUR.search(os.environ.get("TERM", "")):
+        os.environ["COLORTERM"] = "truecolor"
 
 
 def colours_of(color_system: str | None, no_color: bool = False) -> Colours:

@@ -43,7 +43,7 @@ def load_themes() -> tuple[dict[str, Theme], list[str]]:
     for path in sorted((config_dir() / "themes").glob("*.toml")):
         try:
             themes[path.stem] = _read_own(path)
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, RecursionError) as error:
             mistakes.append(f"The theme {path} is not used: {error}.")
     return themes, mistakes
 
@@ -75,6 +75,6 @@ def _read_own(path: Path) -> Theme:
     for role, colour in colours.items():
         if role not in base:
             raise ValueError(f"there is no role {role!r}; there are {', '.join(base)}")
-        if not _COLOUR.fullmatch(str(colour)):
+        if not (isinstance(colour, str) and _COLOUR.fullmatch(colour)):
             raise ValueError(f'{role} must be a colour such as "#5fc4f0" or "bright_cyan"')
     return Theme(path.stem, dark, {**base, **colours})

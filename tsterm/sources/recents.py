@@ -6,12 +6,13 @@ import time
 from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any
 
 from tsterm.atomic import write_atomically
 from tsterm.config import state_dir
+from tsterm.errors import UsageError
 from tsterm.sources.registry import is_file, symbol_of
 from tsterm.spec.data import DataSpec
+from tsterm.spec.spec import OPTIONS
 
 KEPT = 20
 
@@ -50,12 +51,10 @@ def _exists(path: str) -> bool:
 def _entries() -> list[tuple[Path, DataSpec]]:
     found = []
     for path in (state_dir() / "recents").glob("*.json"):
-        with suppress(OSError, ValueError, LookupError, TypeError):
+        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError, UsageError):
             entry = json.loads(path.read_bytes())
-            fields: dict[str, Any] = {
-                name: tuple(value) if isinstance(value, list) else value
-                for name, value in dict(entry["source"]).items()
-            }
-            fields["location"] = str(fields["location"])
-            found.append((float(entry["opened"]), path, DataSpec(**fields)))
+            fields = dict(entry["source"])
+            location = str(fields.pop("location"))
+            given = {name: OPTIONS[name].parse(value) for name, value in fields.items()}
+            found.append((float(entry["opened"]), path, DataSpec(location, **given)))
     return [(path, source) for _, path, source in sorted(found, reverse=True)]

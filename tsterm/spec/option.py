@@ -3,6 +3,7 @@
 Its flag, its Python keyword, its setting, its row in the form and in the manual all follow.
 """
 
+import csv
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
@@ -57,7 +58,7 @@ class Option:
             return bool(given)
         try:
             return self.notation.read(given if isinstance(given, str) else self.show(given))
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, LookupError, ArithmeticError, csv.Error):
             raise UsageError(f"{self.flag} takes {self.notation.expects}, not {given!r}.") from None
 
     def show(self, value: Any) -> str:

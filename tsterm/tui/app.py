@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
+from rich.text import Text
 from textual import actions
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -16,7 +17,7 @@ from textual.screen import Screen
 
 from tsterm.analysis.advice.piece import Advice
 from tsterm.data.series import Series
-from tsterm.errors import TstermError, UsageError
+from tsterm.errors import UsageError
 from tsterm.render.appearance import Appearance
 from tsterm.spec import arguments, edits
 from tsterm.spec.data import DataSpec
@@ -37,7 +38,7 @@ from tsterm.tui.screen.widget import DashboardWidget
 from tsterm.tui.state import last_analysis, selection
 from tsterm.tui.state.last_analysis import Place
 from tsterm.tui.state.preferences import Preferences
-from tsterm.tui.state.session import AT_ONCE, TRICKLE, Session
+from tsterm.tui.state.session import AT_ONCE, TRICKLE, Session, explain
 from tsterm.tui.state.workspace import Workspace
 from tsterm.tui.typeahead import TypeaheadApp
 from tsterm.views.actions import Action, Jump, Question
@@ -264,7 +265,7 @@ class Dashboard(TypeaheadApp):
         )
 
     async def action_export(self) -> None:
-        from tsterm.tui.dialogs.export import ExportDialog
+        from tsterm.tui.dialogs.export import ExportDialog, self_contained
 
         def report(said: str | None) -> None:
             if said:
@@ -273,7 +274,10 @@ class Dashboard(TypeaheadApp):
         results, views = self._results(), [placed.pane.view for placed in self.workspace.placed]
         shown = {view: self.session.latest(view) for view in views if view != pages.PREVIEW}
         dialog = ExportDialog(
-            results.analysis, shown, self.export_screenshot(), self.workspace.appearance
+            results.analysis,
+            shown,
+            self_contained(self.export_screenshot()),
+            self.workspace.appearance,
         )
         await self.push_screen(dialog, report)
 
@@ -327,12 +331,16 @@ class Dashboard(TypeaheadApp):
 
     @contextmanager
     def _refusing(self) -> Iterator[None]:
-        """Show a refusal, which changes nothing, and repaint either way."""
+        """Show a refusal or a fault, which must not end the analysis, and repaint either way."""
         try:
             yield
-        except TstermError as refusal:
-            self.session.say(str(refusal), "bad")
+        except Exception as failure:
+            self.session.say(explain(failure), "bad")
         self._changed(AT_ONCE)
+
+    def _fatal_error(self) -> None:
+        """Textual would print a traceback with every local, and so with the user's data."""
+        self.panic(Text(f"tsterm: {explain(self._exception or Exception())}"))
 
     def _edit(self, edit: Edit) -> None:
         with self._refusing():

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, NoReturn
 
+from tsterm import faults
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
 from tsterm.data.series import Series
@@ -35,6 +36,7 @@ def run(
     follow: bool = False,
     theme: str | None = None,
     ascii: bool = False,
+    debug: bool = False,
 ) -> NoReturn:
     """Open the first Spec, with all of them on the watchlist, and end the process on quitting.
 
@@ -55,6 +57,8 @@ def run(
     sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()  # The modules never become garbage, and scanning them would stall a key.
     asyncio.run(_serve(app))
+    if debug:
+        print(*faults.traces, sep="\n", end="", file=sys.stderr)
     sys.stdout.flush()
     sys.stderr.flush()
     # An orderly exit would wait for the fits in progress, and then take a second to unload numba.
@@ -93,13 +97,26 @@ def _take_terminal() -> None:
         os.dup2(1, 2)
     if not os.isatty(0):
         try:
-            os.dup2(os.open(os.ttyname(1), os.O_RDONLY | os.O_NOCTTY), 0)
+            os.dup2(_open_keyboard(), 0)
         except OSError as error:
             cause = f"The keyboard cannot be reached: {error.strerror}."
             raise UsageError(cause, "Use a command, such as tsterm forecast.") from error
 
 
+def _open_keyboard() -> int:
+    if sys.platform == "win32":
+        return os.open("CONIN$", os.O_RDWR)
+    return os.open(os.ttyname(1), os.O_RDONLY | os.O_NOCTTY)
+
+
 async def _serve(app: Dashboard) -> None:
+    # Windows has no such signals: ctrl+c arrives as a key, and a closed console ends the process.
+    if sys.platform != "win32":
+        _exit_on_signals(app)
+    await app.run_async(mouse=app.preferences.mouse)
+
+
+def _exit_on_signals(app: Dashboard) -> None:
     def hang_up() -> None:
         """If the terminal is gone there is none to restore, and writing to it could block."""
         if os.isatty(1):
@@ -111,4 +128,3 @@ async def _serve(app: Dashboard) -> None:
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGQUIT):
         loop.add_signal_handler(number, app.exit, None, 128 + number)
     loop.add_signal_handler(signal.SIGHUP, hang_up)
-    await app.run_async(mouse=app.preferences.mouse)

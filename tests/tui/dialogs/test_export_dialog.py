@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from textual.widgets import Input
 
-from tests.tui.dialogs.keyboard import driven, pressing
-from tests.tui.driving import AIRLINE, dashboard
+from tests.tui.dialogs.keyboard import driven, press, pressing
+from tests.tui.driving import AIRLINE, dashboard, run_async, using
 
 pytestmark = pytest.mark.usefixtures("folder")
 
@@ -68,3 +69,15 @@ async def test_the_tables_are_those_of_the_page_and_the_report_is_whole(user, ke
 
 def test_export_dialog(snap_compare):
     assert snap_compare(dashboard(AIRLINE), run_before=pressing("e down"))
+
+
+@run_async
+async def test_the_picture_is_valid_xml_and_links_to_nothing():
+    Path("odd.csv").write_text("a\ufffe<b @font-face {\n" + "1\n5\n3\n" * 4, encoding="utf-8")
+    async with using("odd.csv --order 0,0,0", (80, 24)) as user:
+        await press(user, "e")
+        while not user.app.screen.query_one(Input).value.endswith(".svg"):
+            await press(user, "down")
+        await press(user, "enter")
+    picture = ElementTree.parse(next(Path().glob("*.svg"))).getroot()
+    assert "<b" in "".join(picture.itertext()) and "http" not in "".join(picture.itertext())

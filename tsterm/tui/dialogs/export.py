@@ -177,6 +177,11 @@ class ExportDialog(Dialog[str]):
         self._note.set_classes("refusal" if refusal else "muted")
 
 
+def self_contained(svg: str) -> str:
+    """Drop Rich's links to a font host, which would learn of everyone who views the picture."""
+    return re.sub(r"(?m)^\s*(@font-face \{[^}]*\}|<!--.*-->)", "", svg)
+
+
 def _exports(sections: Mapping[str, object], svg: str) -> list[Export]:
     titles = {FORECAST: "Forecast"} | {
         view: section.title

@@ -48,9 +48,24 @@ def remember(place: Place) -> None:
 
 
 def recall() -> Place:
+    """Return the last place. Damage to its watchlist, page or theme costs only that."""
     try:
         record = json.loads(_path().read_bytes())
-        watched = tuple(map(from_words, record["watched"]))
-        return Place(from_words(record["spec"]), watched, int(record["page"]), record["theme"])
-    except (OSError, ValueError, LookupError, TypeError, TstermError):
-        raise DataError("There is no analysis to resume.", "Open one with tsterm SOURCE.") from None
+    except (OSError, ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict) or (spec := _spec(record.get("spec"))) is None:
+        raise DataError("There is no analysis to resume.", "Open one with tsterm SOURCE.")
+    watched, page, theme = map(record.get, ("watched", "page", "theme"))
+    return Place(
+        spec,
+        tuple(filter(None, map(_spec, watched))) if isinstance(watched, list) else (),
+        page if isinstance(page, int) else 1,
+        theme if isinstance(theme, str) else None,
+    )
+
+
+def _spec(words: object) -> Spec | None:
+    if isinstance(words, list) and words and all(isinstance(word, str) for word in words):
+        with suppress(TstermError):
+            return from_words(words)
+    return None

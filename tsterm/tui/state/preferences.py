@@ -8,7 +8,7 @@ from rich.console import Console
 
 from tsterm.config import read_settings, settings_path
 from tsterm.errors import UsageError
-from tsterm.render.appearance import Appearance, colours_of
+from tsterm.render.appearance import Appearance, colours_of, recognise_terminal
 from tsterm.render.theme import DEFAULT, Theme, built_in, find_theme, load_themes
 from tsterm.spec.arguments import from_keywords
 from tsterm.spec.spec import Spec
@@ -43,6 +43,7 @@ def read_preferences(
     if settings.theme and settings.theme not in themes:
         mistakes.append(f"There is no theme {settings.theme!r}; there are {', '.join(themes)}.")
     usable = (themes[name] for name in (settings.theme, last_theme, DEFAULT) if name in themes)
+    recognise_terminal()
     terminal = Console(force_terminal=True)
     appearance = Appearance(
         find_theme(theme) if theme else next(usable),

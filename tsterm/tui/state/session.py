@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from tsterm import faults
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.diagnosis import chosen_lags
@@ -56,7 +57,7 @@ def validate(analysis: Analysis) -> None:
 def explain(failure: Exception) -> str:
     if isinstance(failure, TstermError):
         return str(failure)
-    return f"This is a fault in tsterm ({type(failure).__name__}: {failure}). Please report it."
+    return faults.report(failure)
 
 
 class Session:
@@ -263,6 +264,8 @@ class Session:
         self._announce(series)
 
     def _advanced(self, job: Job) -> None:
+        if job.done and isinstance(job.result, Exception):
+            explain(job.result)  # A fault is logged even where no pane would show it.
         following = self.working
         if job.done and (following is None or following.name in REMARKS):
             self._changed(AT_ONCE)
