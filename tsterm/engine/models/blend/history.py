@@ -173,7 +173,7 @@ def _mend_episodes(draft: _Draft, series: Series, period: int, patience: int) ->
     values = draft.values
     present = np.flatnonzero(~np.isnan(values))
     first = int(present[np.searchsorted(present, present[-1] - SEARCHED)])
-    recent = values[first : present[-1] + 1]
+    recent = values[first : present[-1] + 1].copy()
     if np.count_nonzero(recent == 0) > len(recent) / 3:
         return
     course = usual_course(recent, period)
