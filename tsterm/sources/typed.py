@@ -19,7 +19,9 @@ from tsterm.sources.files.layout.table import Column, Origin, Table
 def typed_table(frame: pd.DataFrame, origin: Origin, notes: Sequence[str] = ()) -> Table:
     """Return a frame's columns, after the levels of its index that hold times or labels."""
     blank = ("",) * (frame.columns.nlevels - 1)
-    headed = [((name, *blank), values) for name, values in _index_levels(frame)]
+    headed: list[tuple[tuple[str, ...], Any]] = [
+        ((name, *blank), values) for name, values in _index_levels(frame)
+    ]
     for key, values in frame.items():
         levels = key if blank and isinstance(key, tuple) else (key,)
         headed.append((tuple(map(_title, levels)), values))

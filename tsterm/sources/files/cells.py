@@ -30,6 +30,8 @@ _MOST_COMMENTS = 0.8
 """The share of a file's later lines that can be comments; more would leave no data."""
 _LONGEST = 60
 """Characters of a cell or a name that a message quotes."""
+_SHORT_RUN = 12
+"""Shared characters that are quicker to read than to guess."""
 
 
 @dataclass(frozen=True)
@@ -149,7 +151,9 @@ def _telling_parts(names: Sequence[str], among: Sequence[str]) -> list[str]:
     for name in names:
         runs = groupby(_words(name), key=lambda word: uses[word] == len(among))
         parts = ((is_shared, "".join(run)) for is_shared, run in runs)
-        text = "".join(ELLIPSIS if is_shared and len(run) > 12 else run for is_shared, run in parts)
+        text = "".join(
+            ELLIPSIS if is_shared and len(run) > _SHORT_RUN else run for is_shared, run in parts
+        )
         shortened.append(text if len(text) <= 3 * _LONGEST else quoted(text)[1:-1])
     return shortened
 

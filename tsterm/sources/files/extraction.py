@@ -36,6 +36,11 @@ from tsterm.sources.files.values.numbers import lone_negative
 from tsterm.spec.data import DataSpec
 from tsterm.wording import counted
 
+_FEW_UNDATED, _UNDATED_SHARE = 3, 0.02
+"""So many rows with no date are slips or remarks. More mean that the dates are misread."""
+_BLOCK_SHARE = 0.2
+"""A frequency with fewer rows than this share of the commonest one's is a few strays."""
+
 
 @dataclass(frozen=True, eq=False)
 class Reading:
@@ -290,7 +295,7 @@ class Reading:
             column.text(slice(first, first + 1))[0].as_py() for column in self.timeline.columns
         )
         where = f"from row {self.table.rows[first]:,}: {quoted(cell)}"
-        if len(lost) > max(3, len(rows) / 50):
+        if len(lost) > max(_FEW_UNDATED, _UNDATED_SHARE * len(rows)):
             raise DataError(
                 f"{counted(len(lost), 'row')} with values have no readable date, {where}.",
                 "Correct the dates, or name another column with --time-column.",
@@ -304,7 +309,7 @@ class Reading:
             return rows
         grains = dates.grains[rows]
         counts = np.bincount(grains, minlength=len(GRAINS))
-        grain = int(np.argmax(counts >= counts.max() / 5))
+        grain = int(np.argmax(counts >= _BLOCK_SHARE * counts.max()))
         if self.source.series in self.blocks:
             grain = GRAINS.index(self.source.series)
         others = [f"{n:,} {GRAINS[g]}" for g, n in enumerate(counts.tolist()) if n and g != grain]

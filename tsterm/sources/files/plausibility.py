@@ -24,6 +24,8 @@ _TALL = 10
 _FEWEST_ROWS = 4
 """Fewer values than this can be equal, or count up, by chance."""
 _RESHAPE = "Save it as a table with a header, and one row for each time."
+_FEWEST_WRAPPED = 3
+"""Nobody wraps a series at fewer numbers to the line."""
 
 
 def check_reading(table: Table, timeline: Timeline, column: Column, values: Floats) -> None:
@@ -57,7 +59,7 @@ def _check_coverage(table: Table, timeline: Timeline, column: Column) -> None:
 
 def _check_shape(table: Table, timeline: Timeline, numeric: list[Column]) -> None:
     """Refuse undated rows that seem to run along the lines, and not down the columns."""
-    if len(numeric) < 3:
+    if len(numeric) < _FEWEST_WRAPPED:
         return
     unnamed = not any(column.title for column in numeric)
     last_row = [bool(column.sample[-1]) for column in numeric]

@@ -38,6 +38,18 @@ _ORDER_HINT = "Give --day-first or --month-first."
 _NO_DAY = Day(1970, 0, 1, DAY)
 _YEARS_AHEAD = 10
 """How far into the future a two-digit year may reach."""
+_LONGEST = 80
+"""No date with its clock and zone is longer."""
+_FEWEST_SWAPPED = 24
+"""With fewer dates, a swap of day and month may make a sequence by chance."""
+_SWAP_LEAP = np.timedelta64(200, "D")
+"""Swapped dates leap by most of a year, as from 1 December to 13 January."""
+_FAR_MORE_EVEN = 5
+"""A reading wins if its longest step is so many times shorter. Weekends alone make it three."""
+_FEWEST_FOR_SEQUENCE, _MOST_TURNS = 8, 0.1
+"""Sequence is evidence with so many dates, if no more than this share of the steps go back."""
+_AS_ORDERLY = 2
+"""An order with up to so many times the best one's backward steps is still in the running."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +69,7 @@ class Dates:
 
 def is_date(cell: str) -> bool:
     """Tell whether a cell can be read as a date in some way."""
-    if len(cell) > 80:
+    if len(cell) > _LONGEST:
         return False
     cell = re.sub(YEARLESS, IN_A_LEAP_YEAR, cell)
     cell = re.sub(_SPAN, r"\1", re.sub(_LATE_YEAR, r"\1 \3 \2", cell))
@@ -102,14 +114,19 @@ def _unswapped(dates: Dates) -> Dates:
     That leaves leaps of most of a year from row to row, which swapping back removes.
     """
     times = dates.times
-    if len(times) < 24 or times.tz or not times[:24].is_normalized or times.hasnans:
+    if (
+        len(times) < _FEWEST_SWAPPED
+        or times.tz
+        or not times[:_FEWEST_SWAPPED].is_normalized
+        or times.hasnans
+    ):
         return dates
     longest = np.abs(np.diff(times)).max()
-    if longest < np.timedelta64(200, "D"):
+    if longest < _SWAP_LEAP:
         return dates
     fields = (np.asarray(field, float) for field in (times.year, times.day, times.month))
     swapped = np.where(times.day <= 12, compose(*fields), times)
-    if not (5 * np.abs(np.diff(swapped)).max() <= longest and times.is_normalized):
+    if not (_FAR_MORE_EVEN * np.abs(np.diff(swapped)).max() <= longest and times.is_normalized):
         return dates
     count = counted(int((swapped != times).sum()), "date")
     note = f"Swapped the day and month of {count}: only then do the rows run in sequence."
@@ -214,10 +231,10 @@ def _likeliest(walls: dict[Order, np.ndarray], cells: list[str]) -> Order:
     ticks = {order: times[~np.isnat(times)].astype(np.int64) for order, times in walls.items()}
     turns = {order: _turns(ticks[order]) for order in orders}
     fewest = min(turns.values())
-    if len(cells) >= 8 and fewest <= len(ticks[orders[0]]) / 10:
-        orders = [order for order in orders if turns[order] <= 2 * fewest]
+    if len(cells) >= _FEWEST_FOR_SEQUENCE and fewest <= _MOST_TURNS * len(ticks[orders[0]]):
+        orders = [order for order in orders if turns[order] <= _AS_ORDERLY * fewest]
     uneven = {order: _unevenness(ticks[order]) for order in orders}
-    orders = [order for order in orders if uneven[order] <= 5 * min(uneven.values())]
+    orders = [order for order in orders if uneven[order] <= _FAR_MORE_EVEN * min(uneven.values())]
     if len(orders) > 1 and orders[-1] == "year first":
         orders.pop()
     if len(orders) > 1:

@@ -12,6 +12,8 @@ ORDERS: tuple[Order, ...] = ("day first", "month first", "year first")
 GRAINS = ("daily", "weekly", "monthly", "quarterly", "half-yearly", "yearly")
 DAY, WEEK, MONTH, QUARTER, HALF, YEAR = range(len(GRAINS))
 FIRST_YEAR, LAST_YEAR = 1000, 2300
+_LONGEST = 48
+"""No date is longer, even with its weekday and month spelled out."""
 
 
 class Day(NamedTuple):
@@ -40,7 +42,7 @@ _ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 
 def readings(text: str) -> dict[Order, Day]:
     """Return what a date means under each order of its fields in which it is a real date."""
-    if len(text) > 48:
+    if len(text) > _LONGEST:
         return {}
     found = {}
     for orders, day in _candidates(_NOISE.sub(" ", fold(text)).strip(" ,'")):

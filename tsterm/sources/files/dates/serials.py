@@ -10,7 +10,7 @@ from tsterm.data.series import Floats
 from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR
 
 _EPOCHS = (1.0, 1e3, 1e6, 1e9)
-"""Ticks in a second. A number of seconds from 1e8 to 5e9 falls in 1973 to 2128."""
+"""Ticks in a second."""
 _SPREADSHEET_DAYS = (10_000, 80_000)
 """From 1927 to 2119. Smaller numbers are likelier to be steps or years."""
 _SPREADSHEET_1970 = 25_569
@@ -20,6 +20,12 @@ _FIRST_CLOCKED_YEAR = 1800
 """Ten digits that start below this are an epoch, such as 1700000000, and not YYYYMMDDhh."""
 _MOST_UNREAL = 0.02
 """The share of packed dates that may be misprints. With more, the numbers are no dates."""
+_FIRST_EPOCH, _LAST_EPOCH = 1e8, 5e9
+"""Seconds in 1973 and in 2128. The range is under a thousandfold, so it tells the unit."""
+_MONTH_ROUNDING, _DAY_ROUNDING = 0.1, 0.25
+"""By how much of a month or a day a decimal year may have been rounded down."""
+_STEP_ROUNDING = 0.05
+"""The share by which even steps differ once they are rounded."""
 
 
 class Form(Enum):
@@ -61,10 +67,12 @@ def _recognise(numbers: Floats, named: bool) -> tuple[np.ndarray, Form] | None:
         seconds = np.rint((numbers - _SPREADSHEET_1970) * 86400)
         return seconds.astype("datetime64[s]"), Form.SPREADSHEET_DAYS
     # Exchanges have changed the unit within one file, so each row has its own.
-    ticks = np.select([(numbers >= 1e8 * n) & (numbers < 5e9 * n) for n in _EPOCHS], _EPOCHS)
+    ticks = np.select(
+        [(numbers >= _FIRST_EPOCH * n) & (numbers < _LAST_EPOCH * n) for n in _EPOCHS], _EPOCHS
+    )
     if not ticks.all():
         ticks[:] = ticks.max() if named else 0  # A history that starts before 1973.
-        if not ticks.any() or np.abs(numbers).max() >= 5e9 * ticks[0]:
+        if not ticks.any() or np.abs(numbers).max() >= _LAST_EPOCH * ticks[0]:
             return None
     return np.rint(numbers * (1e6 / ticks)).astype("datetime64[us]"), Form.EPOCH
 
@@ -81,12 +89,14 @@ def _years(numbers: Floats) -> tuple[np.ndarray, Form] | None:
     step = np.median(np.diff(np.unique(numbers))) if np.ptp(numbers) else 1.0
     if step > _SHORTEST_MONTH:
         # A month is marked by its start, perhaps rounded down, or by its middle.
-        return compose(year, np.floor(12 * fraction + 0.1).clip(max=11) + 1), Form.DECIMAL_YEARS
+        return compose(
+            year, np.floor(12 * fraction + _MONTH_ROUNDING).clip(max=11) + 1
+        ), Form.DECIMAL_YEARS
     start = compose(year)
     days = fraction * ((compose(year + 1) - start) / np.timedelta64(1, "D"))
     if step < _SHORTEST_DAY:
         return None
-    return start + np.floor(days + 0.25).astype("timedelta64[D]"), Form.DECIMAL_YEARS
+    return start + np.floor(days + _DAY_ROUNDING).astype("timedelta64[D]"), Form.DECIMAL_YEARS
 
 
 def is_nominal(years: Floats, times: pd.DatetimeIndex) -> bool:
@@ -94,7 +104,7 @@ def is_nominal(years: Floats, times: pd.DatetimeIndex) -> bool:
     steps = np.diff(years)
     if not len(steps) or not _LONGEST_DAY < steps[0] < _SHORTEST_MONTH:
         return False
-    is_even = np.ptp(steps) < steps[0] / 20  # But for rounding.
+    is_even = np.ptp(steps) < _STEP_ROUNDING * steps[0]
     return bool(is_even and np.ptp(np.diff(times)))
 
 

@@ -20,6 +20,10 @@ _MONTH_FIRST = rf"^(0?[1-9]|1[0-2])\.{_YEAR}$"
 _SHORT_MONTH = r"^(0[1-9]|1[0-2])/(\d\d)$"
 _SIX_DIGITS = r"^(\d\d?)(\d\d)(\d\d)$"
 _YEAR_LAST = rf"^(\d\d?)(\d\d){_YEAR}$"
+_BLANKS_BELOW = 3
+"""Empty cells under the first date that show it to be printed once for many rows."""
+_LAST_DAY = 31
+"""A larger number after a year is neither a month nor a day, so it is a week."""
 
 
 def respelled(table: Table) -> Table:
@@ -40,9 +44,9 @@ def respelled(table: Table) -> Table:
 def _carried_down(column: Column) -> Texts | None:
     """Repeat what a report prints once: a day above its hours, or a year above its months."""
     cells, sample = column.data, column.sample
-    if column.is_typed or len(sample) < 4 or not is_date(sample[0]):
+    if column.is_typed or len(sample) <= _BLANKS_BELOW or not is_date(sample[0]):
         return None
-    if column.kind is Kind.DATE and not any(sample[1:4]):
+    if column.kind is Kind.DATE and not any(sample[1 : 1 + _BLANKS_BELOW]):
         return pc.fill_null_forward(pc.if_else(pc.equal(cells, ""), None, cells))
     parts = [c for c in sample if c[:1].isalpha() and not is_date(c) and is_date(f"2000 {c}")]
     if len(parts) < len(sample) / 2 or not re.search(_YEAR, sample[0]):
@@ -63,7 +67,7 @@ def _rule(column: Column) -> tuple[str, str] | None:
     quarters, weeks = field(_QUARTER, 2), field(_WEEK, 2)
     if len(set(quarters)) == 4 and (len(set(field(_QUARTER, 1))) > 1 or column.words == "quarter"):
         return _QUARTER, r"\1Q\2"
-    weekly = column.words == "week" or (max(weeks, default=0) > 31 and min(weeks) > 0)
+    weekly = column.words == "week" or (max(weeks, default=0) > _LAST_DAY and min(weeks) > 0)
     if weeks and weekly and column.title and not all(map(season_year, cells)):
         return (_WEEK, r"\1-W\2") if all(len(cell) > 5 for cell in cells) else None
     if not column.title:

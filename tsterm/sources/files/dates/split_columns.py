@@ -31,6 +31,14 @@ _RANGES = {
 _ALWAYS = ("month", "day", "minute")
 """Names of the parts that are taken from an adjacent column even if no time repeats."""
 _SECONDS = {"day of year": 86400, "day": 86400, "hour": 3600, "minute": 60, "second": 1}
+_MOST_HALF_HOURS = 50
+"""Power markets number the half-hours, and the day on which the clocks go back has two more."""
+_MOSTLY_MONTHS = 0.6
+"""The share of a column's cells that name months. Totals and blanks make the rest."""
+_LAST_UNNAMED = 7
+"""Unnamed parts of a date come first: an id, and then the year down to the second."""
+_SAMPLE = 1000
+"""Times that show how fine the dates are."""
 
 
 def refined(dates: Dates, lead: Column, spare: Sequence[Column]) -> tuple[Dates, list[Column]]:
@@ -64,7 +72,7 @@ def refined(dates: Dates, lead: Column, spare: Sequence[Column]) -> tuple[Dates,
 
 def _level(dates: Dates, lead: Column) -> str | None:
     """Return the finest part that the dates have already, or None if they have clocks."""
-    some = dates.times[spread(len(dates.times), 1000)].dropna()
+    some = dates.times[spread(len(dates.times), _SAMPLE)].dropna()
     if some.tz or not some.is_normalized:
         return None
     days = lead.kind is Kind.DATE and (dates.grains is None or dates.grains.max() == DAY)
@@ -108,7 +116,7 @@ def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
 def _is_named(column: Column, part: str) -> bool:
     if column.title:
         return bool(PARTS[part].fullmatch(column.words))
-    return column.position <= 7 and part not in ("quarter", "day of year", "week")
+    return column.position <= _LAST_UNNAMED and part not in ("quarter", "day of year", "week")
 
 
 def _within_day(column: Column) -> Callable[[Floats], Floats] | None:
@@ -117,7 +125,7 @@ def _within_day(column: Column) -> Callable[[Floats], Floats] | None:
     if column.words in ("time", "hhmm", "hhmmss", "hrmn", "hour") and 100 <= most <= 240000:
         scale = 100 if most <= 2400 else 1
         return lambda n: n * scale // 10000 * 3600 + n * scale // 100 % 100 * 60 + n * scale % 100
-    if column.words.endswith("period") and 24 < most <= 50:
+    if column.words.endswith("period") and 24 < most <= _MOST_HALF_HOURS:
         return lambda n: (n - 1) * 1800
     return None
 
@@ -134,7 +142,10 @@ def _years(dates: Dates) -> Floats:
 
 def _with_month_names(dates: Dates, column: Column) -> Dates | None:
     """Join the year to cells such as `March`, `M03` or `Q1`."""
-    if np.mean([bool(cell and readings(f"2000 {cell}")) for cell in column.sample]) < 0.6:
+    if (
+        np.mean([bool(cell and readings(f"2000 {cell}")) for cell in column.sample])
+        < _MOSTLY_MONTHS
+    ):
         return None
     cells, codes = distinct(column.cells)
     days = [readings(f"2000 {cell}").get("day first") if cell else None for cell in cells]

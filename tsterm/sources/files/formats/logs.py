@@ -43,6 +43,10 @@ _STEPS = {
 }
 _MOST_STEPS, _FEWEST_STEPS, _LINES_A_STEP = 2500, 30, 5
 """A step is long enough that its count is not mostly chance, if that leaves enough steps."""
+_STAMP_BLANKS = 3
+"""A stamp has up to so many blanks in it, under a single name."""
+_WORDS_A_NUMBER = 2
+"""A row of a table has up to so many labels to each value, and one more. A message has more."""
 
 
 def read_log(data: bytes, source: DataSpec) -> Table | None:
@@ -93,7 +97,7 @@ def _has_header(first: str, row: str) -> bool:
         return False
     marks = Counter(first)
     delimited = any(0 < marks[mark] <= row.count(mark) for mark in ",;\t|")
-    return delimited or 0 <= len(row.split()) - len(first.split()) <= 3
+    return delimited or 0 <= len(row.split()) - len(first.split()) <= _STAMP_BLANKS
 
 
 def _is_message(before: str, after: str) -> bool:
@@ -103,7 +107,7 @@ def _is_message(before: str, after: str) -> bool:
         return True
     words = re.findall(r"(?<!\S)[A-Za-z][a-z]+\b", after)
     numbers = re.findall(r"(?<!\S)[-+]?[\d.,]+(?!\S)", after)
-    return "\t" not in after and len(words) > 2 * len(numbers) + 1
+    return "\t" not in after and len(words) > _WORDS_A_NUMBER * len(numbers) + 1
 
 
 def _step(times: pd.DatetimeIndex) -> str:

@@ -7,11 +7,13 @@ _LONGEST = 2**22
 _INDEXED = re.compile(r"^ *\[(\d+)\] +(.*)$", re.MULTILINE)
 _YEARS = re.compile(r"^Start = (\d{4}) *\nEnd = \d{4} *\nFrequency = 1 *$", re.MULTILINE)
 _PROMPT = re.compile(r"^> .*\n?", re.MULTILINE)
+_START = 500
+"""Bytes within which a printout has an indented line or its `[1]`."""
 
 
 def unwrapped(data: bytes) -> bytes:
     """Return a printed vector with a value a line, or a table's blocks side by side."""
-    if len(data) > _LONGEST or not re.search(rb"(?m)^( |\[1\] )", data[:500]):
+    if len(data) > _LONGEST or not re.search(rb"(?m)^( |\[1\] )", data[:_START]):
         return data
     text = _PROMPT.sub("", data.decode().replace("\r", ""))
     whole = _vector(text) or _side_by_side(text)

@@ -285,7 +285,7 @@ def _check_widths(grid: Grid, header: int, rows: Ints, names: Sequence[str]) -> 
     width = max(grid.widths[header], *(place + 1 for place, name in enumerate(names) if name))
     long = np.flatnonzero(grid.widths > width)
     long = long[np.isin(long, rows)] if len(long) else long
-    for row, cells in zip(long[:100], grid.rows(long[:100]), strict=True):
+    for row, cells in zip(long[:_SAMPLE], grid.rows(long[:_SAMPLE]), strict=True):
         if any(kind_of(cell) is Kind.NUMBER for cell in cells[width:]):
             raise DataError(
                 f"Row {grid.offset + row + 1:,} has more cells than the header has names: "

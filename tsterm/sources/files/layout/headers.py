@@ -12,6 +12,24 @@ from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.words import CLOSES, MONTHS, TIME, plain
 
 Row = Sequence[str]
+_LONGEST_STEP = 10
+"""Years across a table are at most a decade apart, as in a census."""
+_FEWEST_UNEVEN = 5
+"""Fewer uneven steps between numbers of four digits are as likely to be a row of prices."""
+_FEWEST_PERIODS = 3
+"""Two dates in a row are the start and the end of something."""
+_MOST_JUDGED = 100
+"""Names that are enough to judge a row by."""
+_CERTAIN = 6
+"""`Close`, the twelve months or a run of periods stand only in a header, and outweigh the rest."""
+_WORDS = 3
+"""Words over the columns of numbers count for more than any word for time."""
+_TIME_WORD = 1
+"""For a word for time, again if it is a whole name, and for a first cell such as `Series ID`."""
+_DETAIL = -2
+"""`Unit:`, or one word over every column, describes the columns without naming them."""
+_MOST = 0.5
+"""The share of the columns of numbers that a header must name; a title fills only the first."""
 
 
 def periods(row: Row) -> list[int]:
@@ -20,12 +38,12 @@ def periods(row: Row) -> list[int]:
     if not all(cell[:4].isdigit() and is_date(cell) for cell in numbers):
         return []
     steps = np.diff([int(cell) for cell in numbers if cell.isdecimal()])
-    if len(steps) and (steps.min() * steps.max() < 0 or np.median(abs(steps)) > 10):
+    if len(steps) and (steps.min() * steps.max() < 0 or np.median(abs(steps)) > _LONGEST_STEP):
         return []
-    if 0 < len(steps) < 5 and np.ptp(steps) and len(numbers[0]) == 4:  # As likely a row of prices.
+    if 0 < len(steps) < _FEWEST_UNEVEN and np.ptp(steps) and len(numbers[0]) == 4:
         return []
     found = [place for place, cell in enumerate(row) if kind_of(cell) in (Kind.DATE, Kind.NUMBER)]
-    return found if len({row[place] for place in found}) >= 3 else []
+    return found if len({row[place] for place in found}) >= _FEWEST_PERIODS else []
 
 
 def name_columns(
@@ -40,7 +58,7 @@ def name_columns(
     full = [
         place
         for place, (row, share) in enumerate(zip(rows, filled, strict=True))
-        if share > 0.5 or (share == 0.5 and any(row[1:])) or periods(row)
+        if share > _MOST or (share == _MOST and any(row[1:])) or periods(row)
     ]
     if not full:
         return None, [""] * width, [()] * width
@@ -63,7 +81,7 @@ def name_columns(
 
 def _merit(row: Row, needed: Sequence[int]) -> int:
     """Score the signs that a row holds names, and not units, groups or export details."""
-    words = [plain(cell) for cell in row[:100]]
+    words = [plain(cell) for cell in row[:_MOST_JUDGED]]
     closes = any(CLOSES[0].fullmatch(word) for word in words)
     months = sum(word in MONTHS for word in words) >= 12
     timed = any(map(TIME.search, words)) + any(map(TIME.fullmatch, words))
@@ -72,7 +90,8 @@ def _merit(row: Row, needed: Sequence[int]) -> int:
     labelled = bool(re.search(r":$|: |^``", row[0])) or (
         len(needed) > 1 and len({row[p] for p in needed}) == 1
     )
-    return 6 * (closes or months or bool(periods(row))) + 3 * named + timed - 2 * labelled
+    is_certain = closes or months or bool(periods(row))
+    return _CERTAIN * is_certain + _WORDS * named + _TIME_WORD * timed + _DETAIL * labelled
 
 
 def _told_apart(names: list[str], others: Sequence[Row], needed: Sequence[int]) -> list[str]:

@@ -26,6 +26,8 @@ _MOST_LISTED = 12
 _SHORTEST_COUNT = 5
 """Steps of one between restarts. Small counts can rise by one a few times running."""
 _EVERY_ROW = slice(None)
+_SOME_DATES = 0.1
+"""From this share of written dates, the bare years beside them are dates too."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,8 +122,8 @@ class Column:
     def counts_rows(self) -> bool:
         """It is a counter, though it may start again as each block of rows begins."""
         steps = self.first_steps
-        restarts = np.count_nonzero(steps < 0)
-        counted = np.count_nonzero(steps == 1)
+        restarts = int(np.count_nonzero(steps < 0))
+        counted = int(np.count_nonzero(steps == 1))
         restarting = counted + restarts == len(steps) and counted >= _SHORTEST_COUNT * max(
             restarts, 1
         )
@@ -205,7 +207,7 @@ def choices(wanted: str, names: Sequence[str], things: str) -> str:
 def usual_kind(cells: Sequence[str]) -> Kind:
     """Return the kind of most cells that hold something. Bare years among dates count as dates."""
     kinds = list(map(kind_of, cells))
-    if kinds.count(Kind.DATE) > len(kinds) / 10:
+    if kinds.count(Kind.DATE) > _SOME_DATES * len(kinds):
         kinds = [Kind.DATE if is_date(c) else kind for c, kind in zip(cells, kinds, strict=True)]
     counts = Counter(kinds)
     best = max((Kind.DATE, Kind.NUMBER, Kind.CLOCK, Kind.TEXT), key=counts.__getitem__)

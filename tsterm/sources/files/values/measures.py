@@ -22,6 +22,14 @@ _MARKS = {"point": ".", "comma": ","}
 _ALSO_MEASURES = ("min", "mm", "t", "q", "data")
 """Names of times that are as often a minimum, rainfall, temperature, flow or anything."""
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_FEW_LEVELS, _ENOUGH_FOR_LEVELS = 4, 20
+"""So few different whole numbers in so many rows are a flag or a code."""
+_MOSTLY_BOUNDED = 0.9
+"""The share of bars within their high and low. Real prices have a few that are not."""
+_FEWEST_BAR_NAMES = 3
+"""A high and a low alone are as likely to be the weather."""
+_NEIGHBOURS = 50
+"""Columns that are looked at for clues to another, as a table may have thousands."""
 
 
 def is_measure(column: Column) -> bool:
@@ -59,13 +67,15 @@ def likeliest(columns: Sequence[Column]) -> Column:
     initials = {column.words: column for column in measures}
     if initials.keys() >= set("ohlc"):
         return initials["c"]
+    # A telling name counts most, then values that vary, then having a name at all.
     best = min(measures, key=lambda c: (_rank(c.words), _is_flat(c), not c.title))
     return best if _rank(best.words) < len(words.CLOSES) else _unnamed_close(measures) or best
 
 
 def _is_flat(column: Column) -> bool:
     """Tell a constant, a flag or a code of a few levels."""
-    return len(set(column.sample)) < (5 if column.is_whole and len(column.sample) >= 20 else 2)
+    may_be_code = column.is_whole and len(column.sample) >= _ENOUGH_FOR_LEVELS
+    return len(set(column.sample)) <= (_FEW_LEVELS if may_be_code else 1)
 
 
 def _rank(name: str) -> int:
@@ -80,7 +90,7 @@ def _unnamed_close(columns: Sequence[Column]) -> Column | None:
         return None
     prices = np.array([column.numbers for column in bars])
     bounded = (prices[1] == prices.max(axis=0)) & (prices[[0, 2]] == prices.min(axis=0)).any(axis=0)
-    return bars[3] if len(bounded) and bounded.mean() > 0.9 else None
+    return bars[3] if len(bounded) and bounded.mean() > _MOSTLY_BOUNDED else None
 
 
 def is_price(column: Column, table: Table) -> bool:
@@ -88,13 +98,17 @@ def is_price(column: Column, table: Table) -> bool:
     if _rank(column.words) < len(words.CLOSES) - 1:
         return True
     if not column.title:
-        return column is _unnamed_close(list(filter(is_measure, table.columns[:12])))
+        return column is _unnamed_close(list(filter(is_measure, table.columns[:_NEIGHBOURS])))
     if not (
         column.words in ("price", "open", "high", "low") or words.CLOSES[-1].match(column.words)
     ):
         return False
-    bars = {found[0] for other in table.columns[:40] if (found := words.BAR.search(other.words))}
-    return len(bars) >= 3
+    bars = {
+        found[0]
+        for other in table.columns[:_NEIGHBOURS]
+        if (found := words.BAR.search(other.words))
+    }
+    return len(bars) >= _FEWEST_BAR_NAMES
 
 
 @dataclass(frozen=True)
@@ -113,13 +127,13 @@ class Measure:
         if usual:
             signs = ", ".join(quoted(cell) if cell else "empty" for cell in usual[:5])
             count = sum(counts[cell] for cell in usual)
-            yield f"Treated as missing: {counted(count, 'cell')} of {name} ({signs})."
+            yield f"Treated {counted(count, 'cell')} of {name} as missing ({signs})."
         if strange:
             count = sum(counts[cell] for cell in strange)
             row = table.rows[absent[cells.index(strange[0])]]
             yield (
-                f"Not a number, so treated as missing: {counted(count, 'cell')} of {name} "
-                f"({listed(strange, 3)}), from row {row:,}."
+                f"{name} has {counted(count, 'cell')} with no number ({listed(strange, 3)}), "
+                f"starting at row {row:,}, which tsterm treats as missing."
             )
 
 
@@ -144,7 +158,10 @@ def read_measure(column: Column, table: Table, decimal: str | None) -> Measure:
     if column.is_typed:  # It has nulls for its gaps, so every number in it is meant.
         return Measure(column, column.plain())
     neighbours = (
-        cell for other in table.columns[:50] if other.kind is Kind.NUMBER for cell in other.sample
+        cell
+        for other in table.columns[:_NEIGHBOURS]
+        if other.kind is Kind.NUMBER
+        for cell in other.sample
     )
     mark = _MARKS.get(decimal or "") or decimal_mark(
         column.cells, column.name, neighbours, table.separator

@@ -36,6 +36,19 @@ _PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _CODES = {-9.99, -99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999, -999999}
 _CODES |= {999.9, 9999.9, 99999.9}
 _SAMPLE = 100
+"""Cells that vote on the decimal mark."""
+_LONGEST = 80
+"""No number is longer, and the pattern is slow on prose."""
+_UNIT_SHARE = 0.25
+"""A suffix on fewer cells than this share of the bare ones is a remark, not the column's unit."""
+_FEWEST_REPEATS, _MANY_READINGS = 10, 50
+"""One negative value so often, among so many different ones, is no chance reading."""
+_FEWEST_FOR_A_RANGE = 3
+"""Fewer other values have no range for a code to lie outside."""
+_HIGH_CODE_FACTOR = 3
+"""A code such as 999.9 must dwarf the readings, because it may well be one of them."""
+_SURE_CODE = -99.9
+"""From here down, nines among values that are never negative are a code however near they lie."""
 
 
 class Written(NamedTuple):
@@ -49,7 +62,7 @@ class Written(NamedTuple):
 
 def take_apart(cell: str) -> Written | None:
     """Split a cell into sign, digits and suffix, or return None if it is not a number."""
-    if len(cell) > 80:
+    if len(cell) > _LONGEST:
         return None
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).translate(_SIGNS)
@@ -167,7 +180,7 @@ def _suffix_powers(
     units = [
         suffix
         for suffix, count in counts.most_common()
-        if suffix and suffix not in _POWERS and count > counts[""] / 4
+        if suffix and suffix not in _POWERS and count > _UNIT_SHARE * counts[""]
     ]
     if not units:
         return {"": 0, **_POWERS}
@@ -192,8 +205,8 @@ def _value(number: Written | None, mark: str, powers: dict[str, int]) -> float:
 def lone_negative(values: Floats) -> float | None:
     """Return the only negative value, if it is repeated among many different readings."""
     negative = values[values < 0]
-    repeated = len(negative) >= 10 and negative.min() == negative.max()
-    return float(negative[0]) if repeated and len(np.unique(values)) > 50 else None
+    repeated = len(negative) >= _FEWEST_REPEATS and negative.min() == negative.max()
+    return float(negative[0]) if repeated and len(np.unique(values)) > _MANY_READINGS else None
 
 
 def blank_codes(values: Floats) -> None:
@@ -213,8 +226,8 @@ def blank_codes(values: Floats) -> None:
     if not coded.any():
         return
     rest = values[~coded & ~np.isnan(values)]
-    if len(rest) < 3:
+    if len(rest) < _FEWEST_FOR_A_RANGE:
         return
     low, high = rest.min(), rest.max()
-    far = (values < low - (high - low)) | (values > 3 * high + (high - low))
-    values[coded & (far | ((values <= -99.9) & (low >= 0)))] = np.nan
+    far = (values < low - (high - low)) | (values > _HIGH_CODE_FACTOR * high + (high - low))
+    values[coded & (far | ((values <= _SURE_CODE) & (low >= 0)))] = np.nan
