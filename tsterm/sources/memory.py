@@ -37,7 +37,7 @@ def frame_reading(frame: pd.DataFrame, source: DataSpec) -> Reading:
 def _numbers(data: Any) -> Floats:
     hint = "Pass a file's path, a pandas Series or a one-dimensional array of real numbers."
     if getattr(getattr(data, "dtype", None), "kind", "f") in "cmM":
-        raise DataError(f"The data holds {data.dtype} values.", hint)
+        raise DataError(f"The data holds {data.dtype} values, not real numbers.", hint)
     try:
         if isinstance(data, pd.Series):
             values = data.to_numpy(np.float64, na_value=np.nan)

@@ -55,7 +55,7 @@ def test_stacked_tables_are_each_read_under_their_own_names():
     check(read(STACK, column="steps"), [9100, 8200, 9900], "2023-05-01", "2023-05-03")
     for choice in ({"column": "hours"}, {"series": "table 3"}):
         check(read(STACK, **choice), [7, 5, 8], "2023-06-01", "2023-06-03")
-    assert noted(read(STACK, column="hours"), "from row 13: 'Sleep'")
+    assert noted(read(STACK, column="hours"), "with row 13: 'Sleep'")
 
 
 def test_a_row_of_words_does_not_cut_a_table():

@@ -101,7 +101,7 @@ def test_tables_side_by_side_have_their_own_dates(header, options):
 def test_the_time_column_is_named_when_another_could_have_been_meant():
     text, *expected = written("Date,A,Shipped", lambda t, v: f"{t:%F},{v},{t:2001-%m-%d}", "D")
     check(series := read(text), *expected)
-    assert "Times come from 'Date'; --time-column picks another." in series.notes
+    assert "The times come from 'Date'; --time-column picks another." in series.notes
     assert not read(text, time_column="Date").notes
 
 

@@ -81,12 +81,12 @@ def _from_stack(grids: list[Grid], source: DataSpec) -> Table:
     notes = []
     if joined:
         notes.append(
-            f"Joined {joined + 1} tables that stand one under another, with the same times."
+            f"The file stacks {joined + 1} tables with the same times, which are read as one."
         )
     if joined + 1 < len(grids):
         other = next((other for other in tables if other != name), name)
         notes.append(
-            f"Took {name} of the {len(grids)} that stand one under another; "
+            f"Took {name} of the {len(grids)} that the file stacks; "
             f"--column or --series {quoted(other)} picks another."
         )
     return replace(table, notes=(*notes, *table.notes))

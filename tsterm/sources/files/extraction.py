@@ -195,9 +195,9 @@ class Reading:
         # A lost stake is -1 too, so it cannot be dropped.
         if not column.is_typed and (doubtful := lone_negative(values)):
             notes.append(
-                f"{doubtful:g} is the only negative value, and is kept in all its "
+                f"{doubtful:g} is the only negative value, and it fills "
                 f"{np.count_nonzero(values == doubtful):,} cells. "
-                "If it stands for no reading, empty them."
+                "It is kept as a number; if it stands for no reading, empty those cells."
             )
         series = assemble(
             values,
@@ -256,7 +256,7 @@ class Reading:
         others = any(column not in used for column in self.table.dated)
         choice = "; --time-column picks another" * (others and not self.source.time_column)
         if len(used) > 1 or (used and choice):
-            yield f"Times come from {listed([part.name for part in used])}{choice}."
+            yield f"The times come from {listed([part.name for part in used])}{choice}."
 
     def _in_order(self, rows: Ints, notes: list[str]) -> Ints:
         """Keep undated rows as they are, unless a column of steps numbers them otherwise."""
@@ -264,7 +264,9 @@ class Reading:
             return rows
         label = self.timeline.columns[0]
         if label.text(rows).index("").as_py() == len(rows) - 1:
-            notes.append(f"Left out the last row, which has no {quoted(label.name)}, as a total.")
+            notes.append(
+                f"Left out the last row, which has no {quoted(label.name)} and looks like a total."
+            )
             rows = rows[:-1]
         if label.kind is Kind.NUMBER:
             steps = label.plain(rows)
@@ -274,11 +276,13 @@ class Reading:
             cyclic = any(part.fullmatch(label.words) for part in words.PARTS.values())
             numbered = (gaps == 1).all() and not cyclic
             if numbered or (np.diff(steps) > 0).all() or (np.diff(steps) < 0).all():
-                notes.append(f"The rows are in the order of {quoted(label.name)}, undated.")
+                notes.append(
+                    f"The rows have no dates, so they are put in the order of {quoted(label.name)}."
+                )
                 return rows[order]
         notes.append(
             f"{quoted(label.name)} holds labels such as {quoted(label.sample[0])}, not calendar "
-            "dates, so the rows keep their order, undated."
+            "dates, so the rows keep their order and have no dates."
         )
         return rows
 
@@ -294,13 +298,13 @@ class Reading:
         cell = " ".join(
             column.text(slice(first, first + 1))[0].as_py() for column in self.timeline.columns
         )
-        where = f"from row {self.table.rows[first]:,}: {quoted(cell)}"
+        where = f"starting with {quoted(cell)} in row {self.table.rows[first]:,}"
         if len(lost) > max(_FEW_UNDATED, _UNDATED_SHARE * len(rows)):
             raise DataError(
                 f"{counted(len(lost), 'row')} with values have no readable date, {where}.",
                 "Correct the dates, or name another column with --time-column.",
             )
-        notes.append(f"Dropped {counted(undated.sum(), 'row')} with no readable date, {where}.")
+        notes.append(f"Left out {counted(undated.sum(), 'row')} with no readable date, {where}.")
         return rows[~undated]
 
     def _in_block(self, rows: Ints, dates: Dates, notes: list[str]) -> Ints:
@@ -316,7 +320,7 @@ class Reading:
         if others:
             notes.append(
                 f"Took the {counts[grain]:,} {GRAINS[grain]} rows and left out "
-                f"{' and '.join(others)}."
+                f"{' and '.join(others)} ones; --series picks another frequency."
             )
         return rows[np.equal(grains, grain)]
 

@@ -105,10 +105,10 @@ def _check_constant(column: Column, values: Floats, others: list[Column]) -> Non
 
 
 def _what_else(others: list[Column]) -> str:
-    seen = [f"{column.name}: {column.sample[0]}" for column in others]
+    seen = [column.sample[0] or column.name for column in others]
     if not seen:
         return "Check that the export holds the values."
     return (
-        f"The others start {listed(seen, 4)}. If one of them holds the values, export it as plain "
-        "numbers. To count dated rows, give --aggregate count."
+        f"The other columns start with {listed(seen, 4)}. If one of them holds the values, "
+        "export it as plain numbers. To count dated rows, give --aggregate count."
     )

@@ -174,4 +174,4 @@ def _age(seconds: float) -> str:
 def _provenance(label: str, size: BarSize, bars: Bars) -> str:
     unit = f" in {bars.currency}" if bars.currency and label != "volume" else ""
     adjusted = ", adjusted for splits and dividends" if label == "adjusted close" else ""
-    return f"Yahoo Finance, {size.name} bars: the {label.split()[-1]}{unit}{adjusted}."
+    return f"This is the {label.split()[-1]}{unit} of Yahoo Finance's {size.name} bars{adjusted}."

@@ -129,7 +129,7 @@ def _unswapped(dates: Dates) -> Dates:
     if not (_FAR_MORE_EVEN * np.abs(np.diff(swapped)).max() <= longest and times.is_normalized):
         return dates
     count = counted(int((swapped != times).sum()), "date")
-    note = f"Swapped the day and month of {count}: only then do the rows run in sequence."
+    note = f"Swapped the day and month of {count}, because only then do the rows run in sequence."
     return replace(dates, times=pd.DatetimeIndex(swapped), notes=(*dates.notes, note))
 
 
@@ -155,7 +155,7 @@ def _as_written(column: Texts, day_first: bool | None) -> Dates | None:
     if _lacks_year(days) or not any(len(re.sub(r"\D", "", cell)) > 1 for cell in cells):
         return None
     times = pd.DatetimeIndex(walls[order])
-    notes = [f"Dates are read {order}."] if any(map(_depends_on_order, meanings)) else []
+    notes = [f"The dates are read {order}."] if any(map(_depends_on_order, meanings)) else []
     if any(day.year < 100 for day in days):
         notes.append(f"Two-digit years are read as {times.min().year} to {times.max().year}.")
     grains = np.array([day.grain for day in days])[codes]

@@ -102,7 +102,11 @@ def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
     if part in _SECONDS:
         ending = part == "hour" and np.nanmin(numbers) == 1 and np.nanmax(numbers) == 24
         dates = _shifted(dates, (numbers - (low or ending)) * _SECONDS[part])
-        note = ("Hours 1 to 24 are read as starting at 00:00 to 23:00.",) if ending else ()
+        note = (
+            ("The hours run from 1 to 24, so hour 1 is taken to start at midnight.",)
+            if ending
+            else ()
+        )
         return replace(dates, notes=dates.notes + note)
     years = _years(dates)
     if part == "week":

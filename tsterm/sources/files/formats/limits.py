@@ -17,7 +17,7 @@ def check_bytes(size: int, limit: int | None = None) -> None:
     """Refuse data of more than `limit` bytes, by default MAX_BYTES."""
     limit = limit or MAX_BYTES
     if size > limit:
-        raise DataError(f"The data is over the limit of {limit / 2**20:,.0f} MB, unpacked.", _HINT)
+        raise DataError(f"Unpacked, the data is over the limit of {limit / 2**20:,.0f} MB.", _HINT)
 
 
 def check_shape(rows: int, columns: int) -> None:

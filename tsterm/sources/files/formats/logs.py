@@ -65,7 +65,7 @@ def read_log(data: bytes, source: DataSpec) -> Table | None:
     if dates is None or dates.absent.all():
         return None
     times = dates.times.dropna().sort_values()
-    notes = [f"This is a log, so its {counted(len(times), 'line')} with a time are counted."]
+    notes = ["The file is a log, so the series is the number of its lines in each step."]
     unstamped = lines.filter(pc.and_(found.is_null(), pc.match_substring_regex(lines, r"\S")))
     if len(unstamped):
         example = quoted(unstamped[0].as_py())

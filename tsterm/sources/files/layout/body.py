@@ -290,7 +290,7 @@ def _check_widths(grid: Grid, header: int, rows: Ints, names: Sequence[str]) -> 
             raise DataError(
                 f"Row {grid.offset + row + 1:,} has more cells than the header has names: "
                 f"{quoted(','.join(cells).rstrip(','))}.",
-                "If its numbers hold commas, put them in quotes or part the columns with `;`.",
+                "If its numbers hold commas, quote them, or put semicolons between the columns.",
             )
 
 
@@ -299,4 +299,5 @@ def _skip_note(grid: Grid, rows: Ints, where: str) -> Iterator[str]:
     if len(rows):
         example = quoted(" ".join(grid.rows(rows[:1])[0]))
         first = grid.offset + rows[0] + 1
-        yield f"Skipped {counted(len(rows), 'row')} {where}, from row {first:,}: {example}."
+        skipped = counted(len(rows), "row")
+        yield f"Skipped {skipped} {where}, starting with row {first:,}: {example}."

@@ -98,9 +98,9 @@ def _grid(table: Table) -> Table | None:
     renamed = [
         replace(c, title="year") if c.position == yearly[0].position else c for c in long.columns
     ]
-    note = f"Read a grid with a row for each year and {len(parts)} columns within it."
+    note = f"The file is a grid, with a row for each year and {len(parts)} periods across."
     if others := [c.name for c in columns if c not in labels + spent and c.kind is Kind.NUMBER]:
-        note += f" Left out: {listed(others)}."
+        note += f" The series leaves out {listed(others)}."
     long = replace(long, columns=renamed, notes=(*table.notes, note))
     return _without_span_row(table, long, len(parts))
 
@@ -159,7 +159,9 @@ def _by_row(table: Table, spent: list[Column], stamps: list[str], name: str = "p
         names = texts(f"row {row}" for row in table.rows.tolist())
         labels.append(Column(names, len(table.columns) + 3, ROW))
     long = _melted(table, labels, spent, name, stamps)
-    note = f"Read a wide table: {counted(len(table), 'row')}, with {len(spent):,} periods across."
+    note = (
+        f"The file has {counted(len(table), 'row')} of series, with {len(spent):,} periods across."
+    )
     return replace(long, notes=(*table.notes, note))
 
 

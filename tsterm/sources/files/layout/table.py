@@ -196,9 +196,11 @@ class Table:
 
 def choices(wanted: str, names: Sequence[str], things: str) -> str:
     """Suggest the names nearest to a wrong one, or else list them."""
+    if len(names) == 1:
+        return f"The only one is {listed(names)}."
     near = difflib.get_close_matches(wanted, names) if len(names) > _MOST_LISTED else []
     return (
-        f"The nearest are {listed(near)}."
+        f"Did you mean {listed(near, word='or')}?"
         if near
         else f"The {things} are {listed(names, _MOST_LISTED)}."
     )

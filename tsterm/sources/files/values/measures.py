@@ -130,10 +130,11 @@ class Measure:
             yield f"Treated {counted(count, 'cell')} of {name} as missing ({signs})."
         if strange:
             count = sum(counts[cell] for cell in strange)
+            them = "it" if count == 1 else "them"
             row = table.rows[absent[cells.index(strange[0])]]
             yield (
-                f"{name} has {counted(count, 'cell')} with no number ({listed(strange, 3)}), "
-                f"starting at row {row:,}, which tsterm treats as missing."
+                f"Found no number in {counted(count, 'cell')} of {name} ({listed(strange, 3)}), "
+                f"starting with row {row:,}, and treated {them} as missing."
             )
 
 
@@ -153,7 +154,9 @@ def read_measure(column: Column, table: Table, decimal: str | None) -> Measure:
             f"{quoted(column.name)} has no values."
             if example is None
             else f"{quoted(column.name)} does not hold numbers: it starts with {quoted(example)}.",
-            f"The columns with numbers are {listed(numeric)}.",
+            f"There are numbers in {listed(numeric)}."
+            if numeric
+            else "No other column has numbers.",
         )
     if column.is_typed:  # It has nulls for its gaps, so every number in it is meant.
         return Measure(column, column.plain())
