@@ -11,12 +11,12 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from tests import reference
 from tsterm.cli.arguments import EXPORTS, OWN_COMMANDS
 from tsterm.cli.main import run
 from tsterm.config import settings_path
 from tsterm.export.documents import DOCUMENTS
 from tsterm.spec.arguments import from_words
-from tsterm.spec.spec import OPTIONS
 from tsterm.views.catalog import REPORTS
 
 AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1"
@@ -156,9 +156,8 @@ def test_settings_reach_the_dashboard_and_not_the_commands(tsterm, monkeypatch):
     ]
 
 
-def test_the_manual_names_every_command_and_option():
-    names = [*REPORTS, *OWN_COMMANDS, *(option.flag for option in OPTIONS.values())]
-    assert [name for name in names if f"`{name}" not in MANUAL] == []
+def test_the_reference_tables_are_current():
+    assert reference.rewritten(MANUAL) == MANUAL, "Run python -m tests.reference"
 
 
 def test_piped_data_is_never_swapped_for_the_sample(tsterm, monkeypatch):
