@@ -21,7 +21,7 @@ class ModelSpec:
     log: bool | None = option(
         None,
         None,
-        "take logs (default: only of a ticker's prices)",
+        "take logs (default: of prices, and of a season that grows with the level)",
         opposite="--no-log",
         displaces=("box_cox",),
     )
@@ -76,7 +76,10 @@ class ModelSpec:
         (), SETTING, "a regressor's future value, to ask what if", name="set", repeats=True
     )
     forecaster: str | None = option(
-        None, choice(*FORECASTERS), "the forecaster (default: ARIMA)", name="model"
+        None,
+        choice(*FORECASTERS),
+        "the forecaster (default: the blend, or ARIMA when an order is given)",
+        name="model",
     )
     bounds: tuple[float, ...] | None = option(
         None, BOUNDS, "the limits that a forecast keeps to (default: those that the data shows)"
@@ -96,7 +99,7 @@ class ModelSpec:
     @property
     def chosen(self) -> str:
         """The forecaster in force."""
-        return self.forecaster or "arima"
+        return self.forecaster or ("blend" if self.automatic else "arima")
 
     @property
     def finds_outliers(self) -> bool:
