@@ -14,7 +14,7 @@ import pytest
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.batch import Batch
+from tsterm.analysis.panel.batch import Batch
 from tsterm.cli.main import run
 from tsterm.sources.files import read
 from tsterm.sources.registry import load
@@ -56,7 +56,7 @@ def own_data(monkeypatch, tmp_path):
     prices = replace(table, origin=replace(table.origin, defaults=defaults, is_ticker=True))
     monkeypatch.setattr(tickers, "read_ticker", lambda symbol, source: prices)
     run_batch = Batch.run
-    monkeypatch.setattr(Batch, "run", lambda batch, entry, *_: run_batch(batch, entry, 1, None))
+    monkeypatch.setattr(Batch, "run", lambda batch, *_: run_batch(batch, 1, None))
     read.piped.cache_clear()
     yield
     read.piped.cache_clear()

@@ -11,18 +11,20 @@ PRIVATE, SHARED = 0o600, 0o666
 
 
 @contextmanager
-def replacing(path: Path, mode: int = SHARED) -> Iterator[BinaryIO]:
+def replacing(path: Path, mode: int = SHARED, draft: Path | None = None) -> Iterator[BinaryIO]:
     """Give a draft to write to, which takes the place of `path` once the block ends well.
 
     A link keeps pointing at the file, and a file keeps its permissions. A device or a pipe, which
-    cannot be replaced, is written to directly.
+    cannot be replaced, is written to directly. A `draft` that the caller names is theirs to keep
+    or remove if the block fails.
     """
     if path.is_char_device() or path.is_fifo():
         with path.open("wb") as device:
             yield device
         return
     path = path.resolve()
-    draft = path.with_name(f".tsterm-{secrets.token_hex(6)}")
+    is_own = draft is None
+    draft = draft or path.with_name(f".tsterm-{secrets.token_hex(6)}")
     try:
         with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
             if path.exists():
@@ -32,7 +34,8 @@ def replacing(path: Path, mode: int = SHARED) -> Iterator[BinaryIO]:
             os.fsync(file.fileno())
         draft.replace(path)
     finally:
-        draft.unlink(missing_ok=True)
+        if is_own:
+            draft.unlink(missing_ok=True)
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -1,14 +1,17 @@
 import io
 import json
+import signal
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from tsterm.analysis import batch
+from tsterm.analysis.panel import workers
+from tsterm.cli import batch as cli
 from tsterm.cli.main import run
 from tsterm.export import streams
-from tsterm.views.watchlist import batch as entries
+from tsterm.views.watchlist import batch as view
 
 NAMES = ["north", "=1+1", "south", "empty", "east", "west"]
 GOOD = ["north", "'=1+1", "south", "east", "west"]
@@ -61,7 +64,7 @@ def test_parquet_and_json_hold_the_same_numbers_as_csv(tsterm, monkeypatch, tmp_
 
 
 def test_processes_give_the_same_bytes(tsterm, monkeypatch):
-    monkeypatch.setattr(batch, "SOLO_SECONDS", 0)
+    monkeypatch.setattr(workers, "SOLO_SECONDS", 0)
     assert tsterm("batch panel.csv --workers 2") == tsterm("batch panel.csv --workers 1")
 
 
@@ -77,7 +80,7 @@ def test_a_dask_cluster_gives_the_same_bytes(tsterm, monkeypatch):
     ) as cluster:
         address = cluster.scheduler_address
         assert tsterm(f"batch panel.csv --scheduler {address}") == tsterm("batch panel.csv")
-    monkeypatch.setattr(batch, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
     assert "No Dask scheduler" in tsterm(f"batch panel.csv --scheduler {address}", 1).err
 
 
@@ -91,21 +94,54 @@ def test_nothing_is_overwritten_unasked_or_by_a_failed_run(tsterm, tmp_path):
     assert list(pd.read_csv("out.csv")["series"].unique()) == GOOD
 
 
-def test_an_interrupted_run_keeps_what_it_finished(tsterm, monkeypatch, tmp_path):
-    def until_south(analysis, entry=entries.entry):
-        if analysis.series.name == "south":
-            raise KeyboardInterrupt
-        return entry(analysis)
+@pytest.mark.parametrize(
+    ("name", "ending"),
+    [("SIGINT", "csv"), ("SIGTERM", "parquet"), ("SIGHUP", "json"), ("SIGTERM", "xlsx")],
+)
+@pytest.mark.parametrize("while_writing", [False, True])
+def test_a_stopped_run_leaves_a_whole_file(tsterm, monkeypatch, name, ending, while_writing):
+    number, say, add = getattr(signal, name), cli._say, view.Summary.add
 
-    monkeypatch.setattr(entries, "entry", until_south)
-    err = tsterm("batch panel.csv -o out.parquet --workers 1", 130).err
-    (draft,) = tmp_path.glob("out*")
-    assert draft.name in err and draft.name != "out.parquet"
-    assert list(pd.read_parquet(draft)["series"].unique()) == NAMES[:2]
+    def stop_at_the_failure(text):
+        if text.startswith("empty: "):
+            signal.raise_signal(number)
+        say(text)
+
+    def stop_within_south(summary, result):
+        if result.name == "south":
+            signal.raise_signal(number)
+        add(summary, result)
+
+    if while_writing:
+        monkeypatch.setattr(view.Summary, "add", stop_within_south)
+    else:
+        monkeypatch.setattr(cli, "_say", stop_at_the_failure)
+    Path(f"out.{ending}").write_text("mine")
+    line = f"batch panel.csv -o out.{ending} --overwrite --workers 1 --order 0,1,0"
+    err = tsterm(line, 128 + number).err
+    (draft,) = Path().glob("out.partial-*")
+    assert draft.name in err and Path(f"out.{ending}").read_text() == "mine"
+    if ending == "json":
+        names = [
+            each["name"] for each in json.loads(draft.read_text())["series"] if "model" in each
+        ]
+    else:
+        read = {"csv": pd.read_csv, "parquet": pd.read_parquet, "xlsx": pd.read_excel}[ending]
+        names = list(read(draft)["series"].unique())
+    assert [name.lstrip("'") for name in names] == NAMES[:3]
+    assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
 
 
 @pytest.mark.parametrize(
-    "flags", ["-o out.xlsx", "--json -o out.csv", "--workers 0", "--horizon x"]
+    "flags",
+    [
+        "-o out.png",
+        "-o out.txt",
+        "--total daily",
+        "--json -o out.csv",
+        "--workers 0",
+        "--horizon x",
+    ],
 )
 def test_bad_flags_are_usage_errors(tsterm, flags):
     assert tsterm(f"batch panel.csv {flags}", 2).out == ""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tsterm.analysis import forecasting
 from tsterm.analysis.analysis import Analysis
+from tsterm.data.calendar.absence import adds_up, is_a_level
 from tsterm.data.calendar.steps import DAY, WEEK, Stamps, Step, to_stamps
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.forecast import Forecast
@@ -60,6 +61,13 @@ def totals(analysis: Analysis) -> Totals:
     ahead, chosen = forecasting.forecast(analysis), analysis.spec.forecast
     period = chosen.total or usual_period(analysis.series, len(ahead.median))
     return analysis.step(totals_of, ahead, analysis.series, period, chosen.levels)
+
+
+def can_be_totalled(series: Series) -> bool:
+    """Say whether a sum of the series means something, and is worth showing unasked."""
+    if series.is_price or series.times is None or is_a_level(series.name):
+        return False
+    return adds_up(series.name) or bool(np.nanmin(series.values) >= 0)
 
 
 def totals_of(

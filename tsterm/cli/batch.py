@@ -3,88 +3,121 @@
 import argparse
 import os
 import sys
-from collections import Counter
-from collections.abc import Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from tsterm.cli.arguments import OWN_COMMANDS, new_parser, spec_of
+from tsterm.cli.arguments import OWN_COMMANDS, name_the_form, new_parser, spec_of
+from tsterm.cli.stopping import Stopped, Stopping
 from tsterm.errors import DataError, TstermError, UsageError
 from tsterm.spec.arguments import Parser, add_options
-from tsterm.spec.spec import OPTIONS
+from tsterm.spec.spec import PARTS
 from tsterm.wording import printable
 
 if TYPE_CHECKING:
-    from tsterm.analysis.batch import Batch, SeriesResult
-    from tsterm.views.watchlist.batch import Entry
+    from tsterm.export.streams import Stream
 
 _EXAMPLES = """\
 examples:
   tsterm batch stores.csv --horizon 12 -o forecasts.parquet   every series of a panel
+  tsterm batch stores.csv --by region --total quarterly -o plan.xlsx
+  tsterm batch orders.csv --key-columns store,item --resample monthly --review
   tsterm batch data/*.csv AAPL MSFT > forecasts.csv           many sources
   tsterm batch stores.csv --scheduler tcp://HOST:8786         on a Dask cluster
 
 A series that fails is named on standard error and stops nothing.
 The exit code is 1 only if no series was forecast."""
-_ENDINGS = {".csv": "csv", ".json": "json", ".parquet": "parquet", ".pq": "parquet"}
+_ENDINGS = ".csv, .tsv, .parquet, .json, .xlsx or .html"
+_FOR_ONE_SERIES = ("holdout", "threshold", "seed")
+MOST_WORKERS = 1024
 
 
 def run(words: Sequence[str]) -> int:
     given = _parser().parse_args(words)
-    spec, form = spec_of(given, None), _form(given)
-    if given.workers is not None and not 1 <= given.workers <= 1024:
-        raise UsageError(f"--workers takes a number from 1 to 1024, not {given.workers}.")
-    from tsterm.analysis.batch import Batch
-    from tsterm.export.streams import WRITERS
-    from tsterm.views.watchlist.batch import entry, number_keys
+    name_the_form(given)
+    spec, form = spec_of(given, None), given.form or "csv"
+    if given.workers is not None and not 1 <= given.workers <= MOST_WORKERS:
+        raise UsageError(f"--workers takes a number from 1 to {MOST_WORKERS}, not {given.workers}.")
+    from tsterm.analysis.panel.batch import Batch
+    from tsterm.export.streams import STREAMS, open_stream
 
-    # The tally counts the series by whether they were forecast.
-    batch, tally = Batch(given.sources, spec), Counter[bool]()
-    with (
-        _destination(given, tally) as file,
-        closing(batch.run(entry, given.workers, given.scheduler)) as outcomes,
-        closing(_reported(outcomes, batch, tally, bar=not file.isatty())) as reported,
-    ):
-        WRITERS[form](file, reported, number_keys(spec))
-        if not tally[True]:
-            raise DataError("No series could be forecast.")
-    failed = f"; {tally[False]:,} failed" if tally[False] else ""
-    print(f"Forecast {tally[True]:,} series{failed}.", file=sys.stderr)
+    if form not in STREAMS or (Path(given.output or "").suffix and not given.form):
+        raise UsageError(
+            f"A batch cannot be a {Path(given.output).suffix} file.", f"Use {_ENDINGS}."
+        )
+    batch, streams = Batch.of(given.sources, spec, given.review), list["Stream"]()
+    try:
+        with _destination(given, streams) as file, Stopping() as stopping:
+            streams.append(stream := open_stream(form, file, batch))
+            _fill(stream, given, stopping)
+    except Stopped as stop:
+        return stop.exit_code
+    if form != "json" or given.output:
+        for note in stream.summary.notes:
+            _say(f"Note: {note}")
+    _say(stream.summary.in_a_line)
     return 0
+
+
+def _fill(stream: "Stream", given: argparse.Namespace, stopping: Stopping) -> None:
+    """Write each result as it comes, and leave the file whole however the run ends."""
+    from tsterm.cli.progress import progress_bar
+
+    batch, is_complete = stream.batch, False
+    with (
+        closing(batch.run(given.workers, given.scheduler)) as results,
+        progress_bar(not stream.file.isatty()) as progress,
+    ):
+        try:
+            for done, result in enumerate(results, 1):
+                with stopping.deferred():
+                    stream.add(result)
+                if isinstance(result.plan, TstermError):
+                    _say(f"{result.name}: {result.plan}")
+                progress.report("Forecasting", done, batch.total)
+            is_complete = True
+        finally:
+            if is_complete or stream.summary.forecast:
+                with stopping.deferred():
+                    stream.close(is_complete)
+    if not stream.summary.forecast:
+        raise DataError("No series could be forecast.")
+
+
+def _say(text: str) -> None:
+    with suppress(OSError):  # After a hang-up there is no terminal to say it on.
+        print(printable(text), file=sys.stderr)
 
 
 def _parser() -> Parser:
     parser = new_parser("tsterm batch SOURCE ... [options]", OWN_COMMANDS["batch"], _EXAMPLES)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="panels, files or tickers")
     group = parser.add_argument_group("Output")
-    group.add_argument("-o", "--output", metavar="FILE", help="a .csv, .parquet or .json file")
+    group.add_argument("-o", "--output", metavar="FILE", help=f"a {_ENDINGS} file")
     group.add_argument("--overwrite", action="store_true", help="replace it without asking")
     form = group.add_mutually_exclusive_group()
     for name, words in (("csv", "write CSV (the default)"), ("json", "write JSON")):
         form.add_argument(f"--{name}", dest="form", action="store_const", const=name, help=words)
+    group.add_argument(
+        "--review", action="store_true", help="add each series' backtest error and flags"
+    )
     place = parser.add_argument_group("Workers").add_mutually_exclusive_group()
     place.add_argument("--workers", type=int, metavar="N", help="processes (default: one a core)")
     place.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
     ahead = parser.add_argument_group("Forecast", argument_default=argparse.SUPPRESS)
-    for option in (OPTIONS["horizon"], OPTIONS["levels"]):
-        ahead.add_argument(option.flag, help=option.help)
+    for option in PARTS["forecast"]:
+        if option.notation and option.name not in _FOR_ONE_SERIES:
+            ahead.add_argument(option.flag, metavar=option.notation.metavar, help=option.help)
     add_options(parser, ["data", "model"])
+    add_options(parser, ["backtest"], listed=False)
     return parser
 
 
-def _form(given: argparse.Namespace) -> str:
-    ending = Path(given.output or "").suffix.lower()
-    if ending and ending not in _ENDINGS and not given.form:
-        raise UsageError(f"Cannot write a {ending} file.", "Use .csv, .parquet or .json.")
-    if given.form and _ENDINGS.get(ending, given.form) != given.form:
-        raise UsageError(f"--{given.form} conflicts with a {ending} file.", "Leave it out.")
-    return str(given.form or _ENDINGS.get(ending, "csv"))
-
-
 @contextmanager
-def _destination(given: argparse.Namespace, tally: Counter[bool]) -> Iterator[BinaryIO]:
+def _destination(given: argparse.Namespace, streams: Sequence["Stream"]) -> Iterator[BinaryIO]:
     """Write beside the output and rename at the end, so that a run cut short replaces nothing."""
+    from tsterm.atomic import replacing
     from tsterm.cli.printing import may_write
     from tsterm.export.files import check_target
 
@@ -95,55 +128,18 @@ def _destination(given: argparse.Namespace, tally: Counter[bool]) -> Iterator[Bi
     for source in given.sources:
         check_target(path, True, source)
     overwrite = may_write(path, given.overwrite)
-    if path.is_char_device() or path.is_fifo():
-        with path.open("wb") as file:
-            yield file
-        return
-    path = path.resolve()
-    draft = path.with_stem(f"{path.stem}.partial-{os.getpid()}")
+    draft = path.resolve().with_stem(f"{path.stem}.partial-{os.getpid()}")
     try:
-        file = draft.open("xb")
-    except OSError as error:
-        raise DataError(
-            f"Cannot write {path}: {error.strerror}.", "Choose another place."
-        ) from None
-    try:
-        with file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
+        with replacing(path, draft=draft) as file:
             yield file
-        check_target(path, overwrite)
-        draft.replace(path)
-    finally:
-        if not tally[True]:
-            draft.unlink()
-        elif draft.exists():
-            print(f"The forecasts so far are in {printable(str(draft))}.", file=sys.stderr)
-
-
-def _reported(
-    outcomes: Iterator["SeriesResult[Entry]"], batch: "Batch", tally: Counter[bool], bar: bool
-) -> Generator["SeriesResult[Entry]", None, None]:
-    """Pass the outcomes on, counting them, naming failures, and moving a bar on a terminal."""
-    from rich import progress
-    from rich.console import Console
-
-    meter = progress.Progress(
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        "series",
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True, soft_wrap=True),
-        transient=True,
-        redirect_stdout=False,
-        disable=not (bar and sys.stderr.isatty()),
-    )
-    with meter:
-        task = meter.add_task("", total=None)
-        for outcome in outcomes:
-            failed = isinstance(outcome.result, TstermError)
-            tally[not failed] += 1
-            if failed:
-                print(printable(f"{outcome.name}: {outcome.result}"), file=sys.stderr)
-            meter.update(task, advance=1, total=batch.total)
-            yield outcome
+            check_target(path, overwrite)
+    except BaseException as failure:
+        is_whole = any(each.is_closed for each in streams)
+        if is_whole and draft.exists() and any(each.summary.forecast for each in streams):
+            _say(f"The forecasts so far are in {draft}.")
+        else:
+            draft.unlink(missing_ok=True)
+        if isinstance(failure, OSError) and not (is_whole or isinstance(failure, BrokenPipeError)):
+            cause = f"Cannot write {path}: {failure.strerror}."
+            raise DataError(cause, "Choose another place.") from failure
+        raise

@@ -97,6 +97,12 @@ class Dataset:
     """What holds for the whole source."""
     labels: dict[str, tuple[str, ...]] = field(default_factory=dict)
     """For each column that could group the series, the label of every item."""
+    group_names: tuple[str, ...] = ()
+    """The columns that each item's `group` comes from."""
+    adds_up: bool = False
+    """Whether the values are amounts, such as sales, whose sum over the series means something."""
+    absent_is_zero: bool = False
+    """Whether a series sold nothing wherever it has no row."""
 
     def __len__(self) -> int:
         return len(self.items)

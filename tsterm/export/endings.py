@@ -10,6 +10,9 @@ FORMS = {
     ".json": "json",
     ".parquet": "parquet",
     ".pq": "parquet",
+    ".xlsx": "xlsx",
+    ".html": "html",
+    ".htm": "html",
     ".png": "png",
     ".svg": "svg",
     ".r": "r",
@@ -19,7 +22,7 @@ FORMS = {
 
 # A program would be handed a file with one of these endings, and would choke on text.
 _OTHER_FORMATS = """
-    xls xlsx xlsm xlsb ods numbers doc docx odt rtf ppt pptx pdf ps eps tex htm html xml yaml yml
+    xls xlsm xlsb ods numbers doc docx odt rtf ppt pptx pdf ps eps tex xml yaml yml
     toml jsonl ndjson ipynb feather arrow orc avro h5 hdf5 nc mat npy npz pkl pickle rds rda rdata
     dta sav db sqlite sqlite3 duckdb sql jpg jpeg gif webp bmp tif tiff gz bz2 xz zst zip tar tgz 7z
 """

@@ -10,23 +10,39 @@ from tsterm.export.answer import Answer
 from tsterm.export.records import to_csv, to_frame, to_json
 
 
-def _parquet(found: Answer, analysis: Analysis) -> bytes:
+def _parquet(found: Answer, analysis: Analysis | None) -> bytes:
     file = io.BytesIO()
     to_frame(found.table).to_parquet(file, index=False)
     return file.getvalue()
 
 
-def _picture(kind: Literal["png", "svg"], found: Answer, analysis: Analysis) -> bytes:
+def _picture(kind: Literal["png", "svg"], found: Answer, analysis: Analysis | None) -> bytes:
     from tsterm.export import figure
 
-    return figure.to_bytes(figure.draw(found.sections, analysis.series.name), kind)
+    return figure.to_bytes(
+        figure.draw(found.sections, analysis.series.name if analysis else ""), kind
+    )
 
 
-WRITERS: dict[str, Callable[[Answer, Analysis], str | bytes]] = {
+def _workbook(found: Answer, analysis: Analysis | None) -> bytes:
+    from tsterm.export.workbook import to_workbook
+
+    return to_workbook(found, analysis)
+
+
+def _report(found: Answer, analysis: Analysis | None) -> str:
+    from tsterm.export.report import to_report
+
+    return to_report(found, analysis)
+
+
+WRITERS: dict[str, Callable[[Answer, Analysis | None], str | bytes]] = {
     "csv": lambda found, _: to_csv(found.table),
     "tsv": lambda found, _: to_csv(found.table, "\t"),
     "json": lambda found, _: to_json(found.data),
     "parquet": _parquet,
+    "xlsx": _workbook,
+    "html": _report,
     "png": partial(_picture, "png"),
     "svg": partial(_picture, "svg"),
 }

@@ -47,9 +47,14 @@ def _names(name: str, words: str) -> bool:
     return re.search(rf"\b({words})\b", spaced) is not None
 
 
+def is_a_level(name: str) -> bool:
+    """Say whether a name is that of a price, a stock or a reading, whose sum means nothing."""
+    return _names(name, _LEVELS)
+
+
 def adds_up(name: str) -> bool:
     """Say whether a column's name is that of an amount, whose rows are summed and not averaged."""
-    return _names(name, f"{_SALES}|{_AMOUNTS}") and not _names(name, _LEVELS)
+    return _names(name, f"{_SALES}|{_AMOUNTS}") and not is_a_level(name)
 
 
 def judge(seen: Presence, name: str, within_a_day: bool) -> Literal["zero", "gap"] | None:
@@ -58,7 +63,7 @@ def judge(seen: Presence, name: str, within_a_day: bool) -> Literal["zero", "gap
     same_series = np.diff(seen.series) == 0
     skipped = np.where(same_series, np.diff(seen.slots) - 1, 0)
     absent, runs = int(skipped.sum()), np.flatnonzero(skipped)
-    if not absent or _names(name, _LEVELS) or np.mean(values < 0) > RARE_RETURNS:
+    if not absent or is_a_level(name) or np.mean(values < 0) > RARE_RETURNS:
         return "gap"
     is_sales = _names(name, _SALES)
     if np.count_nonzero(values == 0) > absent * (1 if is_sales else RARE_ZEROS):

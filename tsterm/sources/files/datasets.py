@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -47,7 +48,8 @@ def dataset_of(reading: Reading) -> Dataset:
 
 def _panel(reading: Reading) -> Dataset:
     panel, column, table = reading.panel, reading.column, reading.table
-    groups = panel.labels(group_columns(table, reading.source))
+    by = group_columns(table, reading.source)
+    groups, group_names = panel.labels(by), tuple(column.name for column in by)
     items = tuple(
         Item(key, name, partial(reading.series, column, name), group, is_subtotal(key))
         for name, key, group in zip(panel.rows, panel.labels(panel.keys), groups, strict=True)
@@ -62,16 +64,30 @@ def _panel(reading: Reading) -> Dataset:
     span = _panel_span(reading, items)
     if dates and span is None and len(items) > 1:
         notes += ("The series end at different times, so each is forecast from its own end.",)
+    dataset = Dataset(
+        items,
+        tuple(key.name for key in panel.keys),
+        span,
+        notes,
+        group_names=group_names,
+        adds_up=_is_sales(reading),
+        absent_is_zero=grid is not None and grid.fill == "zero",
+    )
     if wanted := reading.source.series:
         name = panel.pick(wanted, table)
-        return Dataset(tuple(item for item in items if item.name == name), (), span, notes)
+        return replace(dataset, items=tuple(item for item in items if item.name == name))
     candidates = [*panel.keys, *(c for c in table.columns if c.kind is Kind.TEXT)]
     labels = {
         label.name: tuple(key for (key,) in panel.labels([label]))
         for label in list(dict.fromkeys(candidates))[:_MOST_LABEL_COLUMNS]
         if panel.describes(label)
     }
-    return Dataset(items, tuple(key.name for key in panel.keys), span, notes, labels)
+    return replace(dataset, labels=labels)
+
+
+def _is_sales(reading: Reading) -> bool:
+    grid = reading.grid
+    return adds_up(reading.column.name) or (grid is not None and grid.fill == "zero")
 
 
 def _panel_span(reading: Reading, items: Sequence[Item]) -> Span | None:
@@ -80,8 +96,7 @@ def _panel_span(reading: Reading, items: Sequence[Item]) -> Span | None:
     has_value = ~np.isnan(reading.measure(reading.column).values) & ~dates.absent
     times = pd.Series(dates.times[has_value]).groupby(reading.panel.numbers[has_value])
     starts, ends = times.min(), times.max()
-    is_sales = adds_up(reading.column.name) or (reading.grid and reading.grid.fill != "gap")
-    if not (is_sales or _end_together(ends)):
+    if not (_is_sales(reading) or reading.source.fill == "last" or _end_together(ends)):
         return None
     # The longest are asked too, as --end may leave the latest with no rows.
     ranked = starts.nsmallest(_WITNESSES), ends.nlargest(_WITNESSES), times.size().nlargest()

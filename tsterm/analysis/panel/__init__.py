@@ -1,0 +1,1 @@
+"""Many series at once: a plan for each, totals by group, a review, and a score afterwards."""
