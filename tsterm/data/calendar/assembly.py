@@ -84,7 +84,7 @@ def shared_grid(
     is_price: bool = False,
 ) -> Grid | None:
     """Return the grid of a panel, given the number of each row's series, if its rows have one."""
-    kept = np.isfinite(values) & ~times.isna()
+    kept = np.isfinite(values) & np.asarray(times.notna())
     if not kept.any():
         return None
     rows = _in_order(Rows(to_stamps(times), np.array([values, series]), times.tz).take(kept))
@@ -156,7 +156,7 @@ def _dated(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid |
 
 
 def _stepped(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid | None) -> Laid:
-    blank = np.isnan(rows.table).all(axis=0)
+    blank = np.asarray(np.isnan(rows.table).all(axis=0))
     if not (grid or source.fill or source.aggregate or is_price) and lists_changes(rows, name):
         source = replace(source, fill="last", aggregate="last")
         rows = rows.noted(

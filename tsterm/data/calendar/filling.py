@@ -76,7 +76,7 @@ class Records:
     def spacings(self) -> Stamps:
         """From each row to the next one of its series."""
         order = self.by_series
-        return np.diff(self.rows.stamps[order])[np.diff(self.series[order]) == 0]
+        return np.compress(np.diff(self.series[order]) == 0, np.diff(self.rows.stamps[order]))
 
     @property
     def repeats(self) -> bool:
@@ -266,7 +266,7 @@ def _are_readings(records: Records, regular: Grid | None, clues: Clues) -> bool:
     grid = _when_open(regular, records.distinct, clues)
     seen = records.on(grid)
     leaps = np.diff(seen.slots)[np.diff(seen.series) == 0] > 1
-    is_steady = np.count_nonzero(leaps) <= MANY_ABSENT * len(seen.slots)
+    is_steady = int(np.count_nonzero(leaps)) <= MANY_ABSENT * len(seen.slots)
     return is_steady and judge(seen, records.name, middle(np.diff(grid.stamps)) < DAY) == "gap"
 
 
