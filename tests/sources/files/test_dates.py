@@ -184,7 +184,7 @@ def test_a_bad_date_is_dropped_and_named_but_many_are_refused():
     days = list(pd.date_range("2021-02-01", periods=20).strftime("%Y-%m-%d"))
     series = read(dated([*days[:5], "2021-02-31", *days[6:]]))
     assert np.isnan(series.values[5])
-    assert noted(series, "1 row with no readable date, from row 7: '2021-02-31'")
+    assert noted(series, "1 row with no readable date, starting with '2021-02-31' in row 7")
     assert "5 rows with values" in refusal(dated([*days[:5], *["soon"] * 5, *days[10:]]))
 
 

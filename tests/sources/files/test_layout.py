@@ -99,8 +99,8 @@ def test_a_timestamp_with_a_blank_in_a_table_parted_by_blanks():
 
 def test_skipped_rows_are_counted():
     series = read("A title\nand more\n\nDate,Close\n" + BODY + "Total,18")
-    assert noted(series, "2 rows above the data, from row 1: 'A title'")
-    assert noted(series, "1 row below the data, from row 8: 'Total 18'")
+    assert noted(series, "2 rows above the data, starting with row 1: 'A title'")
+    assert noted(series, "1 row below the data, starting with row 8: 'Total 18'")
 
 
 @pytest.mark.parametrize(

@@ -62,8 +62,8 @@ def test_mixed_units_are_refused():
 
 def test_missing_cells_are_counted_and_strange_ones_quoted():
     series = read(table("1|NA|NA|?0.2|5|-999|6|7"))
-    assert noted(series, "3 cells of 'v' ('NA', '-999')")
-    assert noted(series, "1 cell of 'v' ('?0.2'), from row 5")
+    assert noted(series, "3 cells of 'v' as missing ('NA', '-999')")
+    assert noted(series, "1 cell of 'v' ('?0.2'), starting with row 5")
 
 
 def test_every_digit_is_kept():
@@ -76,4 +76,4 @@ def test_minus_one_is_kept_and_named_when_it_may_be_a_code(other, doubted):
     cells = [other, *(-1 if n % 5 == 0 else n * 7 % 97 for n in range(100))]
     series = read("\n".join(["v", *map(str, cells)]))
     assert series.values.tolist() == cells
-    assert bool(noted(series, "only negative value, and is kept in all its 20")) == doubted
+    assert bool(noted(series, "only negative value, and it fills 20")) == doubted
