@@ -6,6 +6,7 @@ from typing import Any, TypeVar, TypeVarTuple
 
 from tsterm.data.series import Series
 from tsterm.engine.cache import Cache
+from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.base import Training
 from tsterm.engine.progress import Progress
 from tsterm.spec.spec import Spec
@@ -22,6 +23,10 @@ class Analysis:
     spec: Spec = field(default_factory=Spec)
     cache: Cache = field(default_factory=Cache)
     progress: Progress = field(default_factory=Progress)
+    fixed: FittedArima | None = None
+    """A model of this series to use as it stands, in place of the one that the Spec describes."""
+    second: Series | None = None
+    """The series for `--with`, where a program gave it and there is nothing to open."""
 
     @property
     def training(self) -> Training:

@@ -1,6 +1,7 @@
 """What a method returns: a command's JSON, with its keys as attributes."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from tsterm.export.answer import Answer
 from tsterm.export.records import to_frame, to_json
-from tsterm.views.shapes import Table
+from tsterm.views.shapes import Chart, Heat, Ribbon, Section, Table
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -64,7 +65,8 @@ class Result(Record):
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle the finished answer, without the analysis behind it."""
-        return {"_data": self._whole(), "_answer": self._answer}
+        found = replace(self._answer, sections=tuple(map(_inert, self._answer.sections)))
+        return {"_data": found.data, "_answer": found}
 
     @property
     def table(self) -> pd.DataFrame:
@@ -72,6 +74,11 @@ class Result(Record):
         frame = to_frame(self._answer.table)
         frame.attrs["notes"] = self._answer.notes
         return frame
+
+    def by_time(self) -> pd.DataFrame:
+        """The table, with its times as the index."""
+        frame = self.table
+        return frame.set_index("time") if "time" in frame else frame
 
     def to_json(self) -> str:
         return to_json(self._whole())
@@ -91,3 +98,16 @@ class Result(Record):
         from tsterm.export.text import to_text
 
         return "\n".join([to_text(self._answer.sections), *self._answer.notes]).rstrip()
+
+
+def _inert(shape: Any) -> Any:
+    """Return a shape without what enter does in the dashboard, which cannot be pickled."""
+    if isinstance(shape, Section):
+        data = {key: _inert(value) for key, value in shape.data.items()}
+        parts = tuple(map(_inert, shape.parts))
+        return replace(shape, parts=parts, table=_inert(shape.table), data=data, actions=())
+    if isinstance(shape, Chart):
+        return replace(shape, actions=None, range_actions=None)
+    if isinstance(shape, Ribbon):
+        return replace(shape, table=_inert(shape.table))
+    return replace(shape, actions=None) if isinstance(shape, Table | Heat) else shape

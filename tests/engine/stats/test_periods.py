@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.signal import lfilter
 
 from tests.classics import classic
-from tsterm.engine.stats.periods import detect_period
+from tsterm.engine.stats.cycles import detect_cycle
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ from tsterm.engine.stats.periods import detect_period
 )
 @pytest.mark.parametrize("unit", [1, 1e-200, 1e200])
 def test_classic_series_in_any_unit(name, period, unit):
-    assert detect_period(classic(name) * unit) == period
+    assert detect_cycle(classic(name) * unit) == period
 
 
 @pytest.mark.parametrize("ar", [(), (1,), (2, -1), (0.9,), (-0.9,), (0.7, -0.4), (1.8, -0.9)])
@@ -30,12 +30,12 @@ def test_classic_series_in_any_unit(name, period, unit):
 def test_noise_walks_and_ar_cycles_rarely_get_a_period(ar, n):
     shocks = np.random.default_rng(n).normal(size=(60, n + 100))
     draws = lfilter([1], [1, *np.negative(ar)], shocks)[:, 100:]
-    assert sum(detect_period(values) > 1 for values in draws) <= 1
+    assert sum(detect_cycle(values) > 1 for values in draws) <= 1
 
 
 def test_jumps_that_happen_to_line_up_are_no_season():
     walks = np.random.default_rng(0).standard_t(2, (60, 1000)).cumsum(axis=1)
-    assert sum(detect_period(values) > 1 for values in walks) <= 1
+    assert sum(detect_cycle(values) > 1 for values in walks) <= 1
 
 
 @given(st.integers(2, 40), st.floats(-1, 1), st.integers(0, 1000))
@@ -45,13 +45,13 @@ def test_a_pattern_is_found_through_a_trend_noise_and_gaps(period, slope, seed):
     values = np.resize(np.arange(period) * 8 / period, n) + slope * np.arange(n)
     values += random.normal(size=n)
     values[1:-1][random.random(n - 2) < 0.1] = np.nan
-    assert detect_period(values) == period
+    assert detect_cycle(values) == period
 
 
 def test_an_exact_pattern_needs_no_noise():
-    assert detect_period(np.tile([1.0, 5, 2, 9, 3], 4) + np.arange(20)) == 5
+    assert detect_cycle(np.tile([1.0, 5, 2, 9, 3], 4) + np.arange(20)) == 5
 
 
 @pytest.mark.parametrize("values", [[], [1, 2, 3], [0] * 50, [7] * 50, range(50)])
 def test_flat_or_short_series_have_none(values):
-    assert detect_period(np.array(values, dtype=float)) == 1
+    assert detect_cycle(np.array(values, dtype=float)) == 1

@@ -25,6 +25,14 @@ async def test_the_forecast_is_saved_as_csv_or_json(user, keys):
 
 
 @driven()
+async def test_a_pane_is_saved_as_a_figure(user, keys):
+    await keys("z e up up up up up up enter")
+    assert Path("air-passengers-orders.png").read_bytes().startswith(b"\x89PNG")
+    await keys("e up up up up up up tab enter")
+    assert "-483.2" in "".join(ElementTree.parse("air-passengers-orders.svg").getroot().itertext())
+
+
+@driven()
 async def test_a_file_is_overwritten_only_on_request(user, keys):
     (kept := Path("kept.csv")).write_text("mine")
     await keys("e ctrl+u =kept.csv ctrl+o enter enter")

@@ -14,7 +14,7 @@ from tsterm.engine.cache import Cache
 from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.models.transform import Transform
 from tsterm.engine.progress import Progress
-from tsterm.engine.stats.periods import detect_period
+from tsterm.engine.stats.cycles import SHORT, detect_cycle
 from tsterm.errors import ModelError
 from tsterm.spec.forecasters import FORECASTERS
 from tsterm.spec.model import ModelSpec
@@ -39,13 +39,28 @@ class Training:
         return self.cache.get(compute, *inputs)
 
     @property
-    def period(self) -> int:
+    def cycle(self) -> float:
         """The steps in a season: as chosen, from the dates, or detected in undated data."""
+        if isinstance(self.spec.period, float):
+            return self.spec.period
         if self.spec.period is not None:
             return as_steps(self.series, self.spec.period, "--period")
         if self.series.times is None and self.series.calendar.period == 1:
-            return self.step(detect_period, self.series.values)
+            return self.step(detect_cycle, self.series.values)
         return self.series.calendar.period
+
+    @property
+    def period(self) -> int:
+        """The same as a lag. A short cycle that is not whole would slip against any lag."""
+        cycle = self.cycle
+        return 1 if cycle % 1 and cycle < SHORT else round(cycle)
+
+    @property
+    def cycles(self) -> tuple[float, ...]:
+        """The lengths that waves may follow: the calendar's, or a season that is not whole."""
+        if self.cycle % 1:
+            return (self.cycle,)
+        return self.series.calendar.cycles if self.spec.period != 1 else ()
 
 
 @dataclass(frozen=True)

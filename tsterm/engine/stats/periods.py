@@ -22,17 +22,6 @@ LONG = 60
 """A longer season gives way to one inside it that holds most of its swing: a week to a day."""
 
 
-def detect_period(values: Floats) -> int:
-    """Return the steps in a season, or 1 for none.
-
-    A season is a pattern that keeps its phase. Each likely period m is put to an F test of m
-    seasonal means in a regression on time and the last few values. Those lags account for
-    random walks and for the drifting cycles of an AR process, which are therefore not seasons.
-    """
-    test = season_test(values)
-    return season_of(test) if test else 1
-
-
 def season_test(values: Floats) -> "SeasonTest | None":
     """Set up the test, unless the values are too few or lie on a line."""
     values = values[-RECENT:]
@@ -44,6 +33,12 @@ def season_test(values: Floats) -> "SeasonTest | None":
 
 
 def season_of(test: "SeasonTest") -> int:
+    """Return the whole number of steps in a season, or 1 for none.
+
+    A season is a pattern that keeps its phase. Each likely period m is put to an F test of m
+    seasonal means in a regression on time and the last few values. Those lags account for
+    random walks and for the drifting cycles of an AR process, which are therefore not seasons.
+    """
     level = test.level
     candidates = _candidates(level)
     if exact := [m for m in candidates if test.repeats(m)]:

@@ -1,4 +1,4 @@
-"""Take the work away: a table, the screen, a report or a script, to a file or the clipboard."""
+"""Take the work away: a table, a figure, the screen, a report or a script."""
 
 import os.path
 import re
@@ -16,16 +16,17 @@ from textual.widgets import OptionList, Static
 from tsterm.analysis.analysis import Analysis
 from tsterm.engine.progress import Progress
 from tsterm.errors import DataError
-from tsterm.export.answer import answer, table_of
+from tsterm.export.answer import Answer, answer, table_of
 from tsterm.export.documents import DOCUMENTS, command_line
 from tsterm.export.files import FileExists, check_target, save
+from tsterm.export.forms import WRITERS
 from tsterm.export.records import to_csv, to_json
 from tsterm.render.appearance import Appearance
 from tsterm.tui.dialogs.dialog import Dialog, box, entry
 from tsterm.tui.jobs.background import in_background
 from tsterm.tui.screen.pages import LIST, VIEWS
 from tsterm.tui.state.session import explain
-from tsterm.views.shapes import Section, Table
+from tsterm.views.shapes import Chart, Heat, Section, Table
 
 FORECAST = "forecast.numbers"
 MOST_COPIED = 70_000
@@ -37,9 +38,11 @@ class Export(NamedTuple):
     label: str
     file: str
     """The end of its default name."""
-    write: Callable[[Analysis], str]
+    write: Callable[[Analysis], str | bytes]
     table: Callable[[Analysis], Table] | None = None
     """Set for a table, which can also be JSON."""
+    sections: tuple[Section, ...] = ()
+    """Set for a figure, which is a PNG or an SVG."""
 
 
 class ExportDialog(Dialog[str]):
@@ -94,6 +97,8 @@ class ExportDialog(Dialog[str]):
         self._threatened = None
         if self._export.table:
             self._say("Tab switches between CSV and JSON.")
+        elif self._export.sections:
+            self._say("Tab switches between PNG and SVG.")
         elif self._export.write is DOCUMENTS["command"].write:
             self._say(command_line(self._analysis.spec))
         else:
@@ -109,6 +114,9 @@ class ExportDialog(Dialog[str]):
         if self._export.table:
             stem = re.sub(r"(?i)\.(csv|json)$", "", self._entry.value.strip())
             self._rename(stem + (".csv" if self._is_json() else ".json"))
+        elif self._export.sections:
+            stem = re.sub(r"(?i)\.(png|svg)$", "", self._entry.value.strip())
+            self._rename(stem + (".png" if self._is_svg() else ".svg"))
 
     def action_overwrite(self) -> None:
         if self._threatened == self._path:
@@ -118,7 +126,9 @@ class ExportDialog(Dialog[str]):
         write = self._writer()
 
         def work() -> str:
-            if len((text := write()).encode(errors="replace")) > MOST_COPIED:
+            if isinstance(text := write(), bytes):
+                raise DataError("A terminal's clipboard takes no pictures.", "Save it instead.")
+            if len(text.encode(errors="replace")) > MOST_COPIED:
                 raise DataError("This is too long for a terminal's clipboard.", "Save it instead.")
             return text
 
@@ -143,10 +153,15 @@ class ExportDialog(Dialog[str]):
     def _close(self, said: str) -> None:
         self.dismiss(said)
 
-    def _writer(self) -> Callable[[], str]:
+    def _writer(self) -> Callable[[], str | bytes]:
+        if self._export.sections and self._is_svg():
+            return partial(_figure, "svg", self._export.sections, self._analysis)
         if (table := self._export.table) and self._is_json():
             return lambda: to_json(table(self._analysis))
         return partial(self._export.write, self._analysis)
+
+    def _is_svg(self) -> bool:
+        return self._path.suffix.lower() == ".svg"
 
     def _is_json(self) -> bool:
         return self._path.suffix.lower() == ".json"
@@ -194,7 +209,26 @@ def _exports(sections: Mapping[str, object], svg: str) -> list[Export]:
         for table in [partial(_table, view, sections.get(view))]
     ]
     documents = [Export(d.summary, name + d.suffix, d.write) for name, d in DOCUMENTS.items()]
-    return [*tables, Export("This screen, as a picture", "screen.svg", lambda _: svg), *documents]
+    screen = Export("This screen, as a picture", "screen.svg", lambda _: svg)
+    return [*tables, *_figures(sections), screen, *documents]
+
+
+def _figures(sections: Mapping[str, object]) -> list[Export]:
+    """Offer each chart in sight. A maximised pane is the only one."""
+    return [
+        Export(
+            f"Figure for a slide: {section.title}",
+            f"{_word(view)}.png",
+            partial(_figure, "png", (section,)),
+            sections=(section,),
+        )
+        for view, section in sections.items()
+        if isinstance(section, Section) and any(isinstance(p, Chart | Heat) for p in section.parts)
+    ]
+
+
+def _figure(kind: str, sections: tuple[Section, ...], analysis: Analysis) -> str | bytes:
+    return WRITERS[kind](Answer(sections, []), analysis)
 
 
 def _word(view: str) -> str:

@@ -99,8 +99,20 @@ TERMS = {
         "the backtest's, against the best baseline.",
     "GARCH":
         "Today's variance is ω + α × yesterday's squared shock + β × yesterday's variance. GJR "
-        "adds a term for falls. Persistence near 1 means that a storm takes long to pass.",
+        "adds a term for falls, and EGARCH does the same for the log of the variance. Persistence "
+        "near 1 means that a storm takes long to pass.",
     "Value at risk":
-        "The loss that one step exceeds with a given small chance. Expected shortfall is the mean "
-        "loss when it does.",
+        "The loss that is exceeded with a given small chance, in one step or by the horizon. "
+        "Expected shortfall (ES) is the mean loss when it is. Past limits, each made in advance, "
+        "should have broken about as often as was due.",
+    "Sharpe ratio":
+        "The mean return over its standard deviation, for a year. Drawdown is the deepest fall "
+        "from a peak, and turnover is how many times the equity is traded in a year.",
+    "Cross-correlation":
+        "The correlation of the series with the other one some steps earlier, after a filter has "
+        "taken out what each owes to its own past. A tall bar at lag 3 means that the other "
+        "series leads by 3 steps.",
+    "Cointegration":
+        "Two series that each wander, but never far from one another. The Engle-Granger test asks "
+        "whether their spread returns to zero, and the half-life says how fast.",
 }  # fmt: skip

@@ -31,7 +31,7 @@ VIEWS = (
     View(
         "strategy.signal",
         "Signal",
-        "Hit rate",
+        "Hit rate; Sharpe ratio",
         "backtest",
         name="trading.signal",
         cost=Cost.MANY_FITS,

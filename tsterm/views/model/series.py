@@ -41,7 +41,7 @@ def describe(analysis: Analysis) -> Section:
         "min": float(np.nanmin(values)),
         "max": float(np.nanmax(values)),
         "frequency": series.calendar.frequency,
-        "period": modelling.period(analysis),
+        "period": analysis.training.cycle,
     }
     shown = [(k, f"{v:,.10g}" if isinstance(v, int | float) else v) for k, v in facts.items()]
     listing = Table((Column("fact", ""), Column("value", "")), [row for row in shown if row[1]])

@@ -120,9 +120,12 @@ def _titled(title: str, analysis: Analysis) -> str:
 
 def _period_sentence(analysis: Analysis) -> Sentence:
     series, periods = analysis.series, season.periods(analysis)
-    if not periods:
+    cycle = analysis.training.cycle
+    if not (periods or cycle % 1):
         return Sentence("No season.")
     origin = " found" if series.times is None and analysis.spec.model.period is None else ""
+    if cycle % 1:
+        return Sentence(f"Cycle{origin}: {cycle:.4g} steps.", "model")
     lengths = " and ".join(future_steps.span(series, period) for period in periods)
     plural = "s" * (len(periods) > 1)
     return Sentence(f"Season{plural}{origin}: {lengths}.", "model")
