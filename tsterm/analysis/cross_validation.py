@@ -7,6 +7,7 @@ import numpy as np
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.holdout import between
+from tsterm.data.calendar.durations import as_steps
 from tsterm.data.series import Floats, Series
 from tsterm.engine.evaluation.accuracy import mase_scale
 from tsterm.engine.evaluation.cross_validation import Method, Trial, roll
@@ -43,7 +44,8 @@ def window(analysis: Analysis) -> int | None:
         and len(analysis.series) > LONGEST_WINDOW
     ):
         return LONGEST_WINDOW
-    return spec.backtest.window
+    chosen = spec.backtest.window
+    return None if chosen is None else as_steps(analysis.series, chosen, "--window")
 
 
 def origins(analysis: Analysis) -> Origins:
@@ -51,7 +53,9 @@ def origins(analysis: Analysis) -> Origins:
     n, period = len(series), modelling.period(analysis)
     earliest = max(n // 2, min(3 * period, n * 3 // 4))
     # A default horizon gives way where it would use up the room for origins.
-    horizon = spec.forecast.horizon or min(modelling.horizon(analysis), max(1, (n - earliest) // 3))
+    horizon = modelling.horizon(analysis)
+    if spec.forecast.horizon is None:
+        horizon = min(horizon, max(1, (n - earliest) // 3))
     if spec.backtest.origins is not None:
         return analysis.step(last_origins, series.values, horizon, spec.backtest.origins, size)
     # A seasonal model's work at each point grows with its period.

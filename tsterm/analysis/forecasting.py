@@ -4,7 +4,7 @@ from tsterm.analysis import modelling, risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
 from tsterm.engine.models.forecast import Forecast, MeanForecast
-from tsterm.engine.models.paths import Crossing, enough_paths, first_crossing
+from tsterm.engine.models.paths import enough_paths
 from tsterm.engine.risk.garch import Garch
 from tsterm.engine.risk.garch_bands import GarchForecast
 from tsterm.errors import ModelError
@@ -37,8 +37,3 @@ def paths(analysis: Analysis, count: int | None = None) -> Floats:
     ahead = forecast(analysis)
     count = count or enough_paths(len(ahead.median))
     return analysis.step(type(ahead).paths, ahead, count, analysis.spec.forecast.seed)
-
-
-def crossing(analysis: Analysis, threshold: float) -> Crossing:
-    last = float(analysis.series.values[-1])
-    return analysis.step(first_crossing, paths(analysis), last, threshold)

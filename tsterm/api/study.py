@@ -16,12 +16,14 @@ from tsterm.api.keywords import with_options
 from tsterm.api.result import Result
 from tsterm.data.series import Series
 from tsterm.errors import UsageError
-from tsterm.export.answer import answer
+from tsterm.export.answer import Answer, answer
 from tsterm.sources.memory import from_data
+from tsterm.spec.alert import alert_of
 from tsterm.spec.arguments import from_keywords
 from tsterm.spec.data import DataSpec
 from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION
 from tsterm.views.model.fit import model_data
+from tsterm.views.risk.alert import alert_section
 
 
 @with_options
@@ -99,6 +101,28 @@ class Study:
     def volatility(self, **options: Any) -> Result:
         """A GARCH model of the residuals, and the value at risk."""
         return self.run("volatility", **options)
+
+    def anomalies(self, **options: Any) -> pd.DataFrame:
+        """The incidents by their worst `time`: `start`, `end`, `actual`, `expected`, `score`."""
+        return self._table("anomalies", options)
+
+    def peak(self, **options: Any) -> Result:
+        """The horizon's `peak` as a distribution and, given a `threshold`, when it is crossed."""
+        return self.run("peak", **options)
+
+    def alert(
+        self,
+        above: float | None = None,
+        below: float | None = None,
+        within: int | str | None = None,
+        anomaly: bool = False,
+        stale: str | None = None,
+        **options: Any,
+    ) -> Result:
+        """The `state`, with the `probability` and the likely `time` of crossing a limit."""
+        checks = _given(above=above, below=below, within=within, anomaly=anomaly, stale=stale)
+        section = alert_section(self._varied(options), alert_of(checks))
+        return Result(partial(Answer, (section,), []))
 
     def truth(self) -> Result:
         """For a simulated series: its `roots`, and its true `coefficients` beside the estimates."""

@@ -11,6 +11,7 @@ from tsterm.spec.spec import OPTIONS, PARTS, Spec
 from tsterm.views.catalog import REPORTS
 
 OWN_COMMANDS: dict[str, str] = {
+    "alert": "Check limits and anomalies: one line, and an exit code for cron.",
     "simulate": "Draw from a known process, and compare the estimates with it.",
     "batch": "Forecast every series of a panel or of many sources, on all cores.",
 }
@@ -18,9 +19,7 @@ OWN_COMMANDS: dict[str, str] = {
 
 EXPORTS = ("report", "command", "r", "python")
 
-_SOURCE = (
-    "a file, - for a pipe, sample:NAME (air, sp500, ...), yahoo:SYMBOL or an upper-case symbol"
-)
+SOURCE = "a file, - for a pipe, sample:NAME (air, sp500, ...), yahoo:SYMBOL or an upper-case symbol"
 _EXAMPLES = """\
 examples:
   tsterm                                  the dashboard, on the air passengers sample
@@ -49,7 +48,7 @@ def opening_parser() -> Parser:
         f"Without a terminal, tsterm SOURCE prints a short report.\n\ncommands:\n{commands}",
         _EXAMPLES,
     )
-    parser.add_argument("sources", nargs="*", metavar="SOURCE", help=_SOURCE)
+    parser.add_argument("sources", nargs="*", metavar="SOURCE", help=SOURCE)
     parser.add_argument("--version", action="version", version=f"tsterm {__version__}")
     group = parser.add_argument_group("Dashboard")
     group.add_argument("--resume", action="store_true", help="reopen the last analysis")
@@ -62,7 +61,7 @@ def opening_parser() -> Parser:
 def report_parser(command: str) -> Parser:
     report = REPORTS[command]
     parser = new_parser(f"tsterm {command} SOURCE [options]", report.summary)
-    parser.add_argument("source", metavar="SOURCE", help=_SOURCE)
+    parser.add_argument("source", metavar="SOURCE", help=SOURCE)
     add_output(parser, report.views)
     add_options(parser, report.options)
     # The rest are taken too, so that one set of options can be given to every command.

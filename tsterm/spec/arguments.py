@@ -11,6 +11,7 @@ from typing import Any, NoReturn
 from tsterm.errors import UsageError
 from tsterm.spec import notation
 from tsterm.spec.model import ModelSpec
+from tsterm.spec.option import Option
 from tsterm.spec.spec import OPTIONS, PARTS, Spec
 
 MOST_PINS = 8
@@ -53,17 +54,21 @@ def _nearest(name: str, known: Iterable[str]) -> str:
 def add_options(parser: Parser, parts: Iterable[str] = PARTS, listed: bool = True) -> None:
     """Add the flags. Only those given reach the namespace, as text for `from_keywords`."""
     for part in parts:
-        group = parser.add_argument_group(part.title(), argument_default=argparse.SUPPRESS)
-        for option in PARTS[part]:
-            words = option.help if listed else argparse.SUPPRESS
-            shared: dict[str, Any] = {"dest": option.name, "help": words}
-            if option.notation:
-                action = "append" if option.repeats else "store"
-                metavar = option.notation.metavar
-                group.add_argument(option.flag, action=action, metavar=metavar, **shared)
-            else:
-                flags = filter(None, (option.flag, option.opposite))
-                group.add_argument(*flags, action=_Switch, nargs=0, **shared)
+        add_flags(parser, part.title(), PARTS[part], listed)
+
+
+def add_flags(parser: Parser, title: str, options: Iterable[Option], listed: bool = True) -> None:
+    group = parser.add_argument_group(title, argument_default=argparse.SUPPRESS)
+    for option in options:
+        words = option.help if listed else argparse.SUPPRESS
+        shared: dict[str, Any] = {"dest": option.name, "help": words}
+        if option.notation:
+            action = "append" if option.repeats else "store"
+            metavar = option.notation.metavar
+            group.add_argument(option.flag, action=action, metavar=metavar, **shared)
+        else:
+            flags = filter(None, (option.flag, option.opposite))
+            group.add_argument(*flags, action=_Switch, nargs=0, **shared)
 
 
 class _Switch(argparse.Action):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from tsterm.spec.duration import Duration, steps_or_duration
 from tsterm.spec.notation import choice, number, text, whole
 from tsterm.spec.option import option
 
@@ -10,8 +11,8 @@ from tsterm.spec.option import option
 @dataclass(frozen=True)
 class BacktestSpec:
     origins: int | None = option(None, whole(1, 100_000), "forecast from the last N origins")
-    window: int | None = option(
-        None, whole(3, 10_000_000), "fit to a sliding window (default: expanding)"
+    window: int | Duration | None = option(
+        None, steps_or_duration(3, 10_000_000), "fit to a sliding window (default: expanding)"
     )
     pins: tuple[str, ...] = option(
         (),

@@ -69,6 +69,12 @@ REPORTS = {
         "backtest.scores",
         (*_AHEAD, "backtest"),
     ),
+    "anomalies": Report("Rank the incidents: spikes, outages, flat lines.", "anomalies.table"),
+    "peak": Report(
+        "Show how high it may go, and when it crosses a --threshold.",
+        "threshold.peak_and_date",
+        _AHEAD,
+    ),
     "volatility": Report(
         "Model the volatility, and measure the risk.", "volatility.coefficients", _AHEAD
     ),

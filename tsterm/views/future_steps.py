@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from tsterm.data.series import Floats, Series
+from tsterm.spec.duration import Duration
 from tsterm.views.shapes import Axis, Value
 from tsterm.wording import counted
 
@@ -57,6 +58,14 @@ def span(series: Series, steps: int) -> str:
                 if not rest:
                     return counted(count, name)
     return counted(steps, "step" if unit.endswith(" step") else unit)
+
+
+def wait(series: Series, step: int) -> str:
+    """Tell roughly how long it is until a step, counted from 0."""
+    ahead = series.future(step + 1)
+    if series.times is None or ahead is None or series.times.is_normalized:
+        return span(series, step + 1)
+    return Duration.near((ahead[-1] - series.times[-1]).total_seconds()).words
 
 
 def pooled(by_step: Floats) -> Floats:

@@ -26,7 +26,7 @@ def test_paths_fill_the_bands_and_follow_the_seed():
 def test_a_random_walk_crosses_as_the_reflection_principle_says(distance):
     model = build(WALK, ArimaSpec(order=Order(0, 1, 0)))
     paths = model.forecast(100).paths(10_000, 0)
-    crossing = first_crossing(paths, WALK[-1], WALK[-1] + distance)
+    crossing = first_crossing(paths, WALK[-1] + distance, distance > 0)
     # Siegmund's correction moves the barrier by 0.5826 σ for a walk in discrete steps.
     barrier = abs(distance) / model.fit.sigma2**0.5 + 0.5826
     expected = 2 * norm.sf(barrier / np.sqrt(np.arange(1, 101)))
@@ -36,7 +36,7 @@ def test_a_random_walk_crosses_as_the_reflection_principle_says(distance):
 
 
 def test_a_threshold_out_of_reach_has_no_date():
-    crossing = first_crossing(np.ones((5, 9)), 1.0, 2.0)
+    crossing = first_crossing(np.ones((5, 9)), 2.0, True)
     assert (crossing.chance, crossing.step(0.5)) == (0, None)
 
 

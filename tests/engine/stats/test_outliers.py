@@ -5,10 +5,8 @@ import pandas as pd
 import pytest
 
 from tests.engine.models.building import build
-from tsterm.engine.models.arima.fit import fit_arima
 from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.preparation import ArimaSpec
-from tsterm.engine.models.arima.residual_outliers import find_residual_outliers
 from tsterm.engine.stats.outliers import Outlier, find_gross
 from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
@@ -64,14 +62,3 @@ def test_what_belongs_to_a_series_is_no_shock():
     assert find_gross(AIR, 12) == ()
     assert find_gross(load(DataSpec("sample:sp500")).values, 1) == ()
     assert not any(find_gross(50 + noise(60, seed), 1) for seed in range(200))
-
-
-def test_milder_ones_show_against_the_model():
-    values = noise(200) + 5 * (np.arange(200) >= 150)
-    values[40] += 8
-    suspects = find_residual_outliers(fit_arima(values, Order(0, 1, 1)))
-    assert suspects == (Outlier("outlier", 40), Outlier("shift", 150))
-    assert (
-        sum(bool(find_residual_outliers(fit_arima(noise(200, s), Order(p=1)))) for s in range(100))
-        <= 3
-    )

@@ -53,7 +53,7 @@ def count_resets(values: Floats) -> int | None:
         return None
     increases = np.diff(values)
     falls, rises = increases < 0, increases[increases > 0]
-    if len(rises) < max(len(values) / 2, FEWEST_VALUES * np.count_nonzero(falls)):
+    if len(rises) < max(len(values) / 2, FEWEST_VALUES * int(falls.sum())):
         return None
     restarted = values[1:][falls] <= RESET_STEPS * np.quantile(rises, 0.9)
     return int(np.count_nonzero(falls)) if restarted.all() else None

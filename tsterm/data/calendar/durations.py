@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from tsterm.data.series import Series
@@ -26,7 +27,7 @@ def step_seconds(series: Series) -> float | None:
     if series.times is None or (ahead := series.future(3)) is None:
         return None
     times = pd.DatetimeIndex(series.times[-_RECENT:].append(ahead))
-    return float((times[1:] - times[:-1]).median().total_seconds())
+    return float(np.median((times[1:] - times[:-1]).total_seconds()))
 
 
 def steps_within(series: Series, duration: Duration, flag: str) -> int:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tsterm.data.series import Floats
 from tsterm.engine.anomalies import signs
@@ -40,12 +41,18 @@ class Incident:
 
 
 def find_incidents(
-    values: Floats, cycles: Sequence[float] = (), weekend: Mask | None = None
+    values: Floats,
+    cycles: Sequence[float] = (),
+    weekend: Mask | None = None,
+    clock: NDArray[np.intp] | None = None,
 ) -> tuple[Incident, ...]:
-    """Return the incidents, worst first. `cycles` are in steps, shortest first."""
+    """Return the incidents, worst first. `cycles` are in steps, shortest first.
+
+    `clock` numbers the steps for the cycles, where the clocks change.
+    """
     if np.count_nonzero(~np.isnan(values)) < FEWEST_VALUES:
         return ()
-    metric = Metric.of(values, [round(cycle) for cycle in cycles if cycle >= 2], weekend)
+    metric = Metric.of(values, [round(cycle) for cycle in cycles if cycle >= 2], weekend, clock)
     found = [*signs.departures(metric), *signs.spreads(metric), *signs.flat_lines(metric)]
     found = _listed(metric, found)
     # In steady noise the next record is a matter of time, and only the tail's odds can judge it.

@@ -40,10 +40,19 @@ class Metric:
     cycles: tuple[int, ...]
 
     @staticmethod
-    def of(values: Floats, cycles: Sequence[int], weekend: Mask | None) -> "Metric":
+    def of(
+        values: Floats,
+        cycles: Sequence[int],
+        weekend: Mask | None,
+        clock: NDArray[np.intp] | None = None,
+    ) -> "Metric":
         positions = np.flatnonzero(~np.isnan(values))
-        shape = seasonal_shape(values, cycles, weekend)
-        trend = slope(values - shape, len(values) // 8) * positions
+        clock = np.arange(len(values)) if clock is None else clock
+        by_clock = np.full(clock.max() + 1, -1)
+        by_clock[clock] = np.arange(len(values))
+        laid = np.where(by_clock < 0, np.nan, values[by_clock])
+        shape = seasonal_shape(laid, cycles, None if weekend is None else weekend[by_clock])[clock]
+        trend = slope(values - shape, len(values) // 8) * positions.astype(np.float64)
         return Metric(values[positions], positions, shape[positions], trend, tuple(cycles))
 
     def __len__(self) -> int:
@@ -130,4 +139,4 @@ def _unexplained(effect: Floats, causes: Floats) -> Floats:
 
 
 def _ranks(values: Floats) -> Floats:
-    return pd.Series(values).rank(pct=True).to_numpy(np.float64)
+    return np.asarray(pd.Series(values).rank(pct=True), np.float64)

@@ -29,7 +29,7 @@ class Crossing:
 
     threshold: float
     rising: bool
-    """Whether the threshold lies above the last value."""
+    """Whether it is crossed on the way up."""
     by_step: Floats
     """The share of paths that have reached it by each step."""
 
@@ -41,8 +41,11 @@ class Crossing:
         """Return the step, from 0, by which that share of the paths that cross have done so."""
         return int(np.searchsorted(self.by_step, share * self.chance)) if self.chance else None
 
+    def by(self, share: float) -> int | None:
+        """Return the step by which that share of all paths have crossed, if they do."""
+        return int(np.searchsorted(self.by_step, share)) if self.chance >= share else None
 
-def first_crossing(paths: Floats, last: float, threshold: float) -> Crossing:
-    rising = threshold >= last
+
+def first_crossing(paths: Floats, threshold: float, rising: bool) -> Crossing:
     beyond = paths >= threshold if rising else paths <= threshold
     return Crossing(threshold, rising, np.logical_or.accumulate(beyond).mean(axis=1))

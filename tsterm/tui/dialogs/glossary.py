@@ -16,6 +16,14 @@ TERMS = {
     "Outlier, shift":
         "One value far from its neighbours, or a lasting jump in the level. The model can allow "
         "for each with a term of its own; the data is never altered.",
+    "Anomaly":
+        "A spike, a lasting departure, a change of spread or a flat line, judged against the "
+        "series' own daily and weekly shape. Its score is how many times larger it is than the "
+        "least that would be listed.",
+    "Peak, threshold":
+        "Both come from simulated paths of the forecast. The peak of a path is nearly always "
+        "above the top of the forecast line. One path in ten crosses a threshold before the early "
+        "date, and one in ten after the late one.",
     "ACF":
         "The correlation of the series with itself k steps earlier. It cuts off after lag q for "
         "MA(q), tails off for AR, and decays slowly where a difference is needed.",

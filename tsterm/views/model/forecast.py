@@ -13,7 +13,7 @@ from tsterm.engine.models.bounds import FittedBounded
 from tsterm.engine.models.forecast import Forecast
 from tsterm.views import future_steps
 from tsterm.views.model.fit import model_data, model_notes
-from tsterm.views.risk.threshold import crossing_data, crossing_in_words
+from tsterm.views.risk.threshold import answer
 from tsterm.views.shapes import (
     Band,
     Chart,
@@ -51,7 +51,7 @@ def plot(analysis: Analysis) -> Section:
     if actual is not None:
         said.append(_holdout_score(ahead, actual, max(spec.forecast.levels)))
     if spec.forecast.threshold is not None:
-        said.append(crossing_in_words(known, forecasting.crossing(known, spec.forecast.threshold)))
+        said.append(answer(known, spec.forecast.threshold).sentence)
     if spec.display.log_axis and not can_log:
         said.append(Sentence("A log axis needs positive values, so this one is linear.", "warn"))
     return Section(_title(known, ahead, actual), (chart, *said), _table(known, ahead, actual))
@@ -67,7 +67,7 @@ def numbers(analysis: Analysis) -> Section:
         "notes": list(_notes(known, ahead, actual)),
     }
     if threshold is not None:
-        data["threshold"] = crossing_data(known, forecasting.crossing(known, threshold))
+        data["threshold"] = answer(known, threshold).data
     return Section(_title(known, ahead, actual), (table,), table, data)
 
 

@@ -1,6 +1,6 @@
-"""Outliers and level shifts in words."""
+"""The model's terms for outliers and level shifts, in words."""
 
-from tsterm.analysis import outliers
+from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Series
 from tsterm.engine.stats.outliers import Outlier
@@ -9,15 +9,12 @@ KINDS = {"outlier": "an outlier", "shift": "a level shift", "unit": "a change of
 
 
 def outlier_notes(analysis: Analysis) -> list[str]:
-    series, notes = analysis.series, []
-    if allowed := outliers.allowed_for(analysis):
-        notes.append(
-            f"The model allows for {_listed(allowed, series)}. "
-            "The data is unchanged, and --no-outliers (x in the dashboard) turns this off."
-        )
-    if noticed := outliers.noticed(analysis):
-        notes.append(f"The model does not adjust for what looks like {_listed(noticed, series)}.")
-    return notes
+    if not (terms := modelling.prepared_data(analysis).regression.outliers):
+        return []
+    return [
+        f"The model allows for {_listed(terms, analysis.series)}. "
+        "The data is unchanged, and --no-outliers (x in the dashboard) turns this off."
+    ]
 
 
 def _listed(found: tuple[Outlier, ...], series: Series) -> str:

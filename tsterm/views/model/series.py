@@ -5,19 +5,18 @@ from contextlib import suppress
 
 import numpy as np
 
-from tsterm.analysis import modelling, outliers
+from tsterm.analysis import anomalies, modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats, Series
-from tsterm.engine.stats.outliers import Outlier
-from tsterm.errors import ModelError
+from tsterm.engine.anomalies.incidents import Incident
+from tsterm.errors import DataError, ModelError
 from tsterm.views.model.fit import model_notes
+from tsterm.views.risk.anomalies import marks
 from tsterm.views.shapes import (
     Axis,
     Chart,
     Column,
-    Layer,
     Line,
-    Points,
     Rule,
     Section,
     Sentence,
@@ -66,26 +65,22 @@ def plot(analysis: Analysis) -> Iterator[Section]:
     if analysis.spec.model.automatic and not modelling.is_prepared(analysis):
         yield raw(analysis)
     try:
-        found, lower = outliers.allowed_for(analysis), _modelled_charts(analysis)
+        lower = _modelled_charts(analysis)
     except ModelError:
         # The panes that need the model say what is wrong with it.
-        found, lower = (), ()
-    yield Section("Series", (_data_chart(series, found), *lower))
-    with suppress(ModelError):
-        if noticed := outliers.noticed(analysis):
-            yield Section("Series", (_data_chart(series, found + noticed), *lower))
+        lower = ()
+    yield Section("Series", (_data_chart(series, ()), *lower))
+    with suppress(DataError):
+        if found := anomalies.incidents(analysis):
+            yield Section("Series", (_data_chart(series, found), *lower))
 
 
 def _line(series: Series, values: Floats, other: bool = False) -> Line:
     return Line(np.arange(float(len(series))), values, "other" if other else "data")
 
 
-def _data_chart(series: Series, found: tuple[Outlier, ...]) -> Chart:
-    layers: list[Layer] = [_line(series, series.values)]
-    if at := [outlier.position for outlier in found if outlier.kind == "outlier"]:
-        layers.append(Points(np.array(at, float), series.values[at], "warn", "outlier", "ring"))
-    if at := [outlier.position for outlier in found if outlier.kind != "outlier"]:
-        layers.append(Points(np.array(at, float), series.values[at], "bad", "shift", "cross"))
+def _data_chart(series: Series, found: tuple[Incident, ...]) -> Chart:
+    layers = [_line(series, series.values), *marks(found)]
     return Chart(tuple(layers), Axis("time", series.times))
 
 

@@ -32,9 +32,13 @@ VIEWS = (
     View(
         "threshold.threshold",
         "Threshold",
-        "Bands",
+        "Peak, threshold",
         "volatility",
         name="risk.threshold",
         cost=Cost.SLOW,
     ),
+    View("threshold.peak", "Peak", "Peak, threshold", behind="risk.threshold", cost=Cost.SLOW),
+    View("threshold.peak_and_date", command="peak"),
+    View("anomalies.table", "Anomalies", "Anomaly", "anomalies", behind="volatility.plot"),
+    View("anomalies.plot", "Incidents", "Anomaly", "anomalies", behind="volatility.plot"),
 )

@@ -1,68 +1,162 @@
-"""The chance of crossing a threshold, and the levels that are within reach."""
+"""When the series will cross a threshold, and how high and low it may reach."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from tsterm.analysis import forecasting, modelling, risk
+from tsterm.analysis import limits, modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.engine.models.paths import Crossing
+from tsterm.analysis.limits import EARLY, LATE, LIKELY, Outlook
 from tsterm.views import future_steps
-from tsterm.views.shapes import Chart, Column, Line, Section, Sentence, Table, Value
+from tsterm.views.future_steps import figure
+from tsterm.views.risk.anomalies import time_at
+from tsterm.views.shapes import Chart, Column, Line, Section, Sentence, Table, Tone, Value
 
 CHANCES = (0.5, 0.2, 0.05)
+_DATES = {"time": LIKELY, "early": EARLY, "late": LATE}
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """The answer about a threshold, for any view that gives it."""
+
+    outlook: Outlook
+    sentence: Sentence
+    data: dict[str, Value]
+
+
+def answer(analysis: Analysis, limit: float) -> Threshold:
+    series = analysis.series
+    rising = limits.rises_to(series, limit)
+    since = limits.passed_since(series, limit, rising)
+    data: dict[str, Value] = {"value": limit, "direction": "up" if rising else "down"}
+    if since is not None:
+        outlook = limits.within_horizon(analysis, limit, not rising)
+        chance = outlook.crossing.chance
+        text = (
+            f"Already {passed(limit, rising)} since {series.label(since)}. {odds(chance)} chance "
+            f"of {'falling' if rising else 'rising'} back to it within {reach(outlook)}."
+        )
+        time = time_at(series, since)
+        data |= {"probability": 1.0, **dict.fromkeys(_DATES, time), "return_probability": chance}
+    elif limits.is_open_ended(analysis):
+        outlook = limits.until_crossed(analysis, limit, rising)
+        text = _dates_in_words(outlook)
+        data |= _crossing_data(outlook, {k: outlook.crossing.by(p) for k, p in _DATES.items()})
+    else:
+        outlook = limits.within_horizon(analysis, limit, rising)
+        text = _chance_in_words(outlook)
+        data |= _crossing_data(outlook, {k: outlook.crossing.step(p) for k, p in _DATES.items()})
+    data |= {"passed": since is not None, "until": time_of(outlook, outlook.steps - 1)}
+    is_likely = outlook.crossing.chance >= LIKELY
+    tone: Tone = "bad" if since is not None else "warn" if is_likely else "plain"
+    return Threshold(outlook, Sentence(text, tone), data)
 
 
 def threshold(analysis: Analysis) -> Section:
-    """The chance of crossing the threshold by each step; without one, the levels within reach."""
-    analysis = risk.basis(analysis)
-    series, steps = analysis.series, modelling.horizon(analysis)
-    title = f"Threshold · {future_steps.span(series, steps)}"
-    if analysis.spec.forecast.threshold is None:
-        return _reach(analysis, title)
-    crossing = forecasting.crossing(analysis, analysis.spec.forecast.threshold)
+    """The chance of having crossed the threshold by each step; without one, the peak."""
+    if (limit := analysis.spec.forecast.threshold) is None:
+        hint = Sentence("Set a threshold (!) to learn when it is crossed.", "muted", "--threshold")
+        reached = peak(analysis)
+        return Section(reached.title, (*reached.parts, hint), reached.table, reached.data)
+    found = answer(analysis, limit)
+    series, steps, crossing = found.outlook.series, found.outlook.steps, found.outlook.crossing
     line = Line(
         future_steps.positions(series, steps), np.append(0, 100 * crossing.by_step), "model"
     )
-    chart = Chart((line,), future_steps.axis(series, steps), "% chance of having crossed")
+    caption = f"% chance of having {'risen' if crossing.rising else 'fallen'} to {limit:,.10g}"
+    chart = Chart((line,), future_steps.axis(series, steps), caption, ceiling=100)
     rows = list(zip(future_steps.times(series, steps), crossing.by_step.tolist(), strict=True))
     table = Table((Column("time"), Column("chance", style="percent")), rows)
-    data = {"threshold": crossing_data(analysis, crossing)}
-    return Section(title, (crossing_in_words(analysis, crossing), chart), table, data)
+    data: dict[str, object] = {"threshold": found.data}
+    if series is not analysis.series:
+        data["notes"] = [
+            f"So far ahead, the chances come from the series' {series.calendar.frequency} "
+            f"{'highs' if crossing.rising else 'lows'}, with an automatic model."
+        ]
+    parts = (found.sentence, chart) if crossing.chance else (found.sentence,)
+    return Section(f"Threshold · {reach(found.outlook)}", parts, table, data)
 
 
-def _reach(analysis: Analysis, title: str) -> Section:
-    paths = forecasting.paths(analysis)
-    dips, peaks, chances = paths.min(axis=0), paths.max(axis=0), np.linspace(0.01, 0.99, 99)
+def peak(analysis: Analysis) -> Section:
+    """The highest and the lowest value of the horizon, as distributions."""
+    lows, highs = (limits.extremes(analysis, rising) for rising in (False, True))
+    chances = np.linspace(0.01, 0.99, 99)
     curves = (
-        Line(np.quantile(dips, chances), 100 * chances, "other", "dips to"),
-        Line(np.quantile(peaks, chances), 100 * (1 - chances), "model", "peaks at"),
+        Line(np.quantile(lows, chances), 100 * chances, "other", "dips to"),
+        Line(np.quantile(highs, chances), 100 * (1 - chances), "model", "peaks at"),
     )
     table = Table(
         (Column("chance", style="percent"), Column("low", "dips to"), Column("high", "peaks at")),
-        [(p, float(np.quantile(dips, p)), float(np.quantile(peaks, 1 - p))) for p in CHANCES],
+        [(p, float(np.quantile(lows, p)), float(np.quantile(highs, 1 - p))) for p in CHANCES],
     )
-    hint = Sentence("Set a threshold (!) for a date.", "muted", "--threshold")
-    return Section(title, (hint, Chart(curves, caption="% chance"), table), table, {"reach": table})
-
-
-def crossing_in_words(analysis: Analysis, crossing: Crossing) -> Sentence:
-    series, chance = analysis.series, crossing.chance
-    odds = "Under 1%" if chance < 0.01 else "Over 99%" if chance > 0.99 else f"{chance:.0%}"
-    text = (
-        f"{odds} chance of {'rising' if crossing.rising else 'falling'} to "
-        f"{crossing.threshold:,.10g} within {future_steps.span(series, len(crossing.by_step))}"
+    low, likely, high = np.quantile(highs, (EARLY, LIKELY, LATE)).tolist()
+    said = Sentence(f"Likely to peak at {figure(likely)}; 80%: {figure(low)} to {figure(high)}.")
+    title = f"Peak · {future_steps.span(analysis.series, modelling.horizon(analysis))}"
+    data = {"reach": table, "peak": {"median": likely, "lo80": low, "hi80": high}}
+    return Section(
+        title, (said, Chart(curves, caption="% chance", ceiling=100), table), table, data
     )
-    if chance >= 0.01 and (step := crossing.step(0.5)) is not None:
-        text += f"{'; if so' if chance <= 0.99 else ''}, around {future_steps.label(series, step)}"
-    return Sentence(f"{text}.", "warn" if chance >= 0.5 else "plain")
 
 
-def crossing_data(analysis: Analysis, crossing: Crossing) -> dict[str, Value]:
-    """`time` is the median time of the paths that cross; four in five fall between the others."""
-    times = future_steps.times(analysis.series, len(crossing.by_step))
-    steps = {"time": crossing.step(0.5), "early": crossing.step(0.1), "late": crossing.step(0.9)}
-    return {
-        "value": crossing.threshold,
-        "direction": "up" if crossing.rising else "down",
-        "probability": crossing.chance,
-        **{key: None if step is None else times[step] for key, step in steps.items()},
-    }
+def peak_and_date(analysis: Analysis) -> Section:
+    """The peak, led by the threshold's date if there is one."""
+    if analysis.spec.forecast.threshold is None:
+        return peak(analysis)
+    date, reached = threshold(analysis), peak(analysis)
+    data = {**reached.data, **date.data}
+    return Section(reached.title, (date.parts[0], *reached.parts), reached.table, data)
+
+
+def odds(chance: float) -> str:
+    return "Under 1%" if chance < 0.01 else "Over 99%" if chance > 0.99 else f"{chance:.0%}"
+
+
+def passed(limit: float, rising: bool) -> str:
+    return f"{'over' if rising else 'under'} {limit:,.10g}"
+
+
+def reach(outlook: Outlook) -> str:
+    within = outlook.within
+    return within.words if within else future_steps.span(outlook.series, outlook.steps)
+
+
+def time_of(outlook: Outlook, step: int | None) -> Value:
+    return None if step is None else future_steps.times(outlook.series, step + 1)[-1]
+
+
+def chance_of_crossing(outlook: Outlook) -> str:
+    crossing = outlook.crossing
+    return (
+        f"{odds(crossing.chance)} chance of {'rising' if crossing.rising else 'falling'} to "
+        f"{crossing.threshold:,.10g} within {reach(outlook)}"
+    )
+
+
+def _chance_in_words(outlook: Outlook) -> str:
+    text, chance = chance_of_crossing(outlook), outlook.crossing.chance
+    if chance >= 0.01 and (step := outlook.crossing.step(LIKELY)) is not None:
+        label = future_steps.label(outlook.series, step)
+        text += f"{'; if so' if chance <= 0.99 else ''}, around {label}"
+    return f"{text}."
+
+
+def _dates_in_words(outlook: Outlook) -> str:
+    crossing, series = outlook.crossing, outlook.series
+    early, likely, late = (
+        None if (step := crossing.by(share)) is None else future_steps.label(series, step)
+        for share in (EARLY, LIKELY, LATE)
+    )
+    move = f"{'rise' if crossing.rising else 'fall'} to {crossing.threshold:,.10g}"
+    if not likely:
+        soonest = f"; at the earliest, {early}" if early else ""
+        chance = odds(crossing.chance).lower()
+        return f"Not likely to {move} within {reach(outlook)} ({chance} chance){soonest}."
+    wait = future_steps.wait(series, crossing.by(LIKELY) or 0)
+    latest = late or f"not within {reach(outlook)}"
+    return f"Likely to {move} in {wait}, around {likely}. Early: {early}. Late: {latest}."
+
+
+def _crossing_data(outlook: Outlook, steps: dict[str, int | None]) -> dict[str, Value]:
+    times = {key: time_of(outlook, step) for key, step in steps.items()}
+    return {"probability": outlook.crossing.chance, **times}
