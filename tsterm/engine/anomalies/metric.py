@@ -21,6 +21,8 @@ QUIETEST = 0.2
 """The least share of the usual noise, so that one request in a silent hour is no incident."""
 JITTER = 0.3
 """A sharp edge of the shape, such as a nightly job, comes early or late by this share of a step."""
+SHARP = 2.0
+"""An edge is sharp beyond this many times the common bend of the shape."""
 ROUNDING = 1e-9
 BURST_LAGS = ((1, 2), (3, 10), (11, 50))
 BURST_LIMIT = 5.0
@@ -87,6 +89,7 @@ class Metric:
     def jitter(self) -> Floats:
         """How many times the usual error the timing of the shape can cause at each value."""
         bends = np.abs(np.diff(np.pad(self.shape, 3, mode="edge"), 2))
+        bends = np.maximum(bends - SHARP * np.quantile(bends, 0.8), 0)
         usual_error = max(float(np.quantile(self._errors, 0.8)), self.resolution)
         return np.asarray(JITTER * sliding_window_view(bends, 5).max(axis=1) / usual_error)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from tsterm.data.series import Floats
 from tsterm.engine.anomalies.metric import MEMORY, Metric
@@ -127,7 +128,9 @@ def collapses(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
         return
     expected = np.maximum(metric.settled_level + metric.usual, 0)
     least = max(float(np.median(expected)) / 50, metric.resolution)
-    falls = np.log((expected + least) / (metric.values + least)) / np.maximum(metric.jitter, 1)
+    lowest_nearby = sliding_window_view(np.pad(expected, 2, mode="edge"), 5).min(axis=1)
+    expected = np.where(metric.jitter > 1, lowest_nearby, expected)
+    falls = np.log((expected + least) / (metric.values + least))
     for windows in widening(falls, robust=True):
         figures = windows.figures
         if figures.max() < np.log(COLLAPSE):
