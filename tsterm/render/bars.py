@@ -38,7 +38,9 @@ class BarPen:
         full = 1.0 if self.stems else 0.55
         for group, tone, strength in ((~strong, "muted", 0.8), (strong, bars.tone, full)):
             for chosen, shade in ((group & ~darker, 1.0), (group & darker, 0.85)):
-                low, high = self._spans(bars, chosen, max(pitch, 1) if touching else apart, 1 / 8)
+                low, high = self._spans(
+                    bars, chosen, max(pitch, 1) if touching else apart, bars.least
+                )
                 self.canvas.paint(low, high, self.canvas.appearance.tint(tone, strength * shade))
                 standing |= self.canvas.between(low - 0.45, high + 0.45) & (low < high)
         return standing

@@ -16,6 +16,9 @@ from tsterm.render.ruler import Ruler, Ticks, ticks_of
 from tsterm.render.scales import Scale, linear_scale, log_scale, widened
 from tsterm.views.shapes import Bars, Chart, Curve, Layer
 
+ROWS_FOR_LEGEND = 8
+"""A lower plot cannot spare a row, so its legend goes in its empty corner, if it has one."""
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -42,7 +45,7 @@ def plan_chart(
     window = window or x_span(chart)
     footing = 0 if not labelled or height < 3 else 2 if height >= 10 else 1
     titled = bool(chart.caption) or any(layer.label for layer in chart.layers)
-    heading = keyed and titled and height - footing >= 4
+    heading = keyed and titled and height - footing >= (4 if chart.caption else ROWS_FOR_LEGEND)
     rows = height - footing - heading
     low, high = y_span(layers, chart.log_y)
     if chart.square:

@@ -7,7 +7,7 @@ from tsterm.render.figures import column_writer
 from tsterm.views.shapes import Ribbon
 
 GAP = 2
-HEIGHT_A_LINE = 6
+HEIGHT_A_LINE = 5
 """Lines of the pane for each line that a ribbon may take from its chart."""
 
 

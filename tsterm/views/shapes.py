@@ -98,6 +98,8 @@ class Bars:
     limit: Floats | None = None
     tone: Tone = "data"
     label: str = ""
+    least: float = 1 / 8
+    """The share of a text row that any bar but an empty one takes, so as to be seen."""
 
 
 @dataclass(frozen=True)

@@ -113,7 +113,6 @@ def _headline(analysis: Analysis) -> Headline:
         "with drift": regression.constant == "drift",
         "+ trend": regression.trend,
         "+ Fourier": regression.fourier,
-        "blended": analysis.spec.model.chosen == "blend",
     }
     return Headline(
         modelling.settled(analysis),

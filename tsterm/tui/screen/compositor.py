@@ -8,7 +8,7 @@ from tsterm.render.prose import wrap
 from tsterm.render.viewport import Viewport
 from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen import footer, pages
-from tsterm.tui.screen.header import header
+from tsterm.tui.screen.header import Verdicts, header
 from tsterm.tui.screen.layouts import LEAST_SIZE
 from tsterm.tui.screen.pane import Setting
 from tsterm.tui.screen.spans import Span, Spans, painted, spread
@@ -48,21 +48,24 @@ class Compositor:
         if width < LEAST_SIZE[0] or height < LEAST_SIZE[1]:
             return self._too_small()
         rows: list[Row] = [[] for _ in range(height)]
+        top = header(self.session, self._verdicts(slow), self.workspace.page, width, appearance)
         focus = self.workspace.focus
         for placed in sorted(self.workspace.placed, key=lambda placed: placed.region.x):
-            lines = self._pane(placed, focus.pane is placed.pane, slow)
+            verdict = top.left_out if placed.pane.view == pages.FORECAST else None
+            lines = self._pane(placed, focus.pane is placed.pane, slow, verdict)
             for y, line in enumerate(lines, placed.region.y):
                 rows[y] += line
-        top = header(self.session, self._verdicts(slow), self.workspace.page, width, appearance)
         bottom = [*self._message(slow), footer.hints(self._hints(), self.keymap, width, appearance)]
-        self.chrome = dict(enumerate(top)) | dict(enumerate(bottom, height - len(bottom)))
+        self.chrome = dict(enumerate(top.lines)) | dict(enumerate(bottom, height - len(bottom)))
         for y, spans in self.chrome.items():
             rows[y] = painted(
                 spans, appearance, "surface" if y in (0, height - 1) else "background"
             )
         return rows
 
-    def _pane(self, placed: Placed, focused: bool, slow: bool) -> list[Row]:
+    def _pane(
+        self, placed: Placed, focused: bool, slow: bool, verdict: Sentence | None
+    ) -> list[Row]:
         pane, results = placed.pane, self.session.results
         latest, listed = self.session.latest(pane.view), pane.view in pages.LISTED
         done = listed or (results and results.job(pane.view).done)
@@ -74,7 +77,16 @@ class Compositor:
         _, _, width, height = placed.region
         key = self.keymap.label("next_view")
         return pane.lines(
-            Setting(width, height, self.workspace.appearance, focused, waiting, placed.others, key)
+            Setting(
+                width,
+                height,
+                self.workspace.appearance,
+                focused,
+                waiting,
+                placed.others,
+                key,
+                verdict,
+            )
         )
 
     def _remark(self, name: str, slow: bool) -> tuple[Any, bool]:
@@ -84,7 +96,7 @@ class Compositor:
             self._remarks[name] = None if isinstance(job.result, Exception) else job.result
         return self._remarks.get(name), slow and not (job and job.done)
 
-    def _verdicts(self, slow: bool) -> list[Standing]:
+    def _verdicts(self, slow: bool) -> Verdicts:
         verdicts = []
         for name, doing in (("residuals", "checking…"), ("verdict", "backtesting…")):
             said, stale = self._remark(name, slow)
@@ -92,8 +104,8 @@ class Compositor:
                 # A verdict on another model would mislead, even dimmed.
                 going = self.session.headline and not self.session.cancelled
                 said = self._remarks[name] = Standing(Sentence(doing, "muted")) if going else None
-            verdicts += [said] if said else []
-        return verdicts
+            verdicts.append(said)
+        return Verdicts(*verdicts)
 
     def _message(self, slow: bool) -> list[Spans]:
         session, width, appearance = self.session, self.workspace.size[0], self.workspace.appearance

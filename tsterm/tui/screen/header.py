@@ -1,7 +1,8 @@
 """The two lines on top: the data, the model and its verdicts; and the pages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,49 +13,69 @@ from tsterm.tui.screen import pages
 from tsterm.tui.screen.spans import Span, Spans, cut, joined, length, spread
 from tsterm.tui.state.session import Session
 from tsterm.views.backtest.verdict import Standing
+from tsterm.views.shapes import Sentence
 
 LEAST_NAME = 14
 """Cells that the series' name keeps, however long the model's is."""
+MARKS = {"good": " ✓", "bad": " ✗", "warn": " ?"}
+"""What stands for a verdict on its page's tab, where there is no room for words."""
+
+
+class Verdicts(NamedTuple):
+    residuals: Standing | None
+    forecast: Standing | None
+
+
+class Header(NamedTuple):
+    lines: tuple[Spans, Spans]
+    left_out: Sentence | None = None
+    """The verdict on the forecast, if it found no room. The forecast's pane then shows it."""
 
 
 def header(
-    session: Session, verdicts: Sequence[Standing], page: int, width: int, appearance: Appearance
-) -> tuple[Spans, Spans]:
+    session: Session, verdicts: Verdicts, page: int, width: int, appearance: Appearance
+) -> Header:
     """The verdicts end the status line where there is room, and otherwise the line of pages."""
     model, facts = [*_model(session), Span(" ")], _facts(session)
-    whole = _verdicts(verdicts, brief=False)
+    whole = _in_words(verdicts, brief=False)
     if length([*_listed(facts), *model, *whole], appearance) + 8 <= width:
-        left = [*_listed(facts), Span("     "), *model]
-        return spread(left, whole, width, appearance), spread(_tabs(page), [], width, appearance)
+        status = spread([*_listed(facts), Span("     "), *model], whole, width, appearance)
+        return Header((status, spread(_tabs(page), [], width, appearance)))
     room = width - length(model, appearance) - 2
     status = spread(_fitted(facts, room, appearance), model, width, appearance)
-    fits = (way for way in _ways(page, verdicts) if length(way[0] + way[1], appearance) < width)
-    tabs, said = next(fits, (_tabs(page, 0), []))
-    return status, spread(tabs, said, width, appearance)
+    for tabs, said in _ways(page, verdicts):
+        if length(tabs + said, appearance) < width:
+            return Header((status, spread(tabs, said, width, appearance)))
+    tabs = _tabs(page, {pages.DIAGNOSE: verdicts.residuals, pages.BACKTEST: verdicts.forecast})
+    left_out = verdicts.forecast.brief if verdicts.forecast else None
+    return Header((status, spread(tabs, [], width, appearance)), left_out)
 
 
-def _ways(page: int, verdicts: Sequence[Standing]) -> Iterator[tuple[Spans, Spans]]:
-    yield _tabs(page), _verdicts(verdicts, brief=False)
-    for named in range(len(pages.NAMES), 0, -1):
-        yield _tabs(page, named), _verdicts(verdicts, brief=True)
+def _ways(page: int, verdicts: Verdicts) -> Iterator[tuple[Spans, Spans]]:
+    """Yield the tabs and the verdicts, each time more briefly."""
+    yield _tabs(page), _in_words(verdicts, brief=False)
+    yield _tabs(page), _in_words(verdicts, brief=True)
+    tabs = _tabs(page, {pages.DIAGNOSE: verdicts.residuals})
+    yield tabs, _in_words([verdicts.forecast], brief=True)
 
 
-def _tabs(page: int, named: int = len(pages.NAMES)) -> Spans:
-    """Name the open page and the first `named`. The rest go by their numbers."""
+def _tabs(page: int, marked: Mapping[int, Standing | None] | None = None) -> Spans:
     spans = []
     for number, name in pages.NAMES.items():
-        click = f"page_{number}"
+        verdict = (marked or {}).get(number)
+        tone = verdict.brief.tone if verdict else "muted"
+        mark, click = MARKS.get(tone, ""), f"page_{number}"
         if number == page:
-            spans.append(Span(f" {number} {name} ", "accent", True, True, click))
+            spans.append(Span(f" {number} {name}{mark} ", "accent", True, True, click))
         else:
-            label = f" {name} " if number <= named else " " * (number + 1 == page)
-            spans += [Span(f" {number}", "accent", click=click), Span(label, "muted", click=click)]
+            parts = ((f" {number}", "accent"), (f" {name}", "muted"), (f"{mark} ", tone))
+            spans += [Span(text, ink, click=click) for text, ink in parts]
     return spans
 
 
-def _verdicts(verdicts: Sequence[Standing], brief: bool) -> Spans:
+def _in_words(verdicts: Iterable[Standing | None], brief: bool) -> Spans:
     said = []
-    for verdict in verdicts:
+    for verdict in filter(None, verdicts):
         detail = f" · {verdict.detail}" if verdict.detail and not brief else ""
         said.append([Span(verdict.brief.text + detail, verdict.brief.tone)])
     return [*joined(said), Span(" ")]
@@ -112,6 +133,9 @@ def _model(session: Session) -> Spans:
     plain, seasonal = shown.orders
     ink = "muted" if spec.model.automatic and not headline else "model"
     spans = [Span(str(Order(*plain)), ink, bold=True)]
+    if spec.model.chosen != "arima":
+        # The ARIMA is then one member, or only what the panes below describe.
+        spans[:0] = [Span(spec.model.chosen, "model", True, click="blend"), Span(" · ", "muted")]
     if any(seasonal) or shown.seasonal_keys:
         text = "({},{},{})[{}]".format(*seasonal, shown.period)
         spans.append(Span(text, ink, True, shown.seasonal_keys, "seasonal"))

@@ -12,61 +12,76 @@ _STATIONARY = ("stationarity.rolling", "stationarity.mean")
 _ABOUT = ("series.notes", "series.describe")
 _AR = ("ar.coefficients", "ar.criterion")
 _TRUTH = ("truth.estimates", "process.roots", "truth.experiment")
-_AFTERMATH = ("choice.reasons", "forecast.numbers")
+_NUMBERS = ("forecast.numbers", "totals.table", "members.table")
 _SERIES = slot(1, "series.plot", *_STATIONARY, *_ABOUT)
-_FORECAST = slot(1, "forecast.plot", "forecast.numbers")
+_FORECAST = slot(1.2, "forecast.plot", *_NUMBERS)
 _ACF = slot(1, "correlation.acf", "correlation.reading")
 _PACF = slot(1, "correlation.pacf", *_AR)
+_ORDER_LINES = 12
+"""The order table with its detail, its key and its frame. More would stay blank."""
 
 MODEL = {
-    LEAST_SIZE: row(
-        1,
-        column(1, _SERIES, row(0.82, _ACF, _PACF)),
-        column(
-            1,
-            _FORECAST,
-            slot(0.8, "orders.table", "fit.coefficients", "choice.reasons", *_TRUTH, least=11),
-            least=41,
-        ),
-    ),
-    (116, 29): column(
+    LEAST_SIZE: column(
         1,
         row(1, _SERIES, _FORECAST),
         row(
-            1,
-            column(1, _ACF, _PACF),
-            slot(1, "orders.table", "choice.reasons", least=48),
-            slot(0.5, "fit.coefficients", *_TRUTH, least=39),
-            least=14,
-        ),
-    ),
-    (150, 24): column(
-        1,
-        row(3, _SERIES, _FORECAST),
-        row(
-            2,
+            0.8,
             _ACF,
             _PACF,
-            slot(1, "orders.table", "choice.reasons", least=48),
-            slot(1, "fit.coefficients", *_TRUTH, least=41),
-            least=11,
+            slot(2, "orders.table", "fit.coefficients", "choice.reasons", *_TRUTH, least=41),
+            least=10,
         ),
     ),
-    (116, 38): column(
+    (116, 24): column(
         1,
-        row(4, _SERIES, slot(1, "forecast.plot")),
+        row(1, _SERIES, _FORECAST),
+        row(
+            0.7,
+            _ACF,
+            _PACF,
+            slot(1.3, "orders.table", "choice.reasons", least=41),
+            slot(1, "fit.coefficients", *_TRUTH, least=31),
+            least=10,
+        ),
+    ),
+    (116, 34): column(
+        1,
+        row(4, _SERIES, _FORECAST),
         row(
             5,
             column(1, slot(1, "correlation.acf"), _PACF),
             column(
-                1.25, slot(1, "orders.table", least=12), slot(0.8, "correlation.reading"), least=48
+                1,
+                slot(0, "orders.table", least=_ORDER_LINES),
+                slot(1, "correlation.reading"),
+                least=48,
             ),
-            column(1, slot(1, "fit.coefficients"), slot(1, *_TRUTH, *_AFTERMATH)),
+            slot(1, "fit.coefficients", "choice.reasons", *_TRUTH),
+            least=18,
         ),
     ),
-    (170, 48): column(
+    (130, 42): column(
         1,
-        row(2, slot(1, "series.plot"), slot(1, "forecast.plot")),
+        row(5, _SERIES, slot(1.2, "forecast.plot")),
+        row(
+            6,
+            column(1, slot(1, "correlation.acf"), _PACF),
+            column(
+                1.2,
+                slot(0, "orders.table", least=_ORDER_LINES),
+                slot(1, "choice.reasons", "correlation.reading"),
+                least=48,
+            ),
+            column(
+                1.1,
+                slot(1, "fit.coefficients"),
+                slot(1, *_TRUTH, "members.table", "forecast.numbers", "totals.table"),
+            ),
+        ),
+    ),
+    (170, 50): column(
+        1,
+        row(2, slot(1, "series.plot"), slot(1.2, "forecast.plot")),
         row(
             3,
             column(
@@ -81,14 +96,23 @@ MODEL = {
             column(
                 1,
                 row(1, slot(1, "orders.table", least=56), slot(1, "fit.coefficients"), least=13),
-                row(
-                    2,
-                    slot(1, "choice.reasons", *_AR, least=56),
-                    slot(1, *_TRUTH, "forecast.numbers"),
-                ),
+                row(2, slot(1, "choice.reasons", *_AR, least=56), slot(1, *_TRUTH, *_NUMBERS)),
                 least=106,
             ),
         ),
+    ),
+}
+
+FULL_FORECAST = {
+    LEAST_SIZE: column(
+        1,
+        slot(1.2, "forecast.plot"),
+        row(1, slot(1, "forecast.numbers"), slot(1, "totals.table", "members.table")),
+    ),
+    (116, 29): column(
+        1,
+        slot(1.4, "forecast.plot"),
+        row(1, slot(1, "forecast.numbers"), slot(1.1, "totals.table"), slot(0.8, "members.table")),
     ),
 }
 

@@ -14,6 +14,8 @@ from tsterm.views import catalog
 VIEWS = {name: view for name, view in catalog.VIEWS.items() if view.label}
 """The views that have a pane."""
 
+FORECAST = "forecast.plot"
+"""The view that, maximised, opens out into `layouts.FULL_FORECAST`."""
 LISTED = LIST, PREVIEW = "watchlist.listing", "watchlist.preview"
 """The views that the watchlist supplies. All others are of the current analysis."""
 
@@ -45,9 +47,16 @@ class Page:
         return views_of(self.layouts[layouts.LEAST_SIZE])
 
     def layout(self, width: int, height: int, analysis: Analysis | None) -> Layout:
-        fitting = [size for size in self.layouts if size[0] <= width and size[1] <= height]
-        chosen = self.layouts[fitting[-1] if fitting else layouts.LEAST_SIZE]
-        return without(chosen, [view for view in self.views if not applies(view, analysis)])
+        return fitted(self.layouts, width, height, analysis)
+
+
+def fitted(
+    by_size: Mapping[tuple[int, int], Layout], width: int, height: int, analysis: Analysis | None
+) -> Layout:
+    """Return the last layout that fits, without the views that do not apply."""
+    fitting = [size for size in by_size if size[0] <= width and size[1] <= height]
+    chosen = by_size[fitting[-1] if fitting else layouts.LEAST_SIZE]
+    return without(chosen, [view for view in views_of(chosen) if not applies(view, analysis)])
 
 
 def applies(view: str, analysis: Analysis | None) -> bool:
@@ -56,6 +65,10 @@ def applies(view: str, analysis: Analysis | None) -> bool:
         return only is None
     if only == "prices":
         return analysis.series.is_price
+    if only == "amounts":
+        return not analysis.series.is_price
+    if only == "blends":
+        return analysis.spec.model.chosen == "blend"
     if only == "searches":
         return analysis.spec.model.automatic
     if only == "seasons":
@@ -92,4 +105,6 @@ PAGES = {
     )),
 }  # fmt: skip
 
+DIAGNOSE, BACKTEST = 2, 4
+"""The pages behind the verdicts on the residuals and on the forecast."""
 NAMES = {number: page.name for number, page in PAGES.items()}

@@ -12,7 +12,7 @@ from rich.style import Style
 from tsterm.errors import TstermError
 from tsterm.render.appearance import Appearance, Row
 from tsterm.render.section import Drawing, Viewport, draw
-from tsterm.tui.screen.pages import VIEWS
+from tsterm.tui.screen.pages import BACKTEST, VIEWS
 from tsterm.tui.screen.spans import Span, Spans, joined, length, painted, spread
 from tsterm.tui.state.session import explain
 from tsterm.views.shapes import Section, Sentence
@@ -35,6 +35,8 @@ class Setting(NamedTuple):
     others: tuple[str, ...] = ()
     """The views that share its slot, the next one first."""
     flip_key: str = ""
+    verdict: Sentence | None = None
+    """Written along its bottom edge."""
 
     @property
     def inset(self) -> int:
@@ -111,8 +113,14 @@ class Pane:
             appearance,
             rule,
         )
-        tabs = _tabs(setting.others, setting.flip_key * setting.focused, width - 2, appearance)
-        self.foot = spread([Span("╰", ink)], [*tabs, Span("╯", ink)], width, appearance, rule)
+        corner = [Span("╰", ink)]
+        if setting.verdict:
+            corner.append(
+                Span(f" {setting.verdict.text} ", setting.verdict.tone, click=f"page_{BACKTEST}")
+            )
+        key = setting.flip_key if setting.focused else ""
+        tabs = _tabs(setting.others, key, width - 1 - length(corner, appearance), appearance)
+        self.foot = spread(corner, [*tabs, Span("╯", ink)], width, appearance, rule)
         margin, thumb = " " * (setting.inset - 1), _thumb(self.drawing)
         edges = ("│" + margin, margin + "│", margin + ("#" if appearance.ascii else "┃"))
         left, right, bar = painted(list(map(Span, edges, (ink, ink, "plain"))), appearance)
@@ -128,8 +136,8 @@ class Pane:
             ]
             for at, line in enumerate(self.drawing.lines)
         )
-        key = (Segment(text, faded or _on(ground, style)) for text, style, _ in legend)
-        top = [*painted(head, appearance), *key, *painted([Span("╮", ink)], appearance)]
+        keyed = (Segment(text, faded or _on(ground, style)) for text, style, _ in legend)
+        top = [*painted(head, appearance), *keyed, *painted([Span("╮", ink)], appearance)]
         return [top, *body, painted(self.foot, appearance)]
 
 

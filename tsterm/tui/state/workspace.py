@@ -9,7 +9,8 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.errors import UsageError
 from tsterm.render.appearance import Appearance
 from tsterm.render.section import Drawing, Viewport
-from tsterm.tui.screen.pages import LIST, PAGES, VIEWS
+from tsterm.tui.screen.layouts import FULL_FORECAST, LEAST_SIZE
+from tsterm.tui.screen.pages import FORECAST, LIST, PAGES, VIEWS, fitted
 from tsterm.tui.screen.pane import Pane, Setting
 from tsterm.tui.screen.tiling import Slot, arrange, views_of
 from tsterm.views.actions import Jump
@@ -34,6 +35,8 @@ class Workspace:
         self.panes = {view: Pane(view) for view in VIEWS}
         self.page = 1
         self.maximised = False
+        self._full_forecast = False
+        """Whether it is the forecast that was maximised, which fills the page with its parts."""
         self._visits = [page.focus for page in PAGES.values()]
         """Views by when they last had the focus, latest first. A slot shows its latest."""
 
@@ -41,7 +44,7 @@ class Workspace:
     def placed(self) -> list[Placed]:
         """The panes that are in sight."""
         tiles = self._tiles()
-        if self.maximised:
+        if self.maximised and not self._full_forecast:
             return [self._focus(tiles)._replace(region=self._area)]
         return tiles
 
@@ -67,7 +70,8 @@ class Workspace:
         self.analysis = analysis
 
     def turn(self, page: int) -> None:
-        self.page, self.maximised = page if page in PAGES else 1, False
+        self._restore()
+        self.page = page if page in PAGES else 1
 
     def show(self, view: str) -> None:
         """Bring a view to the front and give it the focus, on whichever page it is."""
@@ -75,6 +79,10 @@ class Workspace:
         if page != self.page:
             self.turn(page)
         self._visits = [view, *(other for other in self._visits if other != view)]
+        if self._full_forecast:
+            self._full_forecast = view in views_of(FULL_FORECAST[LEAST_SIZE])
+        else:
+            self._full_forecast = self.maximised and view == FORECAST
 
     def jump(self, to: Jump) -> None:
         """Bring up a view, zoomed in around a stretch of it as soon as it has a plot."""
@@ -90,14 +98,23 @@ class Workspace:
             self.show(others[min(by, 0)])
 
     def maximise(self) -> None:
-        self.maximised = not self.maximised
+        if self.maximised:
+            self._restore()
+        else:
+            self.maximised = True
+            self.show(self.focus.pane.view)
+
+    def _restore(self) -> None:
+        was_full, self.maximised, self._full_forecast = self._full_forecast, False, False
+        if was_full:
+            self.show(FORECAST)
 
     def back(self) -> None:
         """Take back one of these: maximising, the cursor, the numbers, a view brought in front."""
         pane, _, others = self.focus
         bare = replace(pane.viewport, cursor=None, cell=None, anchor=None)
         if self.maximised:
-            self.maximised = False
+            self._restore()
         elif bare != pane.viewport:
             pane.viewport = bare
         elif pane.numbers:
@@ -130,7 +147,8 @@ class Workspace:
 
     def reset(self) -> None:
         """Put every pane back as it was at the start."""
-        self.maximised, self._visits = False, [page.focus for page in PAGES.values()]
+        self._restore()
+        self._visits = [page.focus for page in PAGES.values()]
         for pane in self.panes.values():
             pane.viewport, pane.numbers = Viewport(), False
 
@@ -157,7 +175,8 @@ class Workspace:
         return self._focus(self.placed)
 
     def _tiles(self) -> list[Placed]:
-        layout = PAGES[self.page].layout(*self.size, self.analysis)
+        by_size = FULL_FORECAST if self._full_forecast else PAGES[self.page].layouts
+        layout = fitted(by_size, *self.size, self.analysis)
         return [self._front(slot, region) for slot, region in arrange(layout, self._area)]
 
     def _front(self, slot: Slot, region: Region) -> Placed:

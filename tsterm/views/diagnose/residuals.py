@@ -10,7 +10,22 @@ from tsterm.engine.stats import residuals
 from tsterm.views.columns import table_of
 from tsterm.views.model.correlation import bar_chart, limits_drawn
 from tsterm.views.model.fit import model_data, model_notes
-from tsterm.views.shapes import Axis, Bars, Chart, Column, Line, Points, Rule, Section, Table, Tone
+from tsterm.views.shapes import (
+    Axis,
+    Bars,
+    Chart,
+    Column,
+    Line,
+    Points,
+    Rule,
+    Section,
+    Sentence,
+    Table,
+    Tone,
+)
+
+TAIL = 3
+"""Standard deviations, beyond which a normal sample has 3 values in 1,000."""
 
 
 def over_time(analysis: Analysis) -> Section:
@@ -49,10 +64,21 @@ def squares_acf(analysis: Analysis) -> Section:
 
 def histogram(analysis: Analysis) -> Section:
     centres, counts, normal = analysis.step(residuals.histogram, diagnosis.z_scores(analysis))
-    chart = Chart((Bars(centres, counts), Line(centres, normal, "model", "normal")))
+    # The curve stops where the tails begin, since its dots would hide their low bars.
+    tail = np.abs(centres) > TAIL
+    layers = (
+        Bars(centres, np.where(tail, 0, counts)),
+        Bars(centres, np.where(tail, counts, 0), tone="warn", least=0.5),
+        Line(centres, np.where(tail, np.nan, normal), "model", "normal"),
+    )
+    z = diagnosis.z_scores(analysis)
+    beyond, furthest = np.count_nonzero(np.abs(z) > TAIL), z[np.nanargmax(np.abs(z))]
+    said = (
+        f"{beyond:,} beyond {TAIL}σ, out to {furthest:+.1f}σ" if beyond else f"none beyond {TAIL}σ"
+    )
     return Section(
         "ARIMA residual histogram · σ",
-        (chart,),
+        (Chart(layers), Sentence(said, "muted")),
         table_of({"sigma": centres, "count": counts, "normal": normal}),
     )
 
