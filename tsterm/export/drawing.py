@@ -13,7 +13,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.patches import Patch
 
 from tsterm.data.series import Floats
-from tsterm.render.extent import Span, cropped, x_span
+from tsterm.render.extent import Extent, cropped, x_span
 from tsterm.render.figures import number
 from tsterm.views.shapes import Axis, Band, Bars, Chart, Layer, Line, Points, Rule, Shade
 from tsterm.wording import printable
@@ -68,7 +68,7 @@ def draw_chart(axes: Axes, chart: Chart, colours: Colours) -> None:
         axes.legend(legend.values(), legend.keys(), fontsize="small", **place_above, **spacing)
 
 
-def _lay_x_axis(axes: Axes, axis: Axis, window: Span) -> Callable[[Floats], Floats]:
+def _lay_x_axis(axes: Axes, axis: Axis, window: Extent) -> Callable[[Floats], Floats]:
     """Set the ticks, and return what takes a layer's x to the axes' own."""
     if axis.names:
         axes.set_xticks(list(axis.names), [printable(name) for name in axis.names.values()])
@@ -86,7 +86,7 @@ def _lay_x_axis(axes: Axes, axis: Axis, window: Span) -> Callable[[Floats], Floa
     return lambda x: x
 
 
-def _lay_dates(axes: Axes, times: pd.DatetimeIndex, window: Span) -> Callable[[Floats], Floats]:
+def _lay_dates(axes: Axes, times: pd.DatetimeIndex, window: Extent) -> Callable[[Floats], Floats]:
     days = dates.date2num(times.to_numpy())  # type: ignore[no-untyped-call]
     positions = np.arange(float(len(days)))
     locator = dates.AutoDateLocator(minticks=3, maxticks=8)  # type: ignore[no-untyped-call]

@@ -9,7 +9,7 @@ from rich.style import Style
 from tsterm.data.series import Floats
 from tsterm.render.appearance import Appearance, Row
 from tsterm.render.canvas import Canvas
-from tsterm.render.extent import Span, cropped, x_span, y_span
+from tsterm.render.extent import Extent, cropped, x_span, y_span
 from tsterm.render.legend import legend, read_out
 from tsterm.render.marks import Pen
 from tsterm.render.ruler import Ruler, Ticks, ticks_of
@@ -27,7 +27,7 @@ class Plan:
     chart: Chart
     layers: tuple[Layer, ...]
     """Cropped to the window."""
-    window: Span
+    window: Extent
     scale: Scale
     keyed: bool
     heading: bool
@@ -37,7 +37,7 @@ class Plan:
 
 
 def plan_chart(
-    chart: Chart, window: Span | None, width: int, height: int, labelled: bool, keyed: bool
+    chart: Chart, window: Extent | None, width: int, height: int, labelled: bool, keyed: bool
 ) -> Plan:
     """`labelled` is whether its x axis has labels, and `keyed` whether it has its own legend."""
     window = window or chart.opening

@@ -8,7 +8,7 @@ import numpy as np
 from tsterm.data.series import Floats
 from tsterm.views.shapes import Band, Bars, Chart, Curve, Layer, Line, Rule
 
-Span = tuple[float, float]
+Extent = tuple[float, float]
 
 
 def curves(layer: Curve) -> dict[str, Floats]:
@@ -20,19 +20,19 @@ def curves(layer: Curve) -> dict[str, Floats]:
     return {"y": layer.y}
 
 
-def x_span(chart: Chart) -> Span:
+def x_span(chart: Chart) -> Extent:
     moments = [layer.at for layer in chart.layers if isinstance(layer, Rule) and layer.vertical]
     along = [layer.x for layer in chart.layers if isinstance(layer, Curve)]
     return _span([np.array(moments), *along])
 
 
-def y_span(layers: Sequence[Layer], positive: bool) -> Span:
+def y_span(layers: Sequence[Layer], positive: bool) -> Extent:
     """Return the range of all values or, for a log axis, of those above zero."""
     arrays = _heights(layers)
     return _span(values[values > 0] for values in arrays) if positive else _span(arrays)
 
 
-def cropped(layer: Layer, window: Span) -> Layer:
+def cropped(layer: Layer, window: Extent) -> Layer:
     """Return the part of a layer in a window. A curve that leaves it is cut at the edge."""
     if not isinstance(layer, Curve) or not len(layer.x):
         return layer
@@ -65,7 +65,7 @@ def _heights(layers: Sequence[Layer]) -> Iterator[Floats]:
             yield np.zeros(1) if layer.limit is None else -layer.limit
 
 
-def _span(arrays: Iterable[Floats]) -> Span:
+def _span(arrays: Iterable[Floats]) -> Extent:
     ends = []
     for values in arrays:
         if len(values):

@@ -1,4 +1,4 @@
-"""A grid of scores, shaded by support. `◂` marks the current cell, `*` the best, `!` a flaw."""
+"""A grid of scores, shaded by support, with the current, best and inadmissible cells marked."""
 
 import math
 from collections.abc import Callable
@@ -74,8 +74,9 @@ def draw_heat(
                 lines[-1].append(Segment(text if middle else " " * cell_width, style))
     tone = "warn" if heat.cells[at[0]][at[1]].flagged else "plain"
     lines += [[appearance.write(line, tone)] for line in detail]
-    key = ["Δ from the best"] * relative + ["◂ current", "* best"]
-    key += ["! flawed"] * any(cell.flagged for cells in heat.cells for cell in cells)
+    key = ["Δ from * best" if relative else "* best", "◂ current"]
+    if any(cell.flagged for cells in heat.cells for cell in cells):
+        key.append("! inadmissible")
     lines.append(
         [appearance.write(shorten(appearance.text("  ".join(key)), width, appearance), "muted")]
     )

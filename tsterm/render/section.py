@@ -14,13 +14,13 @@ from tsterm.render.heat import draw_heat
 from tsterm.render.legend import UNLIMITED, legend
 from tsterm.render.prose import draw_sentence
 from tsterm.render.ribbon import draw_ribbon
-from tsterm.render.table import Sheet
+from tsterm.render.table import TableBlock
 from tsterm.render.viewport import Drawing, Plot, Viewport
 from tsterm.views.shapes import Chart, Heat, Part, Ribbon, Section, Sentence, Shade, Table
 
 __all__ = ["Drawing", "Viewport", "draw"]
 
-Block = list[Row] | Sheet
+Block = list[Row] | TableBlock
 LEAST_CHART = 4
 PRINTED_CHART = 14
 """The height of a lone chart where there is no limit."""
@@ -50,7 +50,7 @@ def draw(
             blocks[at] = draw_ribbon(part, width, height or 0, appearance)
         elif isinstance(part, Table):
             near = None if height is None else _in_sight(part, height, viewport)
-            blocks[at] = Sheet(part, width, appearance, near, wraps=viewport.row is None)
+            blocks[at] = TableBlock(part, width, appearance, near, wraps=viewport.row is None)
     drawing = Drawing([], viewport)
     heats = {at: part for at, part in enumerate(parts) if isinstance(part, Heat)}
     for at, heat in heats.items():
@@ -170,23 +170,25 @@ def _scroll(drawing: Drawing, stack: Sequence[Block], height: int | None, grid_a
     tops = [0, *accumulate(map(len, stack))]
     height = tops[-1] if height is None else height
     extent, row, scroll = max(tops[-1] - height, 0), drawing.viewport.row, drawing.viewport.scroll
-    sheets = [
-        (top, block) for top, block in zip(tops, stack, strict=False) if isinstance(block, Sheet)
+    tables = [
+        (top, block)
+        for top, block in zip(tops, stack, strict=False)
+        if isinstance(block, TableBlock)
     ]
-    sheets.sort(key=lambda placed: placed[1].table.actions is None)
+    tables.sort(key=lambda placed: placed[1].table.actions is None)
     table_top = table_rows = 0
-    for top, sheet in sheets[:1]:
-        table_top, table_rows = top + sheet.headed, len(sheet.table.rows)
+    for top, block in tables[:1]:
+        table_top, table_rows = top + block.headed, len(block.table.rows)
         if row is not None:
             row = max(min(row, table_rows - 1), 0)
-            highest = table_top + row - sheet.headed if row else 0
+            highest = table_top + row - block.headed if row else 0
             scroll = max(min(scroll, highest), table_top + row + 1 - height)
     scroll = min(max(scroll, 0), extent)
     lines: list[Row] = []
     for top, block in zip(tops, stack, strict=False):
         start, stop = max(scroll - top, 0), max(min(scroll + height - top, len(block)), 0)
-        if isinstance(block, Sheet):
-            lines += block.lines(start, stop, row if block is sheets[0][1] else None)
+        if isinstance(block, TableBlock):
+            lines += block.lines(start, stop, row if block is tables[0][1] else None)
         else:
             lines += block[start:stop]
     return replace(
@@ -195,6 +197,6 @@ def _scroll(drawing: Drawing, stack: Sequence[Block], height: int | None, grid_a
         viewport=replace(drawing.viewport, row=row, scroll=scroll),
         scroll_extent=extent,
         grid_top=tops[grid_at] - scroll,
-        table=sheets[0][1].table if sheets else None,
+        table=tables[0][1].table if tables else None,
         table_top=table_top - scroll,
     )

@@ -24,7 +24,7 @@ _NUMERIC = re.compile(r"[<>±]? ?[-+−]?([\d.,]{1,30}(e[-+]?\d+)?|∞)%?|–")
 
 
 @dataclass(frozen=True)
-class Slot:
+class Field:
     """A column as it is drawn."""
 
     index: int
@@ -37,7 +37,7 @@ class Slot:
     optional: bool
 
 
-class Sheet:
+class TableBlock:
     """A table's rows as lines.
 
     `near` holds the rows that may be in sight. None means that the table is printed whole, and
@@ -48,8 +48,8 @@ class Sheet:
         self, table: Table, width: int, appearance: Appearance, near: range | None, wraps: bool
     ) -> None:
         self.table, self.appearance, self._width = table, appearance, width
-        self._slots, self._gap, self._cut = _fit(table, width, appearance, near)
-        self.headed = any(slot.heading for slot in self._slots)
+        self._fields, self._gap, self._cut = _fit(table, width, appearance, near)
+        self.headed = any(field.heading for field in self._fields)
         self._wrapped: list[Row] | None = None
         if wraps and (near is None or len(table.rows) <= SAMPLE):
             self._wrapped = [line for at in range(len(table.rows)) for line in self._row(at, True)]
@@ -71,20 +71,20 @@ class Sheet:
         return lines
 
     def _heading(self) -> Row:
-        headings = [shorten(slot.heading, slot.width, self.appearance) for slot in self._slots]
+        headings = [shorten(field.heading, field.width, self.appearance) for field in self._fields]
         text = self._joined(headings) + (" ▸" if self._cut else "")
         return [self.appearance.write(text, "muted", bold=True)]
 
     def _row(self, at: int, wraps: bool, selected: bool = False) -> list[Row]:
         appearance, row, cells = self.appearance, self.table.rows[at], []
-        for slot in self._slots:
-            if isinstance(value := row[slot.index], np.ndarray):
-                cells.append([sparkline(value, slot.width, appearance)])
-            elif wraps and not slot.numeric:
-                cells.append(list(wrap(slot.write(value), slot.width)))
+        for field in self._fields:
+            if isinstance(value := row[field.index], np.ndarray):
+                cells.append([sparkline(value, field.width, appearance)])
+            elif wraps and not field.numeric:
+                cells.append(list(wrap(field.write(value), field.width)))
             else:
-                text = slot.write(value)
-                cells.append([text if slot.numeric else shorten(text, slot.width, appearance)])
+                text = field.write(value)
+                cells.append([text if field.numeric else shorten(text, field.width, appearance)])
         tone = self.table.tones[at] if self.table.tones else "plain"
         style = appearance.style("accent" if selected else tone, reverse=selected)
         texts = (self._joined(line) for line in zip_longest(*cells, fillvalue=""))
@@ -92,9 +92,9 @@ class Sheet:
 
     def _joined(self, texts: Sequence[str]) -> str:
         cells = []
-        for slot, text in zip(self._slots, texts, strict=True):
-            padding = " " * (slot.width - cell_len(text))
-            cells.append(padding + text if slot.numeric else text + padding)
+        for field, text in zip(self._fields, texts, strict=True):
+            padding = " " * (field.width - cell_len(text))
+            cells.append(padding + text if field.numeric else text + padding)
         return (" " * self._gap).join(cells)
 
 
@@ -109,39 +109,41 @@ def sparkline(values: Floats, width: int, appearance: Appearance) -> str:
 
 def _fit(
     table: Table, width: int, appearance: Appearance, near: range | None
-) -> tuple[list[Slot], int, bool]:
+) -> tuple[list[Field], int, bool]:
     """Give up, in turn: wide gaps, optional columns, long text, a digit, the last columns."""
     sample = list(table.rows) if near is None else _sample(table, near)
-    slots = _measure(table, sample, appearance, digits=4)
-    while _needs(slots, 1, 2 * LEAST_TEXT) > width and any(slot.optional for slot in slots):
-        slots = _without(next(slot for slot in reversed(slots) if slot.optional), slots, table)
+    fields = _measure(table, sample, appearance, digits=4)
+    while _needs(fields, 1, 2 * LEAST_TEXT) > width and any(field.optional for field in fields):
+        fields = _without(
+            next(field for field in reversed(fields) if field.optional), fields, table
+        )
     cut = False
-    if near is not None and _needs(slots, 1, 0) > width:
-        kept = {slot.index for slot in slots}
-        slots = [
-            slot for slot in _measure(table, sample, appearance, digits=3) if slot.index in kept
+    if near is not None and _needs(fields, 1, 0) > width:
+        kept = {field.index for field in fields}
+        fields = [
+            field for field in _measure(table, sample, appearance, digits=3) if field.index in kept
         ]
-        while len(slots) > 1 and _needs(slots, 1, 0) > width:
-            slots, cut = _without(slots[-1], slots, table) or slots[:1], True
-    gap = next((n for n in (3, 2) if _needs(slots, n, width if n == 3 else 30) <= width), 1)
-    widest = max((slot.width for slot in slots), default=0)
-    cap = next((n for n in range(min(widest, width), 0, -1) if _needs(slots, gap, n) <= width), 0)
-    return [replace(slot, width=_capped(slot, cap)) for slot in slots], gap, cut
+        while len(fields) > 1 and _needs(fields, 1, 0) > width:
+            fields, cut = _without(fields[-1], fields, table) or fields[:1], True
+    gap = next((n for n in (3, 2) if _needs(fields, n, width if n == 3 else 30) <= width), 1)
+    widest = max((field.width for field in fields), default=0)
+    cap = next((n for n in range(min(widest, width), 0, -1) if _needs(fields, gap, n) <= width), 0)
+    return [replace(field, width=_capped(field, cap)) for field in fields], gap, cut
 
 
-def _without(slot: Slot, slots: Sequence[Slot], table: Table) -> list[Slot]:
+def _without(field: Field, fields: Sequence[Field], table: Table) -> list[Field]:
     """Leave out a column and, if it is the upper end of an interval, the lower end too."""
-    key = table.columns[slot.index].key
+    key = table.columns[field.index].key
     lower = re.sub(r"^hi(?=\d)", "lo", key.replace("upper", "lower"))
-    return [other for other in slots if table.columns[other.index].key not in (key, lower)]
+    return [other for other in fields if table.columns[other.index].key not in (key, lower)]
 
 
-def _capped(slot: Slot, cap: int) -> int:
-    return max(slot.least, min(slot.width, cap))
+def _capped(field: Field, cap: int) -> int:
+    return max(field.least, min(field.width, cap))
 
 
-def _needs(slots: Sequence[Slot], gap: int, cap: int) -> int:
-    return sum(_capped(slot, cap) + gap for slot in slots) - gap
+def _needs(fields: Sequence[Field], gap: int, cap: int) -> int:
+    return sum(_capped(field, cap) + gap for field in fields) - gap
 
 
 def _sample(table: Table, near: range) -> list[Cells]:
@@ -153,13 +155,13 @@ def _sample(table: Table, near: range) -> list[Cells]:
 
 def _measure(
     table: Table, sample: Sequence[Cells], appearance: Appearance, digits: int
-) -> list[Slot]:
-    return [_slot(table, index, sample, appearance, digits) for index in range(len(table.columns))]
+) -> list[Field]:
+    return [_field(table, index, sample, appearance, digits) for index in range(len(table.columns))]
 
 
-def _slot(
+def _field(
     table: Table, index: int, sample: Sequence[Cells], appearance: Appearance, digits: int
-) -> Slot:
+) -> Field:
     column, values = table.columns[index], [row[index] for row in sample]
     shared = [at for at, other in enumerate(table.columns) if other.style == "shared"]
     alike = [row[at] for row in sample for at in shared] if index in shared else values
@@ -170,11 +172,11 @@ def _slot(
         return appearance.text(writer(value))
 
     if any(isinstance(value, np.ndarray) for value in values):
-        return Slot(index, heading, write, SPARKLINE, 8, False, column.optional)
+        return Field(index, heading, write, SPARKLINE, 8, False, column.optional)
     widest = max((cell_len(write(value)) for value in values), default=0)
     present = [value for value in values if not is_missing(value) and value != ""]
     numeric = all(_NUMERIC.fullmatch(writer(value)) for value in present)
     is_text = not numeric and any(isinstance(value, str) for value in present)
     width = max(widest, cell_len(heading))
     least = min(width, LEAST_TEXT) if is_text else max(widest, min(width, 8))
-    return Slot(index, heading, write, width, least, numeric, column.optional)
+    return Field(index, heading, write, width, least, numeric, column.optional)

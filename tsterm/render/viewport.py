@@ -7,7 +7,7 @@ import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.render.appearance import Row
-from tsterm.render.extent import Span
+from tsterm.render.extent import Extent
 from tsterm.render.heat import Cell, Grid
 from tsterm.render.ruler import Ruler
 from tsterm.views.shapes import Table
@@ -20,7 +20,7 @@ NARROWEST = 4
 class Viewport:
     cursor: float | None = None
     """An x of the section's first chart. The nearest point is read out."""
-    window: Span | None = None
+    window: Extent | None = None
     """The stretch of x on show; None is the chart's own opening."""
     cell: Cell | None = None
     """The row and column under a heat table's cursor."""
@@ -32,7 +32,7 @@ class Viewport:
     """The x at which the user began to mark a range. The cursor is its other end."""
 
     @property
-    def marked(self) -> Span | None:
+    def marked(self) -> Extent | None:
         if self.anchor is None or self.cursor is None:
             return None
         return min(self.anchor, self.cursor), max(self.anchor, self.cursor)
@@ -42,8 +42,8 @@ class Viewport:
 class Plot:
     """The horizontal geometry of a section's first chart."""
 
-    full: Span
-    window: Span
+    full: Extent
+    window: Extent
     ruler: Ruler
     gutter: int
     stops: Sequence[Floats]
@@ -64,7 +64,7 @@ class Plot:
         ahead = ahead[ahead > 0]
         return self.nearest(x + direction * float(ahead.min())) if len(ahead) else x
 
-    def shifted(self, low: float, span: float) -> Span:
+    def shifted(self, low: float, span: float) -> Extent:
         """Return a window of this span from `low`, pushed back inside the data."""
         span = min(span, self.full[1] - self.full[0])
         low = min(max(low, self.full[0]), self.full[1] - span)

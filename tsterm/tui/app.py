@@ -27,7 +27,7 @@ from tsterm.tui.commands import COMMANDS, Ask
 from tsterm.tui.dialogs import menus
 from tsterm.tui.dialogs.picker import Choice, Picker
 from tsterm.tui.dialogs.prompt import Prompt
-from tsterm.tui.jobs.results import REMARKS, Results
+from tsterm.tui.jobs.results import STATUS_JOBS, Results
 from tsterm.tui.keymap import QUIT_ANYWHERE, bindings
 from tsterm.tui.screen import pages
 from tsterm.tui.screen.compositor import Compositor
@@ -324,7 +324,7 @@ class Dashboard(TypeaheadApp):
     def action_cancel(self) -> None:
         """Stop a load, or work that the panes wait for; else step back in the focused pane."""
         session, job = self.session, self.session.working
-        unasked = job is not None and job.name in REMARKS
+        unasked = job is not None and job.name in STATUS_JOBS
         if (session.loading or (session.slow and not unasked)) and session.cancel():
             return
         self.workspace.back()

@@ -42,8 +42,9 @@ TERMS = {
         "2 means little. AICc corrects AIC for short series; BIC charges more. They cannot "
         "compare models that differ in d, D or the transform: the backtest can.",
     "Relative likelihood":
-        "exp((best − this) / 2): the support for a model, where the best sound fit (*) has 1. "
-        "The table of numbers measures from the lowest score, even if that fit is flawed.",
+        "exp((best − this) / 2): the support for a model, where the best admissible fit (*) "
+        "has 1. A fit is inadmissible (!) if it did not converge, or its roots cancel or touch the "
+        "unit circle. The table of numbers measures from the lowest score, admissible or not.",
     "Standard error":
         "The uncertainty of an estimate. A term whose 95% range includes zero is dimmed: the data "
         "does not show that it is needed.",

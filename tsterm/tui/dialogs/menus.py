@@ -10,7 +10,7 @@ from tsterm.tui.commands import GROUPS, OPTION_COMMANDS
 from tsterm.tui.dialogs.glossary import TERMS
 from tsterm.tui.dialogs.picker import Choice, Picker
 from tsterm.tui.dialogs.prompt import Prompt
-from tsterm.tui.dialogs.reader import Reader
+from tsterm.tui.dialogs.text import TextDialog
 from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen import pages
 from tsterm.tui.screen.footer import keys_for
@@ -66,7 +66,7 @@ def palette_choices(keymap: Keymap, workspace: Workspace) -> list[Choice]:
     return choices
 
 
-def help_on(keymap: Keymap, workspace: Workspace) -> Reader:
+def help_on(keymap: Keymap, workspace: Workspace) -> TextDialog:
     """List the keys, and explain the focused pane's terms before all the others."""
     view = pages.VIEWS[workspace.focus.pane.view]
     own = view.terms.split("; ") if view.terms else []
@@ -80,10 +80,10 @@ def help_on(keymap: Keymap, workspace: Workspace) -> Reader:
     sections["Mouse"] = list(MOUSE)
     sections["Terms"] = [(term, meaning) for term, meaning in TERMS.items() if term not in own]
     title = f"Help · {keymap.label('palette')} finds every command"
-    return Reader(title, sections, workspace.appearance.style("accent", bold=True))
+    return TextDialog(title, sections, workspace.appearance.style("accent", bold=True))
 
 
-def advice_list(pieces: Sequence[Advice], keymap: Keymap, workspace: Workspace) -> Reader:
+def advice_list(pieces: Sequence[Advice], keymap: Keymap, workspace: Workspace) -> TextDialog:
     entries = [
         (
             keys_for(piece, keymap),
@@ -91,4 +91,4 @@ def advice_list(pieces: Sequence[Advice], keymap: Keymap, workspace: Workspace) 
         )
         for piece in pieces
     ]
-    return Reader("Advice", {"": entries}, workspace.appearance.style("accent", bold=True))
+    return TextDialog("Advice", {"": entries}, workspace.appearance.style("accent", bold=True))

@@ -19,7 +19,7 @@ class Following:
     def covers(self, source: DataSpec) -> bool:
         return source.location == self._source.location
 
-    def start(self, arrived: Callable[[], None]) -> None:
+    def start(self, arrived: Callable[[], object]) -> None:
         """`arrived` is called on another thread whenever there is something to `take`."""
 
         def listen() -> None:

@@ -43,14 +43,14 @@ class Loader:
         # A copy, so that identity tells this request from an earlier one for the same source.
         request = self.request = replace(source)
 
-        def arrive(outcome: Series | Exception) -> None:
+        def arrive(result: Series | Exception) -> None:
             if self.request is not request:
                 return
             self.request = None
             try:
-                if isinstance(outcome, Exception):
-                    raise outcome
-                then(outcome)
+                if isinstance(result, Exception):
+                    raise result
+                then(result)
             except Exception as failure:
                 self._failed(failure)
 

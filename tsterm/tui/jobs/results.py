@@ -23,7 +23,7 @@ from tsterm.views.shapes import Section
 
 SKETCH = "sketch:"
 """Marks the job that gives a view's first draft, without waiting for the kernel or a search."""
-REMARKS = {
+STATUS_JOBS = {
     "residuals": "diagnose.advice.residual_verdict",
     "advice": "diagnose.advice.advice",
     "verdict": "backtest.verdict.standing",
@@ -31,11 +31,11 @@ REMARKS = {
 }
 """What the status and advice lines say unasked, and the functions of `views` that say it."""
 REST = 0.06
-"""Seconds that the remarks hold back, so that they never delay the panes."""
+"""Seconds that the status jobs hold back, so that they never delay the panes."""
 
 
 @dataclass(frozen=True)
-class Headline:
+class ModelSummary:
     """The fitted model, as the status line gives it."""
 
     settled: Spec
@@ -54,10 +54,10 @@ class Results:
         self._jobs: dict[str, Job] = {}
 
     def job(self, name: str) -> Job:
-        """Return the job for `model`, a remark, a view or a view's sketch."""
+        """Return the job for `model`, a status job, a view or a view's sketch."""
         if name not in self._jobs:
             # The job must not refer back to this object: a cycle would keep old sections in memory.
-            rest = REST if name == next(iter(REMARKS)) else 0.0
+            rest = REST if name == next(iter(STATUS_JOBS)) else 0.0
             self._jobs[name] = Job(name, partial(_drafts, name, self.analysis), rest)
         return self._jobs[name]
 
@@ -71,7 +71,7 @@ class Results:
         names = [SKETCH + view for view in views if pages.VIEWS[view].sketched]
         if can_fit:
             names = [name for name in names if not self.job(name.removeprefix(SKETCH)).done]
-            names += ["model", *views, *REMARKS]
+            names += ["model", *views, *STATUS_JOBS]
         return [self.job(name) for name in names]
 
 
@@ -79,9 +79,9 @@ def _drafts(name: str, analysis: Analysis, progress: Progress) -> Iterable[Any]:
     analysis = replace(analysis, progress=progress)
     if name == "model":
         load_plotext()  # A dense series is drawn without it, so the forecast would stall a key.
-        return [_headline(analysis)]
-    if name in REMARKS:
-        return [_function(REMARKS[name])(analysis)]
+        return [_summary(analysis)]
+    if name in STATUS_JOBS:
+        return [_function(STATUS_JOBS[name])(analysis)]
     if name.startswith(SKETCH):
         return _sketches(name.removeprefix(SKETCH), analysis)
     return catalog.drafts(name, analysis)
@@ -105,7 +105,7 @@ def _sketches(view: str, analysis: Analysis) -> Iterator[Section]:
         yield from islice(catalog.drafts(view, analysis), 1)
 
 
-def _headline(analysis: Analysis) -> Headline:
+def _summary(analysis: Analysis) -> ModelSummary:
     model, criterion = modelling.arima(analysis), analysis.spec.model.criterion
     score = f"{model.fit.score(criterion):.1f}".replace("inf", "undefined")
     regression = model.regression
@@ -114,7 +114,7 @@ def _headline(analysis: Analysis) -> Headline:
         "+ trend": regression.trend,
         "+ Fourier": regression.fourier,
     }
-    return Headline(
+    return ModelSummary(
         modelling.settled(analysis),
         f"{LABELS[criterion]} {score}",
         model.transform.label,

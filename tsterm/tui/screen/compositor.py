@@ -10,7 +10,7 @@ from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen import footer, pages
 from tsterm.tui.screen.header import Verdicts, header
 from tsterm.tui.screen.layouts import LEAST_SIZE
-from tsterm.tui.screen.pane import Setting
+from tsterm.tui.screen.pane import Frame
 from tsterm.tui.screen.spans import Span, Spans, painted, spread
 from tsterm.tui.state import selection
 from tsterm.tui.state.session import Session
@@ -34,7 +34,7 @@ class Compositor:
         self.session, self.workspace, self.keymap = session, workspace, keymap
         self.chrome: dict[int, Spans] = {}
         """The lines around the panes as they were last drawn, by their distance from the top."""
-        self._remarks: dict[str, Any] = {}
+        self._statuses: dict[str, Any] = {}
         self._nothing = DataError(
             "No series is loaded.", f"Press {keymap.label('open')} to open one."
         )
@@ -77,7 +77,7 @@ class Compositor:
         _, _, width, height = placed.region
         key = self.keymap.label("next_view")
         return pane.lines(
-            Setting(
+            Frame(
                 width,
                 height,
                 self.workspace.appearance,
@@ -89,31 +89,31 @@ class Compositor:
             )
         )
 
-    def _remark(self, name: str, slow: bool) -> tuple[Any, bool]:
-        """Return the latest of a remark, if any, and whether it should look out of date."""
+    def _status(self, name: str, slow: bool) -> tuple[Any, bool]:
+        """Return the latest of a status job, if any, and whether it should look out of date."""
         job = self.session.results and self.session.results.job(name)
         if job and job.done:
-            self._remarks[name] = None if isinstance(job.result, Exception) else job.result
-        return self._remarks.get(name), slow and not (job and job.done)
+            self._statuses[name] = None if isinstance(job.result, Exception) else job.result
+        return self._statuses.get(name), slow and not (job and job.done)
 
     def _verdicts(self, slow: bool) -> Verdicts:
         verdicts = []
         for name, doing in (("residuals", "checking…"), ("verdict", "backtesting…")):
-            said, stale = self._remark(name, slow)
+            said, stale = self._status(name, slow)
             if stale:
                 # A verdict on another model would mislead, even dimmed.
-                going = self.session.headline and not self.session.cancelled
-                said = self._remarks[name] = Standing(Sentence(doing, "muted")) if going else None
+                going = self.session.summary and not self.session.cancelled
+                said = self._statuses[name] = Standing(Sentence(doing, "muted")) if going else None
             verdicts.append(said)
         return Verdicts(*verdicts)
 
     def _message(self, slow: bool) -> list[Spans]:
         session, width, appearance = self.session, self.workspace.size[0], self.workspace.appearance
-        pieces, stale = self._remark("advice", slow)
+        pieces, stale = self._status("advice", slow)
         lines = footer.notice(session.notice, width, appearance) if session.notice else []
         line = footer.activity(session, self.keymap, slow, appearance)
         if not (line or lines or pieces is None or self.workspace.on_watchlist):
-            record, awaited = self._remark("track record", slow)
+            record, awaited = self._status("track record", slow)
             pieces = in_order(pieces, [] if awaited else record or [])
             # "No advice" waits for the backtest.
             stale = stale or (not pieces and (awaited or record is None))

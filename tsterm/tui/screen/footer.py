@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from tsterm.analysis.advice.piece import Advice
 from tsterm.render.appearance import Appearance
 from tsterm.render.prose import wrap
-from tsterm.tui.jobs.results import REMARKS
+from tsterm.tui.jobs.results import STATUS_JOBS
 from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen.spans import Span, Spans, cut, joined, length, spread
 from tsterm.tui.state.session import Session
@@ -37,7 +37,7 @@ def activity(session: Session, keymap: Keymap, slow: bool, appearance: Appearanc
     if session.cancelled:
         return [Span(f" Cancelled: press {keymap.label('reload')} to carry on.", "warn")]
     job = session.working
-    if not (slow and job and (progress := job.progress)) or job.name in REMARKS:
+    if not (slow and job and (progress := job.progress)) or job.name in STATUS_JOBS:
         return []
     task, done, total = progress
     filled = min(BAR * done // max(total, 1), BAR)

@@ -96,7 +96,7 @@ def _facts(session: Session) -> list[tuple[int, Span]]:
         facts.append((4, Span(_range(source.start, source.end), "muted", click="uncrop")))
     if session.shown.transformed:
         unknown = "log" if spec.model.box_cox is None else "Box-Cox"
-        label = session.headline.transform if session.headline else unknown
+        label = session.summary.transform if session.summary else unknown
         facts += [(1, Span(label, "other", bold=True, click="log"))] if label else []
     if session.follows:
         facts.append((1, Span("following", "good")))
@@ -129,9 +129,9 @@ def _fitted(facts: list[tuple[int, Span]], room: int, appearance: Appearance) ->
 
 
 def _model(session: Session) -> Spans:
-    shown, headline, spec = session.shown, session.headline, session.spec
+    shown, summary, spec = session.shown, session.summary, session.spec
     plain, seasonal = shown.orders
-    ink = "muted" if spec.model.automatic and not headline else "model"
+    ink = "muted" if spec.model.automatic and not summary else "model"
     spans = [Span(str(Order(*plain)), ink, bold=True)]
     if spec.model.chosen != "arima":
         # The ARIMA is then one member, or only what the panes below describe.
@@ -139,9 +139,9 @@ def _model(session: Session) -> Spans:
     if any(seasonal) or shown.seasonal_keys:
         text = "({},{},{})[{}]".format(*seasonal, shown.period)
         spans.append(Span(text, ink, True, shown.seasonal_keys, "seasonal"))
-    if headline:
-        spans += [Span(f" {term}", "model") for term in headline.terms]
-        spans.append(Span(f"  {headline.score}", click="criterion"))
+    if summary:
+        spans += [Span(f" {term}", "model") for term in summary.terms]
+        spans.append(Span(f"  {summary.score}", click="criterion"))
     else:
         spans.append(Span(f"  {_waiting(session)}", "muted"))
     if shown.seasonal_keys:

@@ -23,7 +23,7 @@ PADDED = 44
 """The width from which a pane has a margin inside its frame."""
 
 
-class Setting(NamedTuple):
+class Frame(NamedTuple):
     """All that a pane's picture depends on, besides its section and its viewport."""
 
     width: int
@@ -74,12 +74,12 @@ class Pane:
         said = Sentence(explain(content), "bad") if content else Sentence("Waiting…", "muted")
         return Section(name, (said,))
 
-    def redraw(self, setting: Setting) -> Drawing:
+    def redraw(self, frame: Frame) -> Drawing:
         """Draw the section, unless nothing that it depends on has changed."""
-        size = (setting.width - 2 * setting.inset, setting.height - 2, setting.appearance)
+        size = (frame.width - 2 * frame.inset, frame.height - 2, frame.appearance)
         if self._drawn != (self.content, self.numbers, self.viewport, size):
             try:
-                room = setting.width - cell_len(self.section.title) - FRAME_CELLS
+                room = frame.width - cell_len(self.section.title) - FRAME_CELLS
                 self.drawing = draw(self.section, *size, self.viewport, room)
             except Exception as fault:  # One pane that cannot be drawn must not end the analysis.
                 self.content = fault
@@ -87,23 +87,23 @@ class Pane:
             self._drawn = (self.content, self.numbers, self.viewport, size)
         if self.wanted and self.drawing.plot:
             self.viewport, self.wanted = self.drawing.around(*self.wanted), None
-            return self.redraw(setting)
+            return self.redraw(frame)
         return self.drawing
 
-    def lines(self, setting: Setting) -> list[Row]:
-        """Return the pane with its frame, exactly as large as the setting says."""
-        inputs = (self.redraw(setting), setting)
+    def lines(self, frame: Frame) -> list[Row]:
+        """Return the pane with its frame, exactly as large as the frame says."""
+        inputs = (self.redraw(frame), frame)
         if self._framed[0] != inputs:
-            self._framed = (inputs, self._frame(setting))
+            self._framed = (inputs, self._with_frame(frame))
         return self._framed[1]
 
-    def _frame(self, setting: Setting) -> list[Row]:
-        width, appearance = setting.width, setting.appearance
-        ink = "accent" if setting.focused else "border"
+    def _with_frame(self, frame: Frame) -> list[Row]:
+        width, appearance = frame.width, frame.appearance
+        ink = "accent" if frame.focused else "border"
         rule = Span("─", ink)
         name = _title(self.section.title, width - 4, appearance)
-        title = Span(f" {name} ", "muted" if setting.waiting else "plain", bold=True)
-        if setting.focused:
+        title = Span(f" {name} ", "muted" if frame.waiting else "plain", bold=True)
+        if frame.focused:
             title = title._replace(ink="accent", reverse=True)
         legend = [Segment(" "), *self.drawing.legend, Segment(" ")] if self.drawing.legend else []
         head = spread(
@@ -114,20 +114,18 @@ class Pane:
             rule,
         )
         corner = [Span("╰", ink)]
-        if setting.verdict:
+        if frame.verdict:
             corner.append(
-                Span(f" {setting.verdict.text} ", setting.verdict.tone, click=f"page_{BACKTEST}")
+                Span(f" {frame.verdict.text} ", frame.verdict.tone, click=f"page_{BACKTEST}")
             )
-        key = setting.flip_key if setting.focused else ""
-        tabs = _tabs(setting.others, key, width - 1 - length(corner, appearance), appearance)
+        key = frame.flip_key if frame.focused else ""
+        tabs = _tabs(frame.others, key, width - 1 - length(corner, appearance), appearance)
         self.foot = spread(corner, [*tabs, Span("╯", ink)], width, appearance, rule)
-        margin, thumb = " " * (setting.inset - 1), _thumb(self.drawing)
+        margin, thumb = " " * (frame.inset - 1), _thumb(self.drawing)
         edges = ("│" + margin, margin + "│", margin + ("#" if appearance.ascii else "┃"))
         left, right, bar = painted(list(map(Span, edges, (ink, ink, "plain"))), appearance)
         ground = appearance.style("plain", "background")
-        faded = (
-            appearance.style("muted", "background") + Style(dim=True) if setting.waiting else None
-        )
+        faded = appearance.style("muted", "background") + Style(dim=True) if frame.waiting else None
         body = (
             [
                 left,

@@ -13,7 +13,7 @@ from textual.widget import Widget
 from tsterm.render.appearance import Row
 from tsterm.tui.screen.compositor import Compositor
 from tsterm.tui.screen.pages import LIST, VIEWS
-from tsterm.tui.screen.pane import Setting
+from tsterm.tui.screen.pane import Frame
 from tsterm.tui.screen.spans import clicked
 from tsterm.tui.state import selection
 from tsterm.tui.state.workspace import Placed
@@ -151,7 +151,7 @@ class DashboardWidget(Widget):
     def _point(self, placed: Placed, event: events.MouseEvent) -> None:
         x, y, width, height = placed.region
         if y < event.y < y + height - 1:
-            column = event.x - x - Setting(width, height, self.workspace.appearance).inset
+            column = event.x - x - Frame(width, height, self.workspace.appearance).inset
             placed.pane.viewport = self.workspace.drawing(placed).clicked(column, event.y - y - 1)
         self.repaint()
 

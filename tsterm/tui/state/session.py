@@ -22,7 +22,7 @@ from tsterm.spec.edits import Edit, Shown
 from tsterm.spec.spec import Spec
 from tsterm.tui.jobs.background import Post, in_background
 from tsterm.tui.jobs.loader import Loader
-from tsterm.tui.jobs.results import REMARKS, SKETCH, Headline, Results
+from tsterm.tui.jobs.results import SKETCH, STATUS_JOBS, ModelSummary, Results
 from tsterm.tui.jobs.scheduler import Job, Scheduler
 from tsterm.tui.screen.pages import LISTED
 from tsterm.tui.state.history import History
@@ -39,7 +39,7 @@ PATIENCE = 0.25
 AT_ONCE, GATHER, TRICKLE = 0.0, 0.02, 0.1
 """Seconds until a paint: of a key or the last pane; of a pane that others will follow, so that
 quick ones share a frame and a slow one holds up none; and of progress or a draft."""
-REMARK_SECONDS = 1.0
+STATUS_SECONDS = 1.0
 """How much longer the verdicts may keep newly arrived points waiting."""
 
 
@@ -124,16 +124,16 @@ class Session:
         return bool(self._following and self._following.covers(self.spec.data))
 
     @property
-    def headline(self) -> Headline | None:
+    def summary(self) -> ModelSummary | None:
         result = self.results and self.results.job("model").result
-        return result if isinstance(result, Headline) else None
+        return result if isinstance(result, ModelSummary) else None
 
     @property
     def shown(self) -> Shown:
         """While a search runs, the order on screen is the one from before it."""
         spec, analysis = self.spec, self.analysis
-        if self.headline:
-            spec = self.headline.settled
+        if self.summary:
+            spec = self.summary.settled
         elif spec.model.automatic:
             failed = self.results and self.results.job("model").done
             last = Spec() if failed else self._last_order
@@ -157,7 +157,7 @@ class Session:
     @property
     def automatic_values(self) -> dict[str, object]:
         """What the options that are left to the data have come to, by name."""
-        return dict(self.headline.automatic) if self.headline else {}
+        return dict(self.summary.automatic) if self.summary else {}
 
     def start(self, series: Series | None) -> None:
         """Show a series that has been read already, or else read the Spec's source."""
@@ -267,7 +267,7 @@ class Session:
         if job.done and isinstance(job.result, Exception):
             explain(job.result)  # A fault is logged even where no pane would show it.
         following = self.working
-        if job.done and (following is None or following.name in REMARKS):
+        if job.done and (following is None or following.name in STATUS_JOBS):
             self._changed(AT_ONCE)
         else:
             self._changed(GATHER if job.done or job.name.startswith(SKETCH) else TRICKLE)
@@ -276,7 +276,7 @@ class Session:
     def _follow(self) -> None:
         """Take new points once the panes have caught up, or a fast stream would starve them."""
         job = self.working
-        behind = job and (job.name not in REMARKS or self.patience > -REMARK_SECONDS)
+        behind = job and (job.name not in STATUS_JOBS or self.patience > -STATUS_SECONDS)
         if self._following is None or behind:
             return
         reading = self._following.take(self.spec.data)
@@ -287,7 +287,7 @@ class Session:
                 self.notice = None
             self.renew(reading)
 
-    def _compiled(self, outcome: object) -> None:
+    def _compiled(self, result: object) -> None:
         self.compiling = False
         self._queue()
 

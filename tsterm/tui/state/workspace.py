@@ -11,7 +11,7 @@ from tsterm.render.appearance import Appearance
 from tsterm.render.section import Drawing, Viewport
 from tsterm.tui.screen.layouts import FULL_FORECAST, LEAST_SIZE
 from tsterm.tui.screen.pages import FORECAST, LIST, PAGES, VIEWS, fitted
-from tsterm.tui.screen.pane import Pane, Setting
+from tsterm.tui.screen.pane import Frame, Pane
 from tsterm.tui.screen.tiling import Slot, arrange, views_of
 from tsterm.views.actions import Jump
 from tsterm.views.shapes import Section
@@ -162,9 +162,7 @@ class Workspace:
 
     def drawing(self, placed: Placed) -> Drawing:
         """Return a pane as it stands now, which several quick keys can put ahead of the screen."""
-        return placed.pane.redraw(
-            Setting(placed.region.width, placed.region.height, self.appearance)
-        )
+        return placed.pane.redraw(Frame(placed.region.width, placed.region.height, self.appearance))
 
     @property
     def _area(self) -> Region:

@@ -1,7 +1,6 @@
 """The forecast, as a fan of bands and as numbers."""
 
 from collections.abc import Iterator
-from itertools import cycle
 
 import numpy as np
 
@@ -12,6 +11,7 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.bounds import FittedBounded
 from tsterm.engine.models.forecast import Forecast
 from tsterm.views import future_steps
+from tsterm.views.model import next_values
 from tsterm.views.model.fit import model_data, model_notes
 from tsterm.views.risk.threshold import answer
 from tsterm.views.shapes import (
@@ -24,10 +24,7 @@ from tsterm.views.shapes import (
     Section,
     Sentence,
     Table,
-    Tone,
 )
-
-MEMBER_TONES: tuple[Tone, ...] = ("other", "third", "good")
 
 
 def plot(analysis: Analysis) -> Section:
@@ -54,7 +51,8 @@ def plot(analysis: Analysis) -> Section:
         said.append(answer(known, spec.forecast.threshold).sentence)
     if spec.display.log_axis and not can_log:
         said.append(Sentence("A log axis needs positive values, so this one is linear.", "warn"))
-    return Section(_title(known, ahead, actual), (chart, *said), _table(known, ahead, actual))
+    parts = (chart, next_values.ribbon(series, ahead, max(spec.forecast.levels)), *said)
+    return Section(_title(known, ahead, actual), parts, _table(known, ahead, actual))
 
 
 def numbers(analysis: Analysis) -> Section:
@@ -97,10 +95,8 @@ def _layers(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator
         )
     if spec.forecast.threshold is not None:
         yield Rule(spec.forecast.threshold, tone="warn", label=f"{spec.forecast.threshold:,.10g}")
-    for (name, path), tone in zip(ahead.members.items(), cycle(MEMBER_TONES)):
-        yield Line(x, joined(path), tone, name)
     yield Line(np.arange(float(len(values))), values)
-    yield Line(x, joined(ahead.point), "model", "blend" if ahead.members else "forecast")
+    yield Line(x, joined(ahead.point), "model", _name(known))
     if actual is not None:
         yield Line(x, joined(actual), "data", "held out")
 
@@ -122,16 +118,20 @@ def _table(known: Analysis, ahead: Forecast, actual: Floats | None) -> Table:
 
 
 def _title(known: Analysis, ahead: Forecast, actual: Floats | None) -> str:
-    levels = "/".join(f"{level:g}" for level in known.spec.forecast.levels)
     kind = "Forecast" if actual is None else "Hold-out"
-    return f"{kind} · {future_steps.span(known.series, len(ahead.point))} · {levels}%"
+    return f"{kind} · {future_steps.span(known.series, len(ahead.point))}"
+
+
+def _name(known: Analysis) -> str:
+    """Say which point forecast it is, where the mean and the median may differ."""
+    if forecasting.gives_mean(known):
+        return "mean"
+    return "median" if modelling.fitted(known).transform.label else "forecast"
 
 
 def _caption(known: Analysis) -> str:
     garch = forecasting.volatility(known)
-    median = modelling.fitted(known).transform.label and "median"
-    words = ("mean" if forecasting.gives_mean(known) else median, garch and f"{garch.name} bands")
-    return " · ".join(word for word in words if word)
+    return f"{garch.name} bands" if garch else ""
 
 
 def _holdout_score(ahead: Forecast, actual: Floats, level: float) -> Sentence:

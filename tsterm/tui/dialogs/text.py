@@ -18,11 +18,11 @@ Sections = Mapping[str, Sequence[tuple[str, str]]]
 """Under each heading, terms or keys with what they mean."""
 
 
-class Reader(Dialog[None]):
+class TextDialog(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [("q,question_mark,enter,f1", "dismiss")]
     DEFAULT_CSS = """
-    Reader .box { width: 104; }
-    Reader VerticalScroll { height: auto; max-height: 88vh; scrollbar-size-vertical: 1; }
+    TextDialog .box { width: 104; }
+    TextDialog VerticalScroll { height: auto; max-height: 88vh; scrollbar-size-vertical: 1; }
     """
 
     def __init__(self, title: str, sections: Sections, accent: Style) -> None:
