@@ -35,6 +35,13 @@ def test_lines_are_counted_and_a_silent_minute_is_zero(form):
     assert series.times[0].strftime("%m-%d %H:%M") == "05-17 10:00"
 
 
+def test_a_column_of_a_web_log_has_the_times_of_its_lines():
+    form = '192.0.2.1 - - [%d/%b/%Y:%H:%M:%S +0000] "GET / HTTP/1.1" 200 %M%S\n'
+    text = "".join(time.strftime(form) for time in TIMES)
+    series = read(text, column="8", resample="1min", aggregate="max")
+    np.testing.assert_array_equal(series.values, [58, 158, np.nan, np.nan, 458, 558])
+
+
 def test_a_log_needs_no_options():
     times = pd.date_range("2024-05-17", periods=1200, freq="3s")
     series = read("-- Logs begin --\n" + "".join(times.strftime("%F %T WARN disk is slow\n")))
@@ -43,7 +50,13 @@ def test_a_log_needs_no_options():
 
 
 @pytest.mark.parametrize(
-    "form", ["{} 10:00:00 web cpu {}", "{} 10:00:00,error,{}", "{} 10:00:00\t{}\tall is well"]
+    "form",
+    [
+        "{} 10:00:00 Temp: {}",
+        "{} 10:00:00 web cpu {}",
+        "{} 10:00:00,error,{}",
+        "{} 10:00:00\t{}\tall is well",
+    ],
 )
 def test_a_table_with_words_is_no_log(form):
     text = "\n".join(form.format(f"2024-05-0{day}", v) for day, v in enumerate([5, 7, 6, 9], 1))

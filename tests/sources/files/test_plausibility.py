@@ -24,6 +24,8 @@ def lines_of(width, count, lead=""):
         (lines_of(12, 144), "12 lines of 12 numbers"),
         (lines_of(4, 598), "150 lines of 4 numbers"),
         (lines_of(7, 595, "ST01-202001X "), "85 lines of 7 numbers"),
+        ("I0517 main.go:12] the job took 5 turns\n" * 9, "words with no time"),
+        ("T1:2015-01-01 00-00-00:" + lines_of(20, 20).replace(" ", ","), "1 line of 19 numbers"),
         ("id,reading\n1,a 5\n2,a 7\n3,b 6\n4,c 9", "'id' only numbers or labels the rows"),
         ("year,note\n2001,wet\n2003,dry\n2004,dry\n2009,wet", "only numbers or labels"),
         (json.dumps([{"version": 2, "text": f"at {n}"} for n in NUMBERS[:9]]), "2 in every row"),

@@ -65,7 +65,7 @@ def test_a_row_of_words_does_not_cut_a_table():
 
 
 def test_numbered_footnotes_are_not_the_table():
-    notes = [f'{n},"A remark on the table, in a sentence."' for n in range(1, 10)]
+    notes = [f'{n},"See above."' for n in range(1, 10)]
     text = "\n".join(["Group,2019,2020,2021,2022", "All,5,7,6,9", "Food,1,3,2,4", "", *notes])
     check(read(text, series="All"), [5, 7, 6, 9], "2019", "2022")
 

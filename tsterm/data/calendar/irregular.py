@@ -32,6 +32,8 @@ _SLOW_SHARE = 0.25
 
 def lists_changes(rows: Rows, name: str) -> bool:
     """Tell the dates on which a rate was changed, after each of which it stays as it is."""
+    if np.ptp(rows.stamps[[0, -1]]) < len(rows) * DAY / 2:  # Too dense to be worth a closer look.
+        return False
     present = ~np.isnan(rows.table[0])
     spacings, values = np.diff(rows.stamps[present]), rows.table[0, present]
     if len(spacings) < _FEWEST_CHANGES or spacings.min() < DAY / 2:

@@ -86,7 +86,7 @@ def _from_stack(grids: list[Grid], source: DataSpec) -> Table:
     if joined + 1 < len(grids):
         other = next((other for other in tables if other != name), name)
         notes.append(
-            f"Took {name} of the {len(grids)} that the file stacks; "
+            f"Took {name}, one of {len(grids)} that the file stacks; "
             f"--column or --series {quoted(other)} picks another."
         )
     return replace(table, notes=(*notes, *table.notes))

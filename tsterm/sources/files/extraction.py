@@ -255,7 +255,7 @@ class Reading:
         used = self.timeline.columns
         others = any(column not in used for column in self.table.dated)
         choice = "; --time-column picks another" * (others and not self.source.time_column)
-        if len(used) > 1 or (used and choice):
+        if (len(used) > 1 and not self.table.is_reshaped) or (used and choice):
             yield f"The times come from {listed([part.name for part in used])}{choice}."
 
     def _in_order(self, rows: Ints, notes: list[str]) -> Ints:
@@ -298,7 +298,8 @@ class Reading:
         cell = " ".join(
             column.text(slice(first, first + 1))[0].as_py() for column in self.timeline.columns
         )
-        where = f"starting with {quoted(cell)} in row {self.table.rows[first]:,}"
+        shown = f"{quoted(cell)} in " if cell.strip() else ""
+        where = f"starting with {shown}row {self.table.rows[first]:,}"
         if len(lost) > max(_FEW_UNDATED, _UNDATED_SHARE * len(rows)):
             raise DataError(
                 f"{counted(len(lost), 'row')} with values have no readable date, {where}.",

@@ -23,6 +23,8 @@ _TALL = 10
 """Rows to a column, from which unnamed columns are likelier to be series than wrapped lines."""
 _FEWEST_ROWS = 4
 """Fewer values than this can be equal, or count up, by chance."""
+_SENTENCE = 4
+"""So many unnamed columns of words, if they outnumber the numbers, are a message."""
 _RESHAPE = "Save it as a table with a header, and one row for each time."
 _FEWEST_WRAPPED = 3
 """Nobody wraps a series at fewer numbers to the line."""
@@ -33,6 +35,7 @@ def check_reading(table: Table, timeline: Timeline, column: Column, values: Floa
     numeric = [c for c in table.columns if c.kind is Kind.NUMBER and c not in timeline.columns]
     _check_coverage(table, timeline, column)
     if timeline.dates is None:
+        _check_prose(table, numeric)
         _check_shape(table, timeline, numeric)
     if len(table) >= _FEWEST_ROWS and not is_named_as_value(column):
         others = [c for c in table.columns if c is not column and c not in timeline.columns]
@@ -57,6 +60,21 @@ def _check_coverage(table: Table, timeline: Timeline, column: Column) -> None:
     )
 
 
+def _check_prose(table: Table, numeric: list[Column]) -> None:
+    """Refuse sentences that were cut at their blanks, and happen to have a number in one place."""
+    worded = sum(column.kind is Kind.TEXT for column in table.columns)
+    is_named = any(column.title for column in table.columns)
+    if table.separator == " " and not is_named and worded >= max(_SENTENCE, len(numeric) + 1):
+        raise DataError(
+            f"The lines, such as {_first_line(table)}, are words with no time that could be read.",
+            "Cut the times and the values out of them first, for example with awk.",
+        )
+
+
+def _first_line(table: Table) -> str:
+    return quoted(" ".join(column.sample[0] for column in table.columns))
+
+
 def _check_shape(table: Table, timeline: Timeline, numeric: list[Column]) -> None:
     """Refuse undated rows that seem to run along the lines, and not down the columns."""
     if len(numeric) < _FEWEST_WRAPPED:
@@ -71,11 +89,10 @@ def _check_shape(table: Table, timeline: Timeline, numeric: list[Column]) -> Non
         or (unnamed and (bool(labels) or len(table) < _TALL * len(numeric)))
     )
     if is_wrapped or is_wide:
-        first = " ".join(column.sample[0] for column in table.columns)
         raise DataError(
             f"The file has {counted(len(table), 'line')} of {len(numeric):,} numbers, such as "
-            f"{quoted(first)}, and no times that could be read, so it is not clear whether a "
-            "series runs along the lines or down them.",
+            f"{_first_line(table)}, and no times that could be read, so it is not clear "
+            "whether a series runs along the lines or down them.",
             _RESHAPE,
         )
 

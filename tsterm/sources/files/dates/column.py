@@ -157,7 +157,7 @@ def _as_written(column: Texts, day_first: bool | None) -> Dates | None:
     times = pd.DatetimeIndex(walls[order])
     notes = [f"The dates are read {order}."] if any(map(_depends_on_order, meanings)) else []
     if any(day.year < 100 for day in days):
-        notes.append(f"Two-digit years are read as {times.min().year} to {times.max().year}.")
+        notes.append(century_note(times))
     grains = np.array([day.grain for day in days])[codes]
     return Dates(clocks.in_zone(times, offsets), grains, tuple(notes))
 
@@ -266,6 +266,10 @@ def _midnights(days: Sequence[Day], codes: Ints) -> np.ndarray:
     months = (12 * (year - 1970) + month - 1).astype("datetime64[M]")
     midnights = months.astype("datetime64[us]") + (day - 1).astype("timedelta64[D]")
     return np.where(month > 0, midnights, np.datetime64("NaT", "us"))
+
+
+def century_note(times: pd.DatetimeIndex) -> str:
+    return f"The years have two digits, and are taken to end in {times.max().year}."
 
 
 def with_century(years: Ints) -> Ints:

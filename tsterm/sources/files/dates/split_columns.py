@@ -25,7 +25,7 @@ _FINER = {
     "minute": ("second",),
 }
 _RANGES = {
-    **{"month": (1, 12), "quarter": (1, 4), "day of year": (1, 366), "week": (1, 53)},
+    **{"month": (1, 12), "quarter": (1, 4), "day of year": (1, 366), "week": (0, 53)},
     **{"day": (1, 31), "hour": (0, 24), "minute": (0, 59), "second": (0, 60)},
 }
 _ALWAYS = ("month", "day", "minute")

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from tsterm.errors import DataError
 from tsterm.sources.files.cells import distinct, quoted, texts
 from tsterm.sources.files.dates.clocks import read_clock, split_clocks
-from tsterm.sources.files.dates.column import Dates, is_date, read_dates, with_century
+from tsterm.sources.files.dates.column import Dates, century_note, is_date, read_dates, with_century
 from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR, readings
 from tsterm.sources.files.dates.serials import Form, compose, is_nominal, read_serials
 from tsterm.sources.files.dates.split_columns import refined
@@ -221,8 +221,8 @@ def _read(column: Column, day_first: bool | None) -> Dates | None:
     numbers = column.plain()
     if _is_year(column) and column.is_whole and _LAST_DAY < column.numbers.max() < 100:
         years = with_century(np.nan_to_num(numbers).astype(np.int64)) + 0 * numbers
-        note = f"Two-digit years are read as {np.nanmin(years):.0f} to {np.nanmax(years):.0f}."
-        return Dates(pd.DatetimeIndex(compose(years)), notes=(note,))
+        times = pd.DatetimeIndex(compose(years))
+        return Dates(times, notes=(century_note(times),))
     marked = _is_year(column) and column.is_whole and np.isnan(numbers).any()  # Like `2023 (p)`.
     if marked and (dates := read_dates(column.cells, day_first)):
         return replace(dates, grains=None)

@@ -15,12 +15,14 @@ _RULES = (
     (_MONDAY, 7, "from the year's first Monday"),
 )
 """The day that starts a week, the day of January that week 1 holds, and the rule in words."""
+_WITH_WEEK_ZERO = 4
+"""The rules from here on put the days before week 1 in a week 0."""
 
 
 def week_starts(years: Floats, weeks: Floats) -> tuple[pd.DatetimeIndex, tuple[str, ...]]:
     """Date weeks by the commonest rule under which they all exist and the fewest are skipped."""
     readings = []
-    for weekday, held, name in _RULES:
+    for weekday, held, name in _RULES[_WITH_WEEK_ZERO:] if (weeks == 0).any() else _RULES:
         starts = _week_one(years, weekday, held) + pd.to_timedelta(7 * (weeks - 1), "D")
         if not (starts >= _week_one(years + 1, weekday, held)).any():
             readings.append(((starts.max() - starts.min()).days, starts, name))

@@ -23,10 +23,14 @@ _PHRASE = re.compile(
     re.MULTILINE,
 )
 """A date or clock with blanks in it, such as `31 Jan 2020` or `9:30 PM`."""
+_BRACKETED = re.compile(rb"\[(\d\d/[A-Z][a-z]{2}/\d{4}:[\d:]+ [-+]\d{4})\]")
+"""The time in a web server's log."""
 _ONE_CELL = re.compile(rb'^(?:"((?:[^"\n]|"")*+)";*|([^;\n]+);+)(?=\r?$)', re.MULTILINE)
 """A whole row that a spreadsheet with another separator took for one cell, and saved so."""
 _BLOCK = 2**24
+"""Bytes that Arrow reads at once, and so the longest line."""
 _SAMPLE = 60
+"""Lines that show where the columns of aligned text lie."""
 
 
 def read_text(data: bytes, decimal: str | None) -> Grid:
@@ -45,6 +49,8 @@ def read_text(data: bytes, decimal: str | None) -> Grid:
         data = re.sub(rb"\t\t+", b"\t", data)
     if separator == " " and any(_PHRASE.search(line.encode()) for line in lines):
         data = _PHRASE.sub(rb'"\g<0>"', data)
+    if separator == " " and any(_BRACKETED.search(line.encode()) for line in lines):
+        data = _BRACKETED.sub(rb'"\1" -', data)  # It still takes two places among the cells.
     width = Counter(len(cut(line, separator)) for line in sample_lines(data)).most_common(1)
     return _grid(data, separator, width[0][0] if width else 1)
 

@@ -13,6 +13,8 @@ from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 Columns = dict[str, list[Any]]
 _SCALARS = (str, bool, type(None))
 _NUMBER = re.compile(r'[:,\[]\s*(-?\d[\d.eE+-]*|"-?\d[\d.: TZ+-]*")(?=\s*[,\]}])')
+_NEARLY_ALL = 0.9
+"""A table with a cell for this share of the commas leaves too little out to be worth counting."""
 _BETWEEN = re.compile(r"(?:\s|(?://|```).*)*+")
 """What may stand around documents: blanks, comment lines and code fences."""
 JSON_START = re.compile(
@@ -42,7 +44,7 @@ def read_json(text: str) -> Grid:
 def _unread(text: str, table: Columns) -> int:
     """Count the document's numbers and dates that the table leaves out."""
     cells = _length(table) * len(table)
-    if cells > text.count(",") / 2:  # It holds most of the values, of whatever kind.
+    if cells > _NEARLY_ALL * text.count(","):
         return 0
     firsts = (_cell(column[0]) for column in table.values())
     held = _length(table) * sum(kind_of(cell) in (Kind.NUMBER, Kind.DATE) for cell in firsts)

@@ -31,7 +31,7 @@ _LEAD = r"^.{0,100}?\b"
 """What may stand before the stamp: an address, a user, a level or a container's name."""
 _LEVEL = re.compile(
     r"(?i:\b(?:trace|debug|info|notice|warn(?:ing)?|error|fatal|crit(?:ical)?|severe|log)\b)"
-    r"|\S\[\d+\]|[A-Za-z]: |\[[A-Za-z]|\"[A-Z]{3,7} /"
+    r"|\S\[\d+\]|[A-Za-z]: +[^-\d ]|\[[A-Za-z]|\"[A-Z]{3,7} /"
 )
 """Marks of a log's line: a level, a process, a tag or a request."""
 _SAMPLE = 60

@@ -53,7 +53,7 @@ def zipped_workbook(archive: zipfile.ZipFile, data: bytes) -> dict[str, Callable
         for name in dict.fromkeys(archive.namelist()):
             copy.writestr(name, mended.get(name) or archive.read(name))
     notes = [
-        f"Left out {counted(len(strays), 'stray cell')} far from the tables, such as {first}."
+        f"Left out {counted(len(strays), 'stray cell')} far from the tables, starting at {first}."
         for first in strays[:1]
     ]
     return workbook(packed.getvalue(), notes)

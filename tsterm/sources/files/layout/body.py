@@ -35,8 +35,6 @@ _LOOK_AHEAD = 8
 """Rows below a row that looks like data, in which a header would show it to be an export detail."""
 _MOST_DATED_DETAILS = 2
 """More dated rows of numbers running than this are data, whatever follows them."""
-_SENTENCE = 4
-"""Words from which a cell is a remark, and not a name."""
 _COMMENT = r"^#($|[^A-Z]|[A-Z][a-z])"
 """But not a spreadsheet error such as #N/A or #DIV/0!."""
 
@@ -167,7 +165,7 @@ def _pattern(grid: Grid) -> _Pattern:
 def _is_footnote(row: Row) -> bool:
     """Tell a number and a remark, alone in a row that has room for more."""
     is_numbered = len(row) > 2 and row[0].isdigit() and len(row[0]) <= 2 and not any(row[2:])
-    return is_numbered and len(row[1].split()) >= _SENTENCE
+    return is_numbered and kind_of(row[1]) is Kind.TEXT
 
 
 def _scan(grid: Grid, positions: range) -> Iterator[tuple[int, Row]]:

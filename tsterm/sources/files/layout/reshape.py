@@ -142,6 +142,8 @@ def _one_line(table: Table) -> Table | None:
     is_named = any(column.title for column in table.columns)
     if len(table) > 1 or len(table.columns) < _FEWEST_ON_A_LINE or is_named:
         return None
+    if any(c.kind is Kind.TEXT and re.search(r"\d[:=]", c.sample[0]) for c in table.columns):
+        return None  # A label is run together with a time or a value.
     cells = _end_to_end(table.columns)
     return replace(table, columns=[Column(cells, 1)], rows=table.rows.repeat(len(cells)))
 
@@ -177,7 +179,7 @@ def _melted(
         Column(texts(stamps).take(column), width + 1, name),
         Column(values, width + 2, VALUE),
     ]
-    return replace(table, columns=columns, rows=table.rows[row])
+    return replace(table, columns=columns, rows=table.rows[row], is_reshaped=True)
 
 
 def _end_to_end(columns: Sequence[Column]) -> Array:

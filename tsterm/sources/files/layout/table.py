@@ -157,6 +157,8 @@ class Table:
     separator: str = ""
     notes: tuple[str, ...] = ()
     origin: Origin = field(default_factory=Origin)
+    is_reshaped: bool = False
+    """Its columns of times were made from the header of a wide table."""
     preamble: tuple[str, ...] = ()
     """The cells above the header, which may hold the date of a table of clock times."""
     unread: int = 0
