@@ -21,11 +21,10 @@ FEW_POINTS = 60
 """Up to so many dots get a whole character each."""
 SHADE = 0.16
 """The strength of a shaded range's colour: enough to see, with any line legible on it."""
-DENSE_POINTS = 3
-"""Points to a column of cells, from which single rises and falls cannot be told apart."""
+DENSE = ((8, 0.0), (3, 3.0))
+"""A line merges into a block with so many points to a column, if it spans so many rows there."""
 DENSE_REACH = 0.09
-"""The share of the plot's height that a line covers in most columns once it is a solid block.
-A random walk of any length stays well under it."""
+"""It must also span this share of the plot's height, which a long random walk does not."""
 _ASCII_LINES = {"model": "*", "other": "+", "third": "x", "warn": "~", "bad": "~", "good": "="}
 _DASHES = {"model": (4, 3), "other": (6, 3), "third": (2, 1), "warn": (6, 3), "bad": (6, 3)}
 """Without colour: the length of the pattern in dots, and how many of them are lit."""
@@ -187,10 +186,12 @@ class Pen:
         if not self.appearance.painted or not len(x):
             return False
         columns = self.ruler.column(x[-1]) - self.ruler.column(x[0]) + 1
-        if len(x) < DENSE_POINTS * columns:
+        needed = [rows for points, rows in DENSE if len(x) >= points * columns]
+        if not needed:
             return False
         low, high = self._reach(x, y)
-        return bool(np.count_nonzero(high - low > DENSE_REACH * self.scale.rows) > columns / 2)
+        least = max(min(needed), DENSE_REACH * self.scale.rows)
+        return bool(np.count_nonzero(high - low > least) > columns / 2)
 
     def _summarise(self, line: Line, layers: Sequence[Layer]) -> tuple[Floats, Floats]:
         """Shade a dense line's range, unless that would hide a band. Return its running mean."""

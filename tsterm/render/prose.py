@@ -10,8 +10,10 @@ from rich.text import Text
 from tsterm.render.appearance import Appearance, Row
 from tsterm.views.shapes import Sentence
 
-_PHRASE = re.compile(r"\([^()]{1,16}\)(?: ε$)?|\bp [=<>] ")
-"""What reads badly if it is broken: a factor of an equation, or a p-value."""
+_PHRASE = re.compile(
+    r"\([^()]{1,16}\)(?: ε$)?|\(1 [−+] [^()]{1,20}\)|\b(p [=<>]|AICc?|BIC) (?=[-\d])"
+)
+"""What reads badly if it is broken: a factor of an equation, a p-value or a criterion."""
 _GLUE = "\N{OPEN BOX}"
 _MEASURE = Console(color_system=None)
 
@@ -20,7 +22,7 @@ _MEASURE = Console(color_system=None)
 def wrap(text: str, width: int) -> tuple[str, ...]:
     if cell_len(text) <= width:
         return (text,)
-    glued = _PHRASE.sub(lambda phrase: phrase[0].replace(" ", _GLUE), text)
+    glued = _PHRASE.sub(lambda phrase: phrase[0].replace(" ", _GLUE), text.replace(")(1 ", ") (1 "))
     if max(map(cell_len, glued.split()), default=0) <= width:
         text = glued
     lines = Text(text).wrap(_MEASURE, max(width, 2))

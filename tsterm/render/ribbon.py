@@ -1,4 +1,4 @@
-"""The first rows of a table, turned on their side to fit under a chart."""
+"""The first rows of a table, turned on their side to fit above a chart."""
 
 from rich.cells import cell_len
 

@@ -177,11 +177,11 @@ def _scroll(drawing: Drawing, stack: Sequence[Block], height: int | None, grid_a
     ]
     tables.sort(key=lambda placed: placed[1].table.actions is None)
     table_top = table_rows = 0
-    for top, block in tables[:1]:
-        table_top, table_rows = top + block.headed, len(block.table.rows)
+    for top, table in tables[:1]:
+        table_top, table_rows = top + table.headed, len(table.table.rows)
         if row is not None:
             row = max(min(row, table_rows - 1), 0)
-            highest = table_top + row - block.headed if row else 0
+            highest = table_top + row - table.headed if row else 0
             scroll = max(min(scroll, highest), table_top + row + 1 - height)
     scroll = min(max(scroll, 0), extent)
     lines: list[Row] = []

@@ -51,7 +51,7 @@ class Table:
 
 @dataclass(frozen=True, eq=False)
 class Ribbon:
-    """The first rows of a table, laid side by side under a chart: as many as the pane holds.
+    """The first rows of a table, laid side by side above a chart: as many as the pane holds.
 
     The first column names them. Those after the second appear only in a tall pane, and a
     printed report, which has the whole table, leaves the ribbon out.

@@ -82,7 +82,7 @@ _HORIZON = ("longer shorter", "horizon")
 
 PAGES = {
     1: Page("Model", layouts.MODEL, "orders.table", (
-        *_ORDERS, ("seasonal", "seasonal"), _LOG, _AUTO, ("open", "open"), _HORIZON, _UNDO,
+        *_ORDERS, ("seasonal", "season"), _AUTO, ("open", "open"), _LOG, _HORIZON, _UNDO,
         ("ticker", "ticker"), ("export", "export"),
     )),
     2: Page("Diagnose", layouts.DIAGNOSE, "checks.tests", (

@@ -20,6 +20,7 @@ from tsterm.views.shapes import (
     Column,
     Layer,
     Line,
+    Part,
     Rule,
     Section,
     Sentence,
@@ -51,7 +52,11 @@ def plot(analysis: Analysis) -> Section:
         said.append(answer(known, spec.forecast.threshold).sentence)
     if spec.display.log_axis and not can_log:
         said.append(Sentence("A log axis needs positive values, so this one is linear.", "warn"))
-    parts = (chart, next_values.ribbon(series, ahead, max(spec.forecast.levels)), *said)
+    parts: tuple[Part, ...] = (
+        next_values.ribbon(series, ahead, max(spec.forecast.levels)),
+        chart,
+        *said,
+    )
     return Section(_title(known, ahead, actual), parts, _table(known, ahead, actual))
 
 

@@ -1,5 +1,7 @@
 """The forecast's first values, with names short enough to stand side by side."""
 
+from itertools import pairwise
+
 import pandas as pd
 
 from tsterm.data.series import Series
@@ -35,8 +37,7 @@ def _names(series: Series, steps: int) -> list[str]:
     times = series.future(steps)
     if series.times is None or times is None:
         return [f"+{step}" for step in range(1, steps + 1)]
-    around = series.times[-3:].append(times)
-    shortest = abs(around[1:] - around[:-1]).min()
+    shortest = min(abs(b - a) for a, b in pairwise([*series.times[-3:], *times]))
     name = next(name for least, name in NAMES if shortest >= least)
     return [name.format(time) for time in times]
 
