@@ -3,9 +3,9 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from tsterm.api import analyze, batch, simulate
+    from tsterm.api import analyze, batch, simulate, track
 
-__all__ = ["analyze", "batch", "simulate"]
+__all__ = ["analyze", "batch", "simulate", "track"]
 __version__ = "0.1.0"
 
 

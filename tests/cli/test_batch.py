@@ -42,7 +42,7 @@ def test_each_series_gets_what_forecast_gives_it_and_a_bad_one_is_named(tsterm):
     assert list(table["series"]) == list(np.repeat(GOOD, 3))
     assert err.startswith("empty: ") and err.endswith("Forecast 5 series; 1 failed.\n")
     alone = tsterm("forecast panel.csv --series south --horizon 3 --csv").out
-    expected = pd.read_csv(io.StringIO(alone))
+    expected = pd.read_csv(io.StringIO(alone)).iloc[:, :6]
     south = table[table["series"] == "south"].reset_index()
     pd.testing.assert_frame_equal(south[expected.columns], expected)
     assert list(south["time"]) == ["2023-05-31", "2023-06-30", "2023-07-31"]

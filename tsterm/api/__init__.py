@@ -3,12 +3,12 @@
 from typing import Any
 
 from tsterm.api.keywords import taking
-from tsterm.api.panel import batch
+from tsterm.api.panel import batch, track
 from tsterm.api.study import Study
 from tsterm.spec.process_options import SETTINGS, from_settings, to_location
 from tsterm.spec.spec import OPTIONS
 
-__all__ = ["Study", "analyze", "batch", "simulate"]
+__all__ = ["Study", "analyze", "batch", "simulate", "track"]
 
 
 @taking(OPTIONS.values())

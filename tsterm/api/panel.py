@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,19 +12,24 @@ import pandas as pd
 
 from tsterm.analysis.opening import open_dataset
 from tsterm.analysis.panel import batch as running
+from tsterm.analysis.panel import tracking
 from tsterm.analysis.panel.plan import Plan
 from tsterm.api.data import labelled
 from tsterm.api.keywords import taking
+from tsterm.api.result import Result
 from tsterm.data.dataset import Dataset, Item
 from tsterm.errors import DataError, UsageError
+from tsterm.export.answer import Answer
 from tsterm.export.endings import form_of
 from tsterm.export.files import check_target, save
 from tsterm.export.streams import STREAMS, clock_rows, open_stream
 from tsterm.sources.files.datasets import dataset_of
+from tsterm.sources.issued import Issued, issued_in, read_issued
 from tsterm.sources.memory import frame_reading, from_data
 from tsterm.spec.arguments import from_keywords
 from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import PARTS
+from tsterm.views.backtest.track import scored
 from tsterm.views.watchlist import batch as view
 
 
@@ -116,6 +121,42 @@ def batch(
     if not any(isinstance(result.plan, Plan) for result in results):
         raise DataError("No series could be forecast.", str(results[0].plan))
     return Forecasts(job, results)
+
+
+@taking(PARTS["data"])
+def track(data: Any, forecast: Any, **options: Any) -> Result:
+    """Score an exported forecast, a file or a DataFrame, against the actual values in `data`.
+
+    The result has `wape`, `bias`, `held80` and `held95`, and a row for each of its `series`.
+    """
+    source, issued = from_keywords(options).data, _issued(forecast)
+    if isinstance(data, str | os.PathLike):
+        at = os.fspath(data)
+        datasets = {at: tracking.actuals_for(issued, replace(source, location=at))}
+    elif issued.names:
+        datasets = {at: open_it() for at, open_it in sources_of(data, source).items()}
+    else:
+        datasets = {"": tracking.alone(from_data(*labelled(data, source)))}
+    return tracked(issued, datasets, bool(source.series), source.fill == "zero")
+
+
+def tracked(
+    forecast: Any, datasets: Mapping[str, Dataset], is_part: bool, absent_is_zero: bool = False
+) -> Result:
+    found = tracking.track(_issued(forecast), datasets, absent_is_zero, is_part=is_part)
+    return Result(partial(Answer, (scored(found),), list(found.notes)))
+
+
+def _issued(forecast: Any) -> Issued:
+    if isinstance(forecast, Forecasts):
+        forecast = forecast.forecasts
+    if isinstance(forecast, pd.DataFrame):
+        return issued_in(forecast, "the forecast")
+    if isinstance(forecast, str | os.PathLike):
+        return read_issued(os.fspath(forecast))
+    if not isinstance(forecast, Issued):
+        raise UsageError("The forecast must be a file's path or a DataFrame.")
+    return forecast
 
 
 def sources_of(data: Any, source: DataSpec) -> dict[str, Callable[[], Dataset]]:

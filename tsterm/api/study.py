@@ -11,8 +11,10 @@ import pandas as pd
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
+from tsterm.analysis.panel.tracking import alone
 from tsterm.api.data import labelled
 from tsterm.api.keywords import with_options
+from tsterm.api.panel import tracked
 from tsterm.api.result import Result
 from tsterm.data.series import Series
 from tsterm.errors import UsageError
@@ -97,6 +99,11 @@ class Study:
     def backtest(self, **options: Any) -> Result:
         """The `scores` of the model and its baselines, and the `verdict`."""
         return self.run("backtest", **options)
+
+    def track(self, forecast: Any) -> Result:
+        """Score an exported forecast, a file or a DataFrame, on this series: `wape`, `bias`, ..."""
+        name = self._analysis.spec.data.series or self._analysis.series.name
+        return tracked(forecast, {"": alone(replace(self._analysis.series, name=name))}, True)
 
     def volatility(self, **options: Any) -> Result:
         """A GARCH model of the residuals, and the value at risk."""

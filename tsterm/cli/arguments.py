@@ -14,6 +14,7 @@ OWN_COMMANDS: dict[str, str] = {
     "alert": "Check limits and anomalies: one line, and an exit code for cron.",
     "simulate": "Draw from a known process, and compare the estimates with it.",
     "batch": "Forecast every series of a panel or of many sources, on all cores.",
+    "track": "Score an exported forecast against what then happened.",
 }
 """Summaries of the commands that have their own parser, in `tsterm.cli.NAME.run(words)`."""
 

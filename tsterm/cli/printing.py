@@ -3,7 +3,7 @@
 import argparse
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from rich.console import Console
@@ -11,7 +11,8 @@ from rich.console import Console
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
 from tsterm.cli.progress import interruptible, progress_bar
-from tsterm.export.answer import answer
+from tsterm.engine.progress import Progress
+from tsterm.export.answer import Answer, answer
 from tsterm.export.documents import DOCUMENTS, report
 from tsterm.export.files import FileExists, check_target, save
 from tsterm.export.forms import WRITERS
@@ -23,16 +24,33 @@ from tsterm.spec.spec import Spec
 from tsterm.views.shapes import Sentence
 
 WIDEST = 120
+Written = tuple[str | bytes, list[str]]
+"""The output, and the notes that it does not hold itself."""
 
 
 def print_report(views: Sequence[str], spec: Spec, given: argparse.Namespace) -> None:
     """Answer with these views, in the form that the flags of `add_output` ask for."""
-    appearance, source = _appearance(given), spec.data.location
+
+    def write(progress: Progress, appearance: Appearance) -> Written:
+        analysis = Analysis(open_series(spec.data), spec, progress=progress)
+        return _written(views, analysis, given, appearance)
+
+    _print(write, given, spec.data.location)
+
+
+def print_answer(find: Callable[[], Answer], given: argparse.Namespace) -> None:
+    """Print an answer that is not of one series."""
+    _print(lambda _, appearance: _in_form(find(), None, given, appearance), given)
+
+
+def _print(
+    write: Callable[[Progress, Appearance], Written], given: argparse.Namespace, source: str = ""
+) -> None:
+    appearance = _appearance(given)
     path = None if given.output in (None, "-") else Path(given.output).expanduser()
     overwrite = path is not None and may_write(path, given.overwrite, source)
     with interruptible(), progress_bar() as progress:
-        analysis = Analysis(open_series(spec.data), spec, progress=progress)
-        content, notes = _written(views, analysis, given, appearance)
+        content, notes = write(progress, appearance)
     if path:
         save(path, content, overwrite, source)
     else:
@@ -59,8 +77,7 @@ def may_write(path: Path, overwrite: bool, source: str = "") -> bool:
 
 def _written(
     views: Sequence[str], analysis: Analysis, given: argparse.Namespace, appearance: Appearance
-) -> tuple[str | bytes, list[str]]:
-    """Return the output, and the notes that it does not hold itself."""
+) -> Written:
     if given.form == "report":
         return report(analysis, appearance), []
     if given.form in DOCUMENTS:
@@ -68,6 +85,12 @@ def _written(
     found = answer([given.pane] if given.pane else views, analysis)
     if given.form == "json" and given.pane and not found.sections[0].data:
         return to_json({"rows": found.table, **found.data}), []
+    return _in_form(found, analysis, given, appearance)
+
+
+def _in_form(
+    found: Answer, analysis: Analysis | None, given: argparse.Namespace, appearance: Appearance
+) -> Written:
     if given.form:
         return WRITERS[given.form](found, analysis), [] if given.form == "json" else found.notes
     on_screen = sys.stdout.isatty() and not given.output

@@ -22,6 +22,12 @@ class BacktestSpec:
         repeats=True,
     )
     """Each is written as its options, so a blank one is the automatic model."""
+    issued: str | None = option(
+        None,
+        text("FILE", "the path of an exported forecast"),
+        "an exported forecast to track: its error, bias and bands against the actual values",
+        name="forecast",
+    )
     cost: float = option(5.0, number(0, 1_000, "BP"), "basis points paid on each trade")
     reselect: int | None = option(
         None,

@@ -104,8 +104,13 @@ TERMS = {
         "How often the forecast's sign was right. A coin gets 50%.",
     "Watchlist":
         "Every series opened, and every series of a panel, each with the model that it was last "
-        "shown with. The forecast and its change are for the end of the horizon. The verdict is "
-        "the backtest's, against the best baseline.",
+        "shown with. Amounts show their total over the horizon, up to a year; prices and readings "
+        "show its end. At stake is the usual volume times the backtest's error. A series is "
+        "flagged if it is new, has ended, has jumped to another level, or if its last value was "
+        "outside the 95% band.",
+    "Track":
+        "An exported forecast, against what then happened. The error is the sum of the absolute "
+        "misses over the sum of the actual values (WAPE). A forecast too high has a bias above 0.",
     "GARCH":
         "Today's variance is ω + α × yesterday's squared shock + β × yesterday's variance. GJR "
         "adds a term for falls, and EGARCH does the same for the log of the variance. Persistence "

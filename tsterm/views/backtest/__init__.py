@@ -28,6 +28,7 @@ VIEWS = (
         cost=Cost.MANY_FITS,
     ),
     View("coverage.bands", "Bands", "Bands; Origin", "backtest", cost=Cost.MANY_FITS),
+    View("track.score", "Track", "Track; Bands", behind="backtest.plot", cost=Cost.SLOW),
     View(
         "strategy.signal",
         "Signal",
