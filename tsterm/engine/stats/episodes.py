@@ -1,6 +1,7 @@
 """Stretches in which a series left its usual course: one-offs, dips, shifts and run-aways."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -23,6 +24,10 @@ NEIGHBOURS = 48
 FEWEST_VALUES = 8
 RECOVERED = 0.25
 """An episode is over once no more than this share of its greatest depth is left."""
+DAMPING = 0.95
+"""The trend before an episode is trusted less with each step of it."""
+ORDINARY_JUMP = 0.15
+"""In logs. A series that wanders, as a price does, moves this far now and then as of course."""
 LIFT = 0.2
 """Added, as a share of the median, before logs are taken, so that values near zero stay tame."""
 
@@ -59,7 +64,7 @@ class Course:
         scaled = adjusted + self.season[start : start + len(adjusted)]
         return scaled if self.lift is None else np.exp(scaled) - self.lift
 
-    @property
+    @cached_property
     def wanders(self) -> bool:
         """Say whether ordinary changes tend to last, as a price's do, or to be undone."""
         changes = np.diff(self.adjusted)
@@ -103,6 +108,9 @@ def find_episodes(course: Course, period: int) -> list[Episode]:
     episodes: list[Episode] = []
     for start in np.flatnonzero(np.abs(scores) > limits).tolist():
         if episodes and start <= episodes[-1].stop - (episodes[-1].kind != "ended"):
+            continue
+        jump = np.abs(x[start : start + LONGEST_ONSET] - x[start - 1]).max()
+        if course.lift is not None and jump < ORDINARY_JUMP and course.wanders:
             continue
         if _breaks_new_ground(x, start, drift[start], np.sign(scores[start])):
             onset = drift[start], spread[start], scores[start]
@@ -151,7 +159,7 @@ def _follow(
     earlier = x[max(start - 3, 0) : start]
     level = np.median(earlier + drift * np.arange(len(earlier))[::-1])
     steps = np.arange(1, min(longest, len(x) - start) + 1)
-    line = level + drift * steps
+    line = level + drift * np.cumsum(DAMPING**steps)
     expected = course.restore(line, start)
     noise = course.restore(line + spread, start) - expected
     depth = np.sign(size) * (course.values[start : start + len(steps)] - expected)

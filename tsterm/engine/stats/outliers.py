@@ -70,7 +70,7 @@ def find_gross(values: Floats, period: int) -> tuple[Outlier, ...]:
             points = positions[begin + 1 : end + 1] if end > begin else positions[:1]
             outliers += [Outlier(kind, int(position)) for position in points]
         elif i + 2 < len(level):
-            outliers.append(_shift(int(positions[i + 1]), ratio))
+            outliers.append(_shift(int(positions[i + 1]), ratio, level[: i + 1], level[i + 1 :]))
         elif not 0.2 < ratio < 5:
             # The last value may as well start a new level, unless it is out by a whole digit.
             outliers.append(Outlier("outlier", int(positions[-1])))
@@ -123,8 +123,11 @@ def _recurs(changes: Floats, positions: np.typing.NDArray[np.intp], i: int, peri
     return period > 1 and bool((distances == period).any())
 
 
-def _shift(position: int, ratio: float) -> Outlier:
-    digits = math.log10(ratio)
-    if round(digits) and abs(digits - round(digits)) < 0.15:
-        return Outlier("unit", position, 10.0 ** round(digits))
+def _shift(position: int, ratio: float, before: Floats, after: Floats) -> Outlier:
+    """Call it a change of unit if the step, and the levels around it, are a power of ten apart."""
+    digits = round(math.log10(ratio))
+    if digits and abs(math.log10(ratio) - digits) < 0.15:
+        levels = np.median(after[:NEIGHBOURS]) / np.median(before[-NEIGHBOURS:])
+        if abs(math.log10(levels) - digits) < 0.4:
+            return Outlier("unit", position, 10.0**digits)
     return Outlier("shift", position)

@@ -272,7 +272,7 @@ def _leave_open(
     *earlier, episode = episodes
     start, lasted = first + episode.start, len(episode.expected)
     factor, offset = _new_level(episode, course)
-    is_partial = lasted == 1 and factor < (0.7 if course.wanders else 0.85)
+    is_partial = lasted == 1 and factor < (0.6 if course.wanders else 0.85)
     returns = _chance_of_return(max(lasted / patience, 1.5))
     if is_partial:
         returns = PARTLY_COUNTED
@@ -280,8 +280,9 @@ def _leave_open(
         returns /= 2
     # What became of earlier episodes that had lasted as long counts as much as that prior each.
     like = [e for e in earlier if e.kind == "shift" or len(e.expected) >= lasted]
+    soon_over = sum(e.kind == "ended" and len(e.expected) <= 1.5 * lasted + 1 for e in like)
     if not is_partial:
-        returns = (returns + sum(e.kind == "ended" for e in like)) / (1 + len(like))
+        returns = (returns + soon_over) / (1 + len(like))
 
     when, way = series.label(start), "above" if episode.size > 0 else "below"
     if returns > 0.5 or factor <= 0:
