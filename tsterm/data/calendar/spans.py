@@ -30,7 +30,7 @@ def covered(series: Series, spans: Iterable[Span], option: str, ahead: int = 0) 
         for span in spans:
             inside[_numbered(span, option)] = True
         return inside
-    begins, ends = _extents(times.tz_localize(None), series.calendar.unit)
+    begins, ends = extents(times.tz_localize(None), series.calendar.unit)
     now = times[len(series) - 1]
     for span in spans:
         # A stretch of the series ends elsewhere, so `-7d` would move from origin to origin.
@@ -62,7 +62,7 @@ def span_of(series: Series, first: int, last: int) -> Span:
     return Span(times[first].isoformat(), times[last].isoformat())
 
 
-def _extents(times: pd.DatetimeIndex, unit: str) -> tuple[pd.DatetimeIndex, pd.DatetimeIndex]:
+def extents(times: pd.DatetimeIndex, unit: str) -> tuple[pd.DatetimeIndex, pd.DatetimeIndex]:
     """Return when each step begins and ends. A week that is dated Friday or Saturday ends then."""
     if unit in _PERIODS:
         periods = times.to_period(_PERIODS[unit])

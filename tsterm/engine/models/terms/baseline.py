@@ -1,0 +1,119 @@
+"""What a series does on an ordinary step: a local level and a local season, blind to odd values."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsterm.data.series import Floats
+
+SEASON_REACH = 6
+"""Turns of the season on each side that set its local shape: a quarter of a year of weeks."""
+ORDINARY = 3.0
+"""In standard deviations. A value this far from the baseline counts a quarter."""
+MEAN_DEVIATION = 0.8
+"""The mean absolute value of a standard normal variable."""
+
+
+@dataclass(frozen=True, eq=False)
+class Baseline:
+    level: Floats
+    season: Floats
+    spread: Floats
+    """The standard deviation of the noise at each step."""
+    weights: Floats
+    """From 1 for an ordinary value to 0 for a gap or a wild one."""
+
+    @property
+    def expected(self) -> Floats:
+        return self.level + self.season
+
+
+def find_baseline(
+    values: Floats, period: int, reach: int, start: Baseline | None = None
+) -> Baseline:
+    """Smooth values with gaps. The level looks about `reach` steps to each side."""
+    expected = start.expected if start else _by_medians(values, period, reach)
+    spread = start.spread if start else _spread(values - expected, period)
+    weights = np.nan_to_num(robust_weights(values - expected, spread))
+    level, season = smooth(values, weights, period, reach)
+    return Baseline(level, season, _spread(values - level - season, period), weights)
+
+
+def robust_weights(errors: Floats, spread: Floats | float) -> Floats:
+    """Return weights that fall with the size of an error, but never quite to zero."""
+    return 1 / (1 + np.minimum(np.abs(errors) / (ORDINARY * spread + 1e-300), 30) ** 2) ** 2
+
+
+def smooth(values: Floats, weights: Floats, period: int, reach: int) -> tuple[Floats, Floats]:
+    """Return the level and the season. Both are linear in the values, given the weights."""
+    n = len(values)
+    values = np.where(weights > 0, values, 0.0)
+    if period == 1:
+        return _local_mean(values, weights, reach), np.zeros(n)
+    by_turn = _turns(weights, period, 0.0)
+    totals = by_turn.sum(axis=0) + 1e-12
+    season = np.resize((by_turn * _turns(values, period, 0.0)).sum(axis=0) / totals, n)
+    level = _local_mean(values - season, weights, reach)
+    rest = by_turn * _turns(values - level, period, 0.0)
+    # Where a phase has no value nearby, it takes its mean over the whole series.
+    overall = 1e-3 * rest.sum(axis=0) / totals
+    shape = (_tent(rest, SEASON_REACH) + overall) / (_tent(by_turn, SEASON_REACH) + 1e-3)
+    season = shape.ravel()[:n]
+    return _local_mean(values - season, weights, reach), season
+
+
+def median_of_rows(rows: Floats) -> Floats:
+    """Return each row's median, skipping gaps. It is many times faster than `np.nanmedian`."""
+    ordered, at = np.sort(rows, axis=1), np.arange(len(rows))
+    count = np.count_nonzero(~np.isnan(rows), axis=1)
+    return np.asarray((ordered[at, (count - 1) // 2] + ordered[at, count // 2]) / 2)
+
+
+def _by_medians(values: Floats, period: int, reach: int) -> Floats:
+    n = len(values)
+    turns = _turns(values, period, np.nan)
+    season = np.nan_to_num(median_of_rows((turns - median_of_rows(turns)[:, None]).T))
+    side = max(round(reach / period), 1)
+    padded = np.pad(median_of_rows(turns - season), side, constant_values=np.nan)
+    level = median_of_rows(np.lib.stride_tricks.sliding_window_view(padded, 2 * side + 1))
+    known = np.flatnonzero(~np.isnan(level))
+    middles = known * period + (period - 1) / 2
+    return np.interp(np.arange(n), middles, level[known]) + np.resize(season, n)
+
+
+def _spread(errors: Floats, period: int) -> Floats:
+    """Return a standard deviation that follows the phase of the season and drifts with time."""
+    sizes, present = np.abs(errors), (~np.isnan(errors)).astype(float)
+    known = sizes[present > 0]
+    typical = max(float(np.quantile(known, 0.7)), 1e-6 * float(known.max()), 1e-100)
+    sizes = np.nan_to_num(np.minimum(sizes / typical / MEAN_DEVIATION, ORDINARY))
+    # Both factors start from eight values of the usual size, which steadies them on little data.
+    phases = np.arange(len(errors)) % period
+    by_phase = ((np.bincount(phases, sizes) + 8) / (np.bincount(phases, present) + 8))[phases]
+    by_time = (_tent(sizes / by_phase, 45) + 8) / (_tent(present, 45) + 8)
+    return typical * by_phase * by_time
+
+
+def _local_mean(values: Floats, weights: Floats, reach: int) -> Floats:
+    """Return a weighted moving average, drawn straight across stretches with no weight."""
+    half = max(round(0.7 * reach), 1)
+    mass = _tent(weights, half)
+    known = np.flatnonzero(mass >= min(0.1 * half, mass.max()))
+    means = _tent(weights * values, half)[known] / mass[known]
+    return np.interp(np.arange(len(values)), known, means)
+
+
+def _tent(values: Floats, half: int) -> Floats:
+    """Sum down the first axis with weights that fall from 1 to 0 over `2 * half + 1` steps."""
+    width = 2 * half + 1
+    padded = np.zeros((len(values) + 2 * width, *values.shape[1:]))
+    padded[width + 1 : width + 1 + len(values)] = values
+    for _ in range(2):
+        running = padded.cumsum(axis=0)
+        padded = running[width:] - running[:-width]
+    return padded / width
+
+
+def _turns(values: Floats, period: int, filler: float) -> Floats:
+    """Return a row for each turn of the season."""
+    return np.append(values, np.full(-len(values) % period, filler)).reshape(-1, period)

@@ -1,0 +1,1 @@
+"""Holidays and other days that recur, found from the data."""

@@ -1,0 +1,130 @@
+"""Fit families of calendar effects in turn, each to what the baseline and the others leave."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsterm.data.calendar.spans import Flags
+from tsterm.data.series import Floats
+from tsterm.engine.models.terms import shrinkage
+from tsterm.engine.models.terms.baseline import find_baseline
+from tsterm.engine.models.terms.calendar.days import weekdays
+from tsterm.engine.models.terms.calendar.recurrences import Recurrence
+from tsterm.engine.models.terms.shrinkage import Estimates, Ints, Sample
+
+SHUT = -4.0
+"""The effect in logs that stands for a day of no business at all."""
+HALF_LIFE = 1500
+"""In days. Habits drift, so a holiday of four years ago counts half."""
+EVERY_DAY = np.ones(7)
+
+
+@dataclass(frozen=True, eq=False)
+class Family:
+    recurrence: Recurrence
+    estimates: Estimates
+    exposure: Floats
+    """The share of the effect that each weekday gets. A Sunday has little to lose to a holiday."""
+
+    def on(self, days: Ints, groups: Ints) -> tuple[Floats, Floats]:
+        """Return the effect on days that lie in these groups, and its standard error."""
+        exposure = self.exposure[weekdays(days)]
+        effect, se = np.append(self.estimates.effect, 0), np.append(self.estimates.se, 0)
+        return effect[groups] * exposure, se[groups] * exposure
+
+
+class Backfit:
+    """`values` are on the scale where effects add up, with gaps where the series was `shut`."""
+
+    def __init__(self, days: Ints, values: Floats, shut: Flags, period: int, reach: int) -> None:
+        self.days, self.weekdays = days, weekdays(days)
+        self.families: dict[Recurrence, Family] = {}
+        self._values, self._shut, self._period, self._reach = values, shut, period, reach
+        self._weights = np.minimum(0.5 ** ((days[-1] - days) / HALF_LIFE - 0.4), 1)
+        self._groups: dict[Recurrence, Ints] = {}
+        self._effects: dict[Recurrence, Floats] = {}
+        self._total = np.zeros(len(days))
+        self._left: tuple[Flags, Sample] | None = None
+        self.baseline = find_baseline(values, period, reach)
+
+    def rebase(self) -> None:
+        """Smooth the series again, without the effects found so far."""
+        rest = self._values - self._total
+        self.baseline = find_baseline(rest, self._period, self._reach, self.baseline)
+        self._left = None
+
+    def unexplained(self) -> tuple[Flags, Sample]:
+        """Return the days that still tell something, and what all the effects leave of each day."""
+        self._left = self._left or self._beyond(self._total)
+        return self._left
+
+    def test(self, recurrence: Recurrence, exposures: Sequence[Floats], needed: float) -> None:
+        """Keep a family if its log Bayes factor reaches `needed`, at the best exposure."""
+        if known := self.families.get(recurrence):
+            exposures = [known.exposure]
+        sample, groups, weekday = self._members(recurrence)
+        if not len(groups):
+            return
+        weighed = [
+            shrinkage.weigh(sample.scores, groups, exposure[weekday], recurrence.size)
+            for exposure in exposures
+        ]
+        best = int(np.argmax([each.log_factor for each in weighed]))
+        family = None
+        if weighed[best].log_factor >= needed:
+            means = shrinkage.group_means(sample, groups, exposures[best][weekday], recurrence.size)
+            estimates = shrinkage.toward_zero(means, weighed[best])
+            if estimates.effect.any():
+                family = Family(recurrence, estimates, exposures[best])
+        self.put(recurrence, family)
+
+    def pool(self, recurrence: Recurrence, exposures: Sequence[Floats]) -> None:
+        """Keep a family whose groups are alike, so that one seen rarely borrows from the others."""
+        sample, groups, weekday = self._members(recurrence)
+        families, misses = [], []
+        for exposure in exposures:
+            if (exposure[weekday] > shrinkage.EXPOSED).any():
+                means = shrinkage.group_means(sample, groups, exposure[weekday], recurrence.size)
+                estimates = shrinkage.toward_each_other(means)
+                families.append(Family(recurrence, estimates, exposure))
+                fitted = estimates.effect[groups] * exposure[weekday]
+                misses.append(np.abs(sample.errors - fitted).sum())
+        if families:
+            # With few holidays all exposures fit alike, and the last is the likeliest beforehand.
+            close = np.flatnonzero(np.array(misses) <= min(misses) + np.median(sample.spread))
+            self.put(recurrence, families[close[-1]])
+
+    def put(self, recurrence: Recurrence, family: Family | None) -> None:
+        if recurrence in self.families:
+            self._total = self._total - self._effects.pop(recurrence)
+            self._left = None
+            if family is None:
+                del self.families[recurrence]
+        if family:
+            self.families[recurrence] = family
+            self._effects[recurrence] = family.on(self.days, self._groups[recurrence])[0]
+            self._total = self._total + self._effects[recurrence]
+            self._left = None
+
+    def _members(self, recurrence: Recurrence) -> tuple[Sample, Ints, Ints]:
+        """Return what the other families leave of a family's days, their groups and weekdays."""
+        if recurrence not in self._groups:
+            self._groups[recurrence] = recurrence.groups(self.days)
+        own = self._effects.get(recurrence)
+        usable, left = self.unexplained() if own is None else self._beyond(self._total - own)
+        at = np.flatnonzero(usable & (self._groups[recurrence] >= 0))
+        sample = Sample(left.errors[at], left.spread[at], left.weights[at], left.scores[at])
+        return sample, self._groups[recurrence][at], self.weekdays[at]
+
+    def _beyond(self, effects: Floats) -> tuple[Flags, Sample]:
+        """A shut day says nothing more once one family has explained it."""
+        usable = ~np.isnan(self._values) | (self._shut & (effects > SHUT / 2))
+        errors = np.where(self._shut, SHUT, self._values - self.baseline.expected - effects)
+        errors, scores, spread = (
+            np.where(usable, errors, 0),
+            np.zeros(len(errors)),
+            self.baseline.spread,
+        )
+        scores[usable] = shrinkage.normal_scores((errors / spread)[usable])
+        return usable, Sample(errors, spread, self._weights, scores)

@@ -1,0 +1,100 @@
+"""The calendar of monthly and quarterly data: its days, its working days and Easter, as in X-13."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from tsterm.data.series import Floats
+from tsterm.engine.models.terms.calendar.countries import holidays_between
+from tsterm.engine.models.terms.calendar.days import days_of, easter_offsets, first_days, months_of
+from tsterm.engine.models.terms.calendar.recurrences import WEEKDAYS
+from tsterm.engine.models.terms.piece import Piece
+from tsterm.engine.models.terms.slopes import strayings
+
+EASTER_DAYS = 8
+"""The days up to Easter Saturday over which its effect is spread, as in X-13's usual choice."""
+NAMES = (
+    "length of the month",
+    "Easter",
+    "working days",
+    *(f"{weekday}s in place of Sundays" for weekday in WEEKDAYS[:6]),
+)
+LENGTH, EASTER, WORKING = 0, 1, 2
+WEEKS = ([], [WORKING], list(range(3, 9)))
+"""The ways in which weekdays may count: not at all, against weekends, or each on its own."""
+FIRST_COST, FURTHER_COST = 12.0, 2.5
+"""The chi-squared that a set of terms must gain, and then each further term in it."""
+MOST_STEPS = 360
+
+
+@dataclass(frozen=True, eq=False)
+class MonthlyCalendar:
+    relative: bool
+    months: int
+    """Months in a step."""
+    code: str | None
+    chosen: list[int]
+    estimates: Floats
+    se: Floats
+
+    def pieces(self, times: pd.DatetimeIndex) -> Iterator[Piece]:
+        columns = _columns(times, self.months, self.code)
+        for at, slope, se in zip(self.chosen, self.estimates, self.se, strict=True):
+            column, name = columns[:, at], NAMES[at]
+            if at == LENGTH and self.months > 1:
+                name = "length of the quarter"
+            groups = np.where(column != 0, 0, -1)
+            kind = "feast" if at == EASTER else "working days"
+            yield Piece(
+                kind, self.relative, slope * column, se * np.abs(column), groups, [name].__getitem__
+            )
+
+
+def search_months(
+    times: pd.DatetimeIndex, values: Floats, months: int, relative: bool, code: str | None
+) -> MonthlyCalendar | None:
+    """Keep the terms that gain clearly more than they cost."""
+    values = values[-MOST_STEPS:]
+    apart = strayings(values, _columns(times[-MOST_STEPS:], months, code), 12 // months, rounds=1)
+    # Squares are cut off at four deviations, so that one odd month cannot prove Easter.
+    limit = 4 * np.quantile(np.abs(apart.target), 0.7)
+
+    def cost(chosen: list[int]) -> float:
+        errors = apart.target
+        if chosen:
+            errors = errors - apart.columns[:, chosen] @ apart.slopes(chosen).estimates
+        squares = np.minimum(errors**2, limit**2).sum()
+        return float((apart.freedom - 10) * np.log(squares + 1e-300))
+
+    chosen: list[int] = []
+    for options in (WEEKS[1:], [[EASTER]], [[LENGTH]]):
+        price = FIRST_COST / 2 if chosen else FIRST_COST
+        costs = [cost(chosen + more) + price + FURTHER_COST * (len(more) - 1) for more in options]
+        if apart.freedom > 10 and min(costs) < cost(chosen):
+            chosen += options[int(np.argmin(costs))]
+    if not chosen:
+        return None
+    slopes = apart.slopes(chosen)
+    return MonthlyCalendar(relative, months, code, chosen, slopes.estimates, slopes.se)
+
+
+def _columns(times: pd.DatetimeIndex, months: int, code: str | None) -> Floats:
+    """Return a column for each of NAMES. Each is zero on average, but for Easter's."""
+    first = months_of(days_of(times)) // months * months
+    starts, stops = first_days(first), first_days(first + months)
+    lengths = stops - starts
+    counts = (lengths[:, None] + 6 - (np.arange(7) - (starts[:, None] + 3)) % 7) // 7
+    working = counts[:, :5].sum(axis=1)
+    if code:
+        off = np.array(list(holidays_between(code, starts[0], stops[-1])), "M8[D]")
+        working = np.busday_count(starts.astype("M8[D]"), stops.astype("M8[D]"), holidays=off)
+    since = easter_offsets(starts)
+    easter = np.clip(since + lengths, -EASTER_DAYS, 0) - np.clip(since, -EASTER_DAYS, 0)
+    return np.column_stack([
+        lengths - months * 365.25 / 12,
+        easter / EASTER_DAYS,
+        working - lengths * 5 / 7,
+        counts[:, :6] - counts[:, 6:],
+    ])  # fmt: skip

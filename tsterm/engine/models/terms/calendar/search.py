@@ -1,0 +1,213 @@
+"""Which families of calendar effects a daily or weekly series is tried for, and in what order."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsterm.data.calendar.spans import Flags
+from tsterm.data.series import Floats
+from tsterm.engine.models.terms.calendar.backfit import EVERY_DAY, SHUT, Backfit, Family
+from tsterm.engine.models.terms.calendar.countries import holidays_between
+from tsterm.engine.models.terms.calendar.country_choice import (
+    UNUSUAL,
+    CountryChoice,
+    choose_country,
+)
+from tsterm.engine.models.terms.calendar.public_holidays import (
+    AroundEachHoliday,
+    BesideAnyHoliday,
+    Holidays,
+    HolidaysOnDaysOff,
+)
+from tsterm.engine.models.terms.calendar.recurrences import (
+    DateOfYear,
+    DayOfMonth,
+    Feast,
+    MovedPayDay,
+    WeekdayOfMonth,
+    WeekOfYear,
+    YearEnd,
+)
+from tsterm.engine.models.terms.shrinkage import Estimates, Ints
+
+CONVINCING = 5.0
+"""A log Bayes factor, which independent noise reaches less than once in 150 tries."""
+PLAUSIBLE = 1.0
+"""What is asked of the days around holidays, once the holidays themselves are known to matter."""
+REACH_IN_DAYS, REACH_IN_WEEKS = 21, 4
+"""How far the ordinary level looks to each side: too far for a week off to drag it down."""
+FEASTS = (
+    ("Chinese New Year", "CN"),
+    ("Eid al-Fitr", "ID"),
+    ("Diwali", "IN"),
+    ("Thanksgiving", "US"),
+)
+"""Moving feasts that shape trade far beyond the calendars that list them."""
+YEAR, QUARTER = 365, 91
+
+
+@dataclass(frozen=True, eq=False)
+class Week:
+    """How the days of the week differ."""
+
+    rest_day: int | None
+    """The day furthest from the usual one, if that is well beyond the noise."""
+    rest_effect: float
+    work: Floats
+    """For each weekday, from 0 if it is like the rest day to 1 if it is like the usual day."""
+
+    @property
+    def exposures(self) -> list[Floats]:
+        """How much of an effect the days off may share: all of it, some, or next to none."""
+        if self.rest_day is None:
+            return [EVERY_DAY]
+        return [EVERY_DAY, 0.4 + 0.6 * self.work, 0.1 + 0.9 * self.work]
+
+    @property
+    def days_off(self) -> tuple[int, ...]:
+        return tuple(np.flatnonzero(self.work < 0.6).tolist())
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    families: tuple[Family, ...]
+    country: CountryChoice | None
+    week: Week
+
+
+FLAT_WEEK = Week(None, 0.0, EVERY_DAY)
+
+
+def search_days(
+    days: Ints, values: Floats, shut: Flags, code: str | None, always_shut: bool
+) -> Found:
+    """Search a value a day. `code` names the country, where the user did.
+
+    `always_shut` says that the series is zero on some weekday, and so likely on a holiday.
+    """
+    fit = Backfit(days, values, shut, 7, REACH_IN_DAYS)
+    week = _week(fit, values)
+    if len(days) >= QUARTER:
+        fit.test(DayOfMonth(), week.exposures, CONVINCING)
+    country = CountryChoice(code) if code else _choose(fit, week.days_off, 1)
+    holidays = _named(country, days, 1) if country else None
+    for _ in range(2):
+        if holidays:
+            fit.pool(holidays, week.exposures)
+        _test_near_holidays(fit, week, holidays)
+        if fit.families:
+            fit.rebase()
+        _test_other_days(fit, week, holidays is not None)
+        if not fit.families:
+            break
+    if holidays and holidays not in fit.families:
+        fit.put(holidays, _like_a_rest_day(holidays, week, always_shut))
+    return Found(tuple(fit.families.values()), country, week)
+
+
+def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:
+    """Search a value a week, where `days` are the first of each."""
+    fit, every_day = (
+        Backfit(days, values, np.zeros(len(days), bool), 1, REACH_IN_WEEKS),
+        [EVERY_DAY],
+    )
+    fit.test(DayOfMonth(), every_day, CONVINCING)
+    country = CountryChoice(code) if code else _choose(fit, (), 7)
+    holidays = _named(country, days, 7) if country else None
+    for _ in range(2):
+        if holidays:
+            fit.pool(holidays, every_day)
+        fit.test(WeekOfYear(), every_day, CONVINCING)
+        fit.test(Feast("Easter", 2, 5, 7), every_day, PLAUSIBLE if holidays else CONVINCING)
+        if holidays:
+            fit.test(AroundEachHoliday(holidays, (-1, 1)), every_day, CONVINCING)
+        if _has_unusual_steps(fit):
+            for feast, listed_in in FEASTS:
+                fit.test(Feast(feast, 2, 5, 7, listed_in), every_day, CONVINCING + 1)
+        if not fit.families:
+            break
+        fit.rebase()
+    # The weeks of the year only kept the season from passing for a feast. Forecasters follow it.
+    families = tuple(family for key, family in fit.families.items() if key != WeekOfYear())
+    return Found(families, country, FLAT_WEEK)
+
+
+def _test_near_holidays(fit: Backfit, week: Week, holidays: Holidays | None) -> None:
+    pooled = fit.families.get(holidays) if holidays else None
+    fit.test(YearEnd(), week.exposures, 0.0 if pooled else CONVINCING)
+    if holidays and pooled:
+        sizes = np.abs(pooled.estimates.effect)
+        kept = tuple(np.flatnonzero(sizes > 0.4 * np.quantile(sizes, 0.75)).tolist())
+        earlier = (key for key in fit.families if isinstance(key, BesideAnyHoliday))
+        fit.test(next(earlier, BesideAnyHoliday(holidays, kept)), week.exposures, PLAUSIBLE)
+    fit.test(Feast("Easter Sunday", 8, 16), week.exposures, PLAUSIBLE if pooled else CONVINCING)
+    if holidays and pooled:
+        fit.test(AroundEachHoliday(holidays), week.exposures, PLAUSIBLE)
+        fit.test(HolidaysOnDaysOff(holidays, week.days_off), [EVERY_DAY], PLAUSIBLE)
+
+
+def _test_other_days(fit: Backfit, week: Week, has_holidays: bool) -> None:
+    if len(fit.days) >= QUARTER:
+        if fit.families:
+            fit.test(DayOfMonth(), week.exposures, CONVINCING)
+        fit.test(
+            MovedPayDay(), [EVERY_DAY], PLAUSIBLE if DayOfMonth() in fit.families else CONVINCING
+        )
+        fit.test(WeekdayOfMonth(yearly=False), [EVERY_DAY], CONVINCING)
+    if len(fit.days) > YEAR:
+        fit.test(DateOfYear(), week.exposures, CONVINCING)
+        # From the Thursday before Carnival to Corpus Christi.
+        fit.test(Feast("Easter Sunday", 52, 114), week.exposures, CONVINCING)
+        fit.test(WeekdayOfMonth(yearly=True), [EVERY_DAY], CONVINCING)
+        if _has_unusual_steps(fit):
+            for feast, listed_in in FEASTS:
+                before = 30 if listed_in == "ID" else 14  # Ramadan lasts a month.
+                fit.test(
+                    Feast(feast, before, before + 15, 1, listed_in), week.exposures, CONVINCING + 3
+                )
+
+
+def _week(fit: Backfit, values: Floats) -> Week:
+    recent = slice(-2 * 364, None)
+    weekday, present = fit.weekdays[recent], ~np.isnan(values[recent])
+    counts = np.bincount(weekday, present, 7)
+    season = np.bincount(weekday, fit.baseline.season[recent] * present, 7) / np.maximum(counts, 1)
+    is_open = counts >= counts.max() / 4
+    gaps = np.where(is_open, season - np.median(season[is_open]), 0)
+    rest_day = int(np.abs(gaps).argmax())
+    if abs(gaps[rest_day]) <= np.median(fit.baseline.spread):
+        return FLAT_WEEK
+    return Week(rest_day, float(gaps[rest_day]), np.clip(1 - gaps / gaps[rest_day], 0, 1.2))
+
+
+def _choose(fit: Backfit, days_off: tuple[int, ...], span: int) -> CountryChoice | None:
+    """Choose a country by how each working day stands out from the days beside it."""
+    usable, left = fit.unexplained()
+    errors = left.errors / left.spread
+    calm = np.clip(errors, -2, 2)
+    beside = np.convolve(calm, [0.5, 0, 0.5], "same")
+    errors = errors - max(beside @ calm / (beside @ beside + 1e-9), 0) * beside
+    usable = usable & ~np.isin(fit.weekdays, days_off)
+    return choose_country(fit.days[usable], errors[usable], span) if usable.any() else None
+
+
+def _named(country: CountryChoice, days: Ints, span: int) -> Holidays:
+    past = holidays_between(country.code, days[0], days[-1] + span - 1)
+    names = tuple(dict.fromkeys(name for _, name in sorted(past.items())))
+    return Holidays(country.code, names, country.rivals, span)
+
+
+def _has_unusual_steps(fit: Backfit) -> bool:
+    """Say whether there are enough for a yearly feast, before its dates are looked up."""
+    left = fit.unexplained()[1]
+    years = (fit.days[-1] - fit.days[0]) / YEAR
+    return bool(np.count_nonzero(np.abs(left.errors) > UNUSUAL * left.spread) >= max(years / 2, 2))
+
+
+def _like_a_rest_day(holidays: Holidays, week: Week, always_shut: bool) -> Family | None:
+    """Return the best guess for a country that was named before any of its holidays was seen."""
+    if week.rest_day is None and not always_shut:
+        return None
+    effect = np.full(holidays.size, SHUT if always_shut else week.rest_effect)
+    estimates = Estimates(effect, np.abs(effect) / 2, np.zeros(holidays.size))
+    return Family(holidays, estimates, EVERY_DAY if always_shut else week.work)

@@ -1,0 +1,25 @@
+"""One cause's share of a series, step by step."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from tsterm.data.series import Floats
+from tsterm.engine.models.terms.shrinkage import Ints
+
+Kind = Literal[
+    "holiday", "near holiday", "date", "day of month", "feast", "working days",
+    "event", "regressor", "outlier", "shift",
+]  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    kind: Kind
+    relative: bool
+    """Whether `effect` is the log of a factor, and not an amount."""
+    effect: Floats
+    se: Floats
+    groups: Ints
+    """Which of its cases each step is, such as which holiday; -1 for none."""
+    name: Callable[[int], str]

@@ -1,0 +1,148 @@
+"""How a series responds to each regressor and event."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from tsterm.data.series import Floats
+from tsterm.engine.models.terms.futures import is_flag
+from tsterm.engine.models.terms.known import Known
+from tsterm.engine.models.terms.piece import Piece
+from tsterm.engine.models.terms.slopes import RECENT, Slopes, strayings
+from tsterm.errors import UsageError
+
+BY_PHASE = 0.3
+"""How far a flag's effect is expected to differ between weekdays, as a share of its size."""
+FEW_ZEROS = 0.05
+"""A series with a larger share of unexplained zeros has no scale of factors."""
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    name: str
+    slope: float
+    se: float
+    logged: bool
+    """Whether the slope is for the regressor's log."""
+    usual: float
+    """The value at which the effect counts as none: 0 for a flag, and otherwise the mean."""
+    by_phase: Floats | None = None
+    """What is added to a flag's slope at each phase of the season."""
+
+
+@dataclass(frozen=True, eq=False)
+class Responses:
+    relative: bool = False
+    each: tuple[Response, ...] = ()
+
+    def pieces(self, known: Known, steps: int) -> Iterator[Piece]:
+        """Yield each effect over the series and the steps ahead; NaN where a regressor is."""
+        columns = known.columns(steps) if self.each else {}
+        for response in self.each:
+            name, column = response.name, columns[response.name]
+            distance = (in_logs(name, column) if response.logged else column) - response.usual
+            slope: Floats | float = response.slope
+            if response.by_phase is not None:
+                slope += response.by_phase[_phases(known, len(column))]
+            yield Piece(
+                "event" if name in known.event_names else "regressor",
+                self.relative,
+                slope * distance,
+                response.se * np.abs(distance),
+                np.where(distance != 0, 0, -1),
+                [name].__getitem__,
+            )
+
+    def doubt_of_held(self, known: Known, steps: int) -> Floats:
+        """Return the standard deviation that unknown futures add at each step ahead."""
+        futures, variance = known.futures(steps), np.zeros(steps)
+        for response in self.each:
+            if future := futures.get(response.name):
+                doubt = future.doubt / future.values if response.logged else future.doubt
+                variance += (response.slope * doubt) ** 2
+        return np.sqrt(variance)
+
+
+def can_be_logged(column: Floats) -> bool:
+    """Say whether a column is an amount, such as a price, and not a flag or a code."""
+    present = column[~np.isnan(column)]
+    return bool(len(present) and present.min() > 0 and len(np.unique(present[-RECENT:])) > 2)
+
+
+def in_logs(name: str, column: Floats) -> Floats:
+    if (column <= 0).any():
+        raise UsageError(
+            f"{name} follows the series into logs, so it cannot be {np.nanmin(column):g}.",
+            "Give it a positive value, or add --no-log-regressors.",
+        )
+    return np.log(column)
+
+
+def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None) -> Responses:
+    """Measure the responses as amounts, as factors or as elasticities, whichever fits best.
+
+    `log` and `follow` are the user's word, if any, on logs of the series and of the regressors.
+    """
+    columns = {name: x for name, x in known.past.items() if name not in known.closing}
+    present = ~np.isnan(values)
+    columns = {name: x for name, x in columns.items() if (present & ~np.isnan(x)).any()}
+    if not columns or not (present & ~np.isnan(sum(columns.values()))).sum() > 2:
+        return Responses()
+    whole = known.series.regressors
+    amounts = {name for name in columns if name in whole and can_be_logged(whole[name])}
+    amounts = set() if follow is False else amounts
+    has_logs = np.nanmin(values) >= 0 and np.mean(values[present] == 0) < FEW_ZEROS
+    forms: list[tuple[bool, set[str]]] = []
+    if has_logs and log is not False:
+        forms += [(True, amounts)] * bool(amounts) + [(True, set())] * (not (amounts and follow))
+    if not (forms and (log or follow)):
+        forms.append((False, set()))
+
+    logs = np.log(np.where(values > 0, values, np.nan)) if has_logs else values
+    same_steps = np.where(np.isnan(logs), np.nan, values)
+    fits = []
+    for relative, logged in forms:
+        design = [np.log(x) if name in logged else x for name, x in columns.items()]
+        slopes = strayings(
+            logs if relative else same_steps, np.column_stack(design), known.period
+        ).slopes()
+        # Errors in logs are put in the series' units by its geometric mean. Factors win a tie.
+        scatter = slopes.scatter * (0.97 * np.exp(np.nanmean(logs[-RECENT:])) if relative else 1)
+        fits.append((scatter, relative, logged, design, slopes))
+    _, relative, logged, design, slopes = min(fits, key=lambda fit: fit[0])
+    each = tuple(_responses(dict(zip(columns, design, strict=True)), slopes, logged))
+    responses = Responses(relative, each)
+    return _by_weekday(responses, known, logs if relative else values)
+
+
+def _responses(design: dict[str, Floats], slopes: Slopes, logged: set[str]) -> Iterator[Response]:
+    for (name, column), slope, se in zip(design.items(), slopes.estimates, slopes.se, strict=True):
+        usual = 0.0 if is_flag(column) else float(np.nanmean(column))
+        # A slope near its own standard error is mostly noise, and would cost more than it gains.
+        believed = (slope / np.hypot(slope, se)) ** 2 if slope else 0.0
+        yield Response(
+            name, float(believed * slope), float(se) if slope else 0.0, name in logged, usual
+        )
+
+
+def _by_weekday(responses: Responses, known: Known, values: Floats) -> Responses:
+    """Let a clear flag, such as a promotion, do more on some days of the week than on others."""
+    if not 1 < known.period <= 7 or len(values) < 20 * known.period:
+        return responses
+    is_phase = _phases(known, len(values))[:, None] == np.arange(known.period)
+    left = values - sum(piece.effect for piece in responses.pieces(known, 0))
+    each = []
+    for response in responses.each:
+        column = known.past[response.name]
+        is_clear = abs(response.slope) > 4 * response.se > 0
+        if is_clear and response.name not in known.event_names and is_flag(column):
+            split = strayings(left, column[:, None] * is_phase, known.period)
+            by_phase = split.slopes(doubt=BY_PHASE * abs(response.slope)).estimates
+            response = replace(response, by_phase=by_phase)
+        each.append(response)
+    return replace(responses, each=tuple(each))
+
+
+def _phases(known: Known, length: int) -> "np.typing.NDArray[np.int64]":
+    return (known.series.offset + np.arange(length)) % known.period

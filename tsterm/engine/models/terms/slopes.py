@@ -1,0 +1,74 @@
+"""The slopes of regressors, from how they and the series stray from their own baselines.
+
+Taking a local level and season out of both sides keeps a shared trend or weekly pattern from
+passing for an effect, and needs no model of what is left.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tsterm.data.series import Floats
+from tsterm.engine.models.terms.baseline import SEASON_REACH, robust_weights, smooth
+
+RECENT = 20_000
+"""Slopes come from so many steps, the latest."""
+MOST_CORRELATION = 0.95
+
+
+@dataclass(frozen=True, eq=False)
+class Slopes:
+    estimates: Floats
+    se: Floats
+    scatter: float
+    """The mean absolute error that remains."""
+
+
+@dataclass(frozen=True, eq=False)
+class Strayings:
+    """A series and its columns, less their baselines, weighted and with errors made independent."""
+
+    target: Floats
+    columns: Floats
+    freedom: float
+    """The number of values, less what the baseline has used up."""
+
+    def slopes(self, chosen: slice | list[int] = slice(None), doubt: float = np.inf) -> Slopes:
+        """Regress on some of the columns. `doubt` is the prior standard deviation of a slope."""
+        columns = self.columns[:, chosen]
+        gram, moments = columns.T @ columns, columns.T @ self.target
+        sizes = np.sqrt(np.diag(gram)) + 1e-150
+        ridge = 1e-9 + self.target @ self.target / self.freedom / (doubt * sizes) ** 2
+        inverse = np.linalg.inv(gram / sizes / sizes[:, None] + np.diag(ridge))
+        estimates = inverse @ (moments / sizes) / sizes
+        errors = self.target - columns @ estimates
+        variance = errors @ errors / max(self.freedom - len(estimates), 1)
+        se = np.sqrt(variance * np.abs(np.diag(inverse))) / sizes
+        return Slopes(estimates, se, float(np.abs(errors).mean()))
+
+
+def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> Strayings:
+    """Prepare a regression of values with gaps on columns. Each round weighs odd values down."""
+    values, columns = values[-RECENT:], columns[-RECENT:]
+    present = ~np.isnan(values) & ~np.isnan(columns).any(axis=1)
+    period = period if np.count_nonzero(present) >= 2.5 * period else 1
+    reach = 3 * period if 1 < period < 12 else max(period, 8)
+    both = np.where(present[:, None], np.column_stack([values, columns]), 0.0)
+    weights = present.astype(float)
+    for remaining in range(rounds - 1, -1, -1):
+        apart = np.column_stack([x - sum(smooth(x, weights, period, reach)) for x in both.T])
+        apart[~present] = 0
+        # A column that the baseline explains, such as a flag for weekends, leaves only rounding.
+        apart[:, 1:] *= np.ptp(apart[:, 1:], axis=0) > 1e-6 * np.ptp(both[:, 1:], axis=0)
+        rows = apart * np.sqrt(weights)[:, None]
+        turns = min(np.count_nonzero(present) / period, 2 * SEASON_REACH)
+        freedom = np.count_nonzero(present) * (1 - 0.5 / reach - (period > 1) / turns)
+        first = Strayings(rows[:, 0], rows[:, 1:], freedom).slopes()
+        errors = apart[:, 0] - apart[:, 1:] @ first.estimates
+        if remaining:
+            weights = present * robust_weights(errors, np.quantile(np.abs(errors[present]), 0.7))
+    errors *= np.sqrt(weights)
+    correlation = errors[1:] @ errors[:-1] / (errors @ errors + 1e-300)
+    carried = np.clip(correlation, 0, MOST_CORRELATION)
+    rows[1:] -= carried * apart[:-1] * np.sqrt(weights[1:] * weights[:-1])[:, None]
+    return Strayings(rows[present, 0], rows[present, 1:], freedom)
