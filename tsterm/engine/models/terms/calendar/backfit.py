@@ -103,19 +103,23 @@ class Backfit:
                 del self.families[recurrence]
         if family:
             self.families[recurrence] = family
-            self._effects[recurrence] = family.on(self.days, self._groups[recurrence])[0]
+            self._effects[recurrence] = family.on(self.days, self._groups_of(recurrence))[0]
             self._total = self._total + self._effects[recurrence]
             self._left = None
 
-    def _members(self, recurrence: Recurrence) -> tuple[Sample, Ints, Ints]:
-        """Return what the other families leave of a family's days, their groups and weekdays."""
+    def _groups_of(self, recurrence: Recurrence) -> Ints:
         if recurrence not in self._groups:
             self._groups[recurrence] = recurrence.groups(self.days)
+        return self._groups[recurrence]
+
+    def _members(self, recurrence: Recurrence) -> tuple[Sample, Ints, Ints]:
+        """Return what the other families leave of a family's days, their groups and weekdays."""
+        groups = self._groups_of(recurrence)
         own = self._effects.get(recurrence)
         usable, left = self.unexplained() if own is None else self._beyond(self._total - own)
-        at = np.flatnonzero(usable & (self._groups[recurrence] >= 0))
+        at = np.flatnonzero(usable & (groups >= 0))
         sample = Sample(left.errors[at], left.spread[at], left.weights[at], left.scores[at])
-        return sample, self._groups[recurrence][at], self.weekdays[at]
+        return sample, groups[at], self.weekdays[at]
 
     def _beyond(self, effects: Floats) -> tuple[Flags, Sample]:
         """A shut day says nothing more once one family has explained it."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from tsterm.data.calendar.spans import Flags
 from tsterm.data.series import Floats
+from tsterm.engine.models.terms.calendar.advent import find_advent
 from tsterm.engine.models.terms.calendar.backfit import EVERY_DAY, SHUT, Backfit, Family
 from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.country_choice import (
@@ -91,9 +92,13 @@ def search_days(
         fit.test(DayOfMonth(), week.exposures, CONVINCING)
     country = CountryChoice(code) if code else _choose(fit, week.days_off, 1)
     holidays = _named(country, days, 1) if country else None
-    for _ in range(2):
+    for turn in range(2):
         if holidays:
             fit.pool(holidays, week.exposures)
+        if not turn and (advent := find_advent(fit)):
+            fit.put(advent.recurrence, advent)
+            fit.rebase()
+            fit.rebase()  # The first pass still distrusts the weeks that it had followed.
         _test_near_holidays(fit, week, holidays)
         if fit.families:
             fit.rebase()
