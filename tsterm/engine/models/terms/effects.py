@@ -13,7 +13,8 @@ from tsterm.engine.models.terms import responses
 from tsterm.engine.models.terms.baseline import Baseline, find_baseline
 from tsterm.engine.models.terms.calendar.backfit import SHUT
 from tsterm.engine.models.terms.calendar.countries import checked_code
-from tsterm.engine.models.terms.calendar.detection import Calendar, detect
+from tsterm.engine.models.terms.calendar.detection import Calendar, DailyCalendar, detect
+from tsterm.engine.models.terms.calendar.country_choice import CountryChoice
 from tsterm.engine.models.terms.known import Known
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.responses import Responses
@@ -53,10 +54,17 @@ class Effects:
     known: Known
     calendar: Calendar | None = None
     responses: Responses = field(default_factory=Responses)
+    strength: float = 1.0
+    """The coefficient that an ARIMA model has given the calendar."""
 
     @property
     def is_empty(self) -> bool:
         return self.calendar is None and self.known.is_empty
+
+    @property
+    def country(self) -> CountryChoice | None:
+        """The country whose holidays are in force."""
+        return self.calendar.found.country if isinstance(self.calendar, DailyCalendar) else None
 
     def on(self, series: Series) -> "Effects":
         """Return the same estimates, over another stretch of the series."""
@@ -67,10 +75,7 @@ class Effects:
         return [*self.calendar_pieces(steps), *self.responses.pieces(self.known, steps)]
 
     def calendar_pieces(self, steps: int) -> list[Piece]:
-        if not steps:
-            return self._past_calendar
-        times = times_through(self.known.series, steps)
-        return list(self.calendar.pieces(times)) if self.calendar and times is not None else []
+        return self._calendar_through(steps) if steps else self._past_calendar
 
     def total(self, steps: int, pieces: Iterable[Piece] | None = None) -> Total:
         """Add up these pieces, or all, over the series and the steps ahead."""
@@ -120,7 +125,7 @@ class Effects:
         """Blank the closures, but bridge those that would leave a phase with hardly a value."""
         if not closed.any():
             return values
-        values, period = np.where(closed, np.nan, values), self._week
+        values, period = np.where(closed, np.nan, values), self.week
         phases, present = np.arange(len(values)) % period, np.flatnonzero(~np.isnan(values))
         bridged = (
             closed & (np.bincount(phases, closed) > MOSTLY_CLOSED * np.bincount(phases))[phases]
@@ -135,7 +140,7 @@ class Effects:
         values = self._removed
         if self.is_in_logs:
             values = np.log(np.where(values > 0, values, np.nan))
-        period = self._week if len(values) >= 3 * self._week else 1
+        period = self.week if len(values) >= 3 * self.week else 1
         return find_baseline(values, period, 3 * period if period == 7 else max(period, 4))
 
     @cached_property
@@ -149,7 +154,7 @@ class Effects:
 
     def ordinary_through(self, steps: int) -> Floats:
         """Return `ordinary`, carried on at its last level and season."""
-        last = self.ordinary[-min(self._week, len(self.ordinary)) :]
+        last = self.ordinary[-min(self.week, len(self.ordinary)) :]
         return np.append(self.ordinary, np.resize(last, steps))
 
     def reason(self, position: int) -> str:
@@ -166,11 +171,15 @@ class Effects:
 
     @cached_property
     def _past_calendar(self) -> list[Piece]:
-        times = self.known.series.times
-        return list(self.calendar.pieces(times)) if self.calendar and times is not None else []
+        return self._calendar_through(0)
+
+    def _calendar_through(self, steps: int) -> list[Piece]:
+        if self.calendar is None or (times := times_through(self.known.series, steps)) is None:
+            return []
+        return [replace(p, effect=self.strength * p.effect) for p in self.calendar.pieces(times)]
 
     @cached_property
-    def _week(self) -> int:
+    def week(self) -> int:
         """The steps in a week, for data finer than a day that has one; otherwise in the season."""
         period, cycles = self.known.period, self.known.series.calendar.cycles
         weeks = [round(c) for c in cycles if c in (5 * period, 7 * period) and c <= LONGEST_WEEK]

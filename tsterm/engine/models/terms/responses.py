@@ -70,6 +70,10 @@ def can_be_logged(column: Floats) -> bool:
     return bool(len(present) and present.min() > 0 and len(np.unique(present[-RECENT:])) > 2)
 
 
+def usual_value(column: Floats) -> float:
+    return 0.0 if is_flag(column) else float(np.nanmean(column))
+
+
 def in_logs(name: str, column: Floats) -> Floats:
     if (column <= 0).any():
         raise UsageError(
@@ -118,7 +122,7 @@ def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None
 
 def _responses(design: dict[str, Floats], slopes: Slopes, logged: set[str]) -> Iterator[Response]:
     for (name, column), slope, se in zip(design.items(), slopes.estimates, slopes.se, strict=True):
-        usual = 0.0 if is_flag(column) else float(np.nanmean(column))
+        usual = usual_value(column)
         # A slope near its own standard error is mostly noise, and would cost more than it gains.
         believed = (slope / np.hypot(slope, se)) ** 2 if slope else 0.0
         yield Response(

@@ -16,7 +16,7 @@ from tsterm.engine.models.terms.slopes import strayings
 EASTER_DAYS = 8
 """The days up to Easter Saturday over which its effect is spread, as in X-13's usual choice."""
 NAMES = (
-    "length of the month",
+    "days in the month",
     "Easter",
     "working days",
     *(f"{weekday}s in place of Sundays" for weekday in WEEKDAYS[:6]),
@@ -39,12 +39,19 @@ class MonthlyCalendar:
     estimates: Floats
     se: Floats
 
+    def name(self, term: int) -> str:
+        return "days in the quarter" if term == LENGTH and self.months > 1 else NAMES[term]
+
+    def subject(self, term: int) -> str:
+        """Name a term for a sentence, with all the weekdays as one."""
+        if term == EASTER:
+            return "Easter"
+        return "the mix of weekdays" if term > WORKING else f"the number of {self.name(term)}"
+
     def pieces(self, times: pd.DatetimeIndex) -> Iterator[Piece]:
         columns = _columns(times, self.months, self.code)
         for at, slope, se in zip(self.chosen, self.estimates, self.se, strict=True):
-            column, name = columns[:, at], NAMES[at]
-            if at == LENGTH and self.months > 1:
-                name = "length of the quarter"
+            column, name = columns[:, at], self.name(at)
             groups = np.where(column != 0, 0, -1)
             kind = "feast" if at == EASTER else "working days"
             yield Piece(
