@@ -73,6 +73,8 @@ LEAK_CASES = [
     (SPIKED, "--log"),
     (SPIKED, "--order 0,1,1 --outliers"),
     (EXPLAINED, "--order 1,1,0 --regressors x"),
+    (EXPLAINED, "--regressors x --set x=1 --no-log-regressors"),
+    (AIR, "--holidays US --exclude 1951-02..1951-05 --event fair=1953-03 --event fair=1960-06"),
     (replace(AIR, is_ticker=True), "--order 1,1,0"),
     (AIR, "--box-cox auto --order 0,1,1 --seasonal 0,1,1"),
     (AIR, "--diff 1 --seasonal-diff 1 --criterion bic --max-p 2 --max-q 1"),

@@ -19,6 +19,8 @@ from tsterm.engine.models.arima.preparation import (
 )
 from tsterm.engine.models.base import Fitted
 from tsterm.engine.models.forecast import Forecast, NormalForecast
+from tsterm.engine.models.terms.calendar.countries import checked_code
+from tsterm.engine.models.terms.outside import find_outside
 from tsterm.engine.models.transform import Transform
 from tsterm.spec.forecast import LONGEST_HORIZON
 from tsterm.spec.spec import Spec
@@ -33,7 +35,12 @@ def horizon(analysis: Analysis) -> int:
     if (chosen := analysis.spec.forecast.horizon) is not None:
         return as_steps(analysis.series, chosen, "--horizon", LONGEST_HORIZON)
     season, n = period(analysis), len(analysis.series)
-    ahead = [int(np.isfinite(x[n:]).sum()) for x in analysis.series.regressors.values()]
+    # The steps that a lag alone supplies are no sign of how far the user wants to look.
+    ahead = [
+        int(np.isfinite(x[n:]).sum())
+        for name, x in analysis.series.regressors.items()
+        if len(x) > n + analysis.series.regressor(name).lag
+    ]
     return min([2 * season if season > 1 else 10, *(steps for steps in ahead if steps)])
 
 
@@ -107,6 +114,12 @@ def settled(analysis: Analysis) -> Spec:
         fourier=regression.fourier or None,
         outliers=True if regression.outliers else None,
     )
+    if outside := regression.outside:
+        model = analysis.spec.model
+        given = given.varied(
+            holidays=model.holidays or ("auto" if outside.effects.calendar else None),
+            log_regressors=any(map(outside.is_logged, outside.names)) or model.log_regressors,
+        )
     # The next key will likely edit this order, and can start from the fits made so far.
     analysis.cache.offer(fit_cache(analysis)[0], forecaster.new_fit_cache, prepared_data(given))
     return given.spec
@@ -114,12 +127,16 @@ def settled(analysis: Analysis) -> Spec:
 
 def validate(analysis: Analysis) -> None:
     """Raise at once for a transform or an order that this series cannot take."""
-    choices, values = forecaster.arima_spec(analysis.training), analysis.series.values
+    choices = forecaster.arima_spec(analysis.training)
+    if (code := analysis.spec.model.holidays) not in (None, "auto", "none"):
+        checked_code(str(code))
     if choices.order:
         prepared = prepared_data(analysis)
         present = int(np.count_nonzero(~np.isnan(prepared.target)))
         choices.order.require(present, len(prepared.regression.columns(0, 0)))
     elif choices.lam != "auto":
+        outside = find_outside(analysis.varied(holidays="none").training)
+        values = (outside.series if outside else analysis.series).values
         Transform(choices.lam).apply(values)
 
 

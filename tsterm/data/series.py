@@ -32,6 +32,22 @@ class Calendar:
     """Gives so many times after the given one. It can be pickled."""
 
 
+@dataclass(frozen=True)
+class Regressor:
+    """Where a regressor's values come from."""
+
+    column: str
+    lag: int = 0
+    level: str = ""
+    """For a category, the level that this regressor is the flag of."""
+    levels: tuple[str, ...] = ()
+    """All the category's levels. The first is the commonest, and has no flag."""
+
+    @property
+    def name(self) -> str:
+        return self.column + f"={self.level}" * bool(self.levels) + f"@{self.lag}" * bool(self.lag)
+
+
 @dataclass(frozen=True, eq=False)
 class Series:
     """Values, oldest first, one a step. A gap is NaN; the first and last value are present."""
@@ -50,6 +66,11 @@ class Series:
     is_percent: bool = False
     offset: int = 0
     """Where it begins in the whole series, if it is a stretch of one."""
+    is_stretch: bool = False
+    """Whether it was cut from a longer series, as a backtest does."""
+    regressor_origins: Mapping[str, Regressor] = field(default_factory=dict)
+    other_columns: tuple[str, ...] = ()
+    """The columns of its source that could be regressors."""
 
     def __len__(self) -> int:
         return len(self.values)
@@ -60,6 +81,9 @@ class Series:
         if self.times is None:
             return False
         return bool(self.times[-1] - self.times[0] < pd.Timedelta(days=3) * (len(self) - 1))
+
+    def regressor(self, name: str) -> Regressor:
+        return self.regressor_origins.get(name) or Regressor(name)
 
     def future(self, steps: int) -> pd.DatetimeIndex | None:
         """Return the times of the next steps, or None for undated data."""
@@ -89,6 +113,7 @@ class Series:
             self,
             values=self.values[part],
             offset=self.offset + part.start,
+            is_stretch=True,
             times=None if self.times is None else self.times[part],
             regressors={name: column[part.start :] for name, column in self.regressors.items()},
         )

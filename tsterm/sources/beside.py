@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from tsterm.data.calendar.spans import extents, times_through
 from tsterm.data.series import Floats, Series
@@ -26,7 +27,7 @@ def other_source(name: str, source: DataSpec) -> DataSpec | None:
         scheme, colon, address = location.partition(":")
         has_scheme = bool(colon) and scheme in SOURCES and ":" not in address
         is_symbol = bool(symbol_of(source.location) and symbol_of(location)) and not colon
-        if has_scheme or is_symbol or os.path.isfile(location):
+        if has_scheme or is_symbol or os.path.lexists(location):
             other = DataSpec(location, column=wanted, interval=source.interval)
             return replace(other, start=source.start) if symbol_of(location) else other
     return None
@@ -75,17 +76,17 @@ def aligned(other: Series, series: Series) -> Floats:
             f"has no time in common with {series.name}.",
             "Use data that covers the same time.",
         )
-    return found.reindex(range(max(found.index[-1] + 1, len(series)))).to_numpy(np.float64)
+    return np.asarray(found.reindex(range(max(found.index[-1] + 1, len(series)))), np.float64)
 
 
 def _usual_step(times: pd.DatetimeIndex) -> pd.Timedelta:
     recent = times[-1000:]
-    return pd.Timedelta((recent[1:] - recent[:-1]).median() if len(times) > 1 else "1D")
+    return pd.Timedelta(pd.Series(recent).diff().median() if len(times) > 1 else "1D")
 
 
 def _slots(
     theirs: pd.DatetimeIndex, ours: pd.DatetimeIndex, step: pd.Timedelta, series: Series
-) -> "np.typing.NDArray[np.intp]":
+) -> NDArray[np.intp]:
     """Return the step that holds each of their times, or -1."""
     begins, ends = extents(ours, series.calendar.unit)
     if step >= pd.Timedelta(days=1):

@@ -45,6 +45,8 @@ def with_orders(spec: Spec, shown: Shown, order: Triple, seasonal: Triple) -> Sp
             constant=chosen.model.constant,
             fourier=chosen.model.fourier or None,
             outliers=chosen.model.outliers or spec.model.outliers,
+            holidays=chosen.model.holidays,
+            log_regressors=chosen.model.log_regressors,
         )
     was, was_seasonal = shown.orders
     # Differencing turns a mean into a drift, and a drift into nothing: each starts at its default.
@@ -115,6 +117,8 @@ def choose_automatically(spec: Spec, shown: Shown) -> Spec:
         constant=None,
         fourier=None,
         outliers=False if spec.model.outliers is False else None,
+        holidays=None if spec.model.holidays == "auto" else spec.model.holidays,
+        log_regressors=False if spec.model.log_regressors is False else None,
     )
 
 

@@ -12,3 +12,4 @@ FORECASTERS = {
     "drift": "baselines:DRIFT",
     "mean": "baselines:MEAN",
 }
+BASELINES = tuple(name for name, place in FORECASTERS.items() if place.startswith("baselines:"))

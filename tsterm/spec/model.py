@@ -75,6 +75,12 @@ class ModelSpec:
     settings: tuple[Setting, ...] = option(
         (), SETTING, "a regressor's future value, to ask what if", name="set", repeats=True
     )
+    log_regressors: bool | None = option(
+        None,
+        None,
+        "take logs of positive regressors when the series is logged (default: when automatic)",
+        opposite="--no-log-regressors",
+    )
     forecaster: str | None = option(
         None,
         choice(*FORECASTERS),
@@ -95,6 +101,11 @@ class ModelSpec:
     def automatic(self) -> bool:
         """Whether the order is left to the search."""
         return self.order is None and self.seasonal is None
+
+    @property
+    def finds_holidays(self) -> bool:
+        """As with outliers, a given order gets the calendar only if it is asked for."""
+        return self.automatic if self.holidays is None else self.holidays != "none"
 
     @property
     def chosen(self) -> str:

@@ -3,7 +3,7 @@
 import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol, TypeVar, TypeVarTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from tsterm.engine.models.transform import Transform
 from tsterm.engine.progress import Progress
 from tsterm.engine.stats.cycles import SHORT, detect_cycle
 from tsterm.errors import ModelError
-from tsterm.spec.forecasters import FORECASTERS
+from tsterm.spec.forecasters import BASELINES, FORECASTERS
 from tsterm.spec.model import ModelSpec
 
 Result = TypeVar("Result")
@@ -141,8 +141,25 @@ def require_values(series: Series) -> None:
 
 def fit(data: Training) -> Fitted:
     """Fit the forecaster that the user chose, within the series' bounds."""
-    from tsterm.engine.models.bounds import bounded  # It builds on this module.
+    # These build on this module.
+    from tsterm.engine.models.bounds import bounded
+    from tsterm.engine.models.terms.adjusted import fit_adjusted
 
     place = FORECASTERS[data.spec.chosen]
     forecaster: Forecaster = pkgutil.resolve_name(f"tsterm.engine.models.{place}")
-    return bounded(data, forecaster.fit(data))
+    if data.spec.chosen == "arima":  # It takes the same terms as regression columns.
+        return bounded(data, forecaster.fit(data))
+    return bounded(data, fit_adjusted(forecaster, told(data)))
+
+
+def told(data: Training) -> Training:
+    """Return what the chosen forecaster may know. A baseline is told only what not to trust."""
+    if data.spec.chosen not in BASELINES:
+        return data
+    spec = replace(data.spec, holidays="none", events=(), settings=())
+    series = data.step(_alone, data.series) if data.series.regressors else data.series
+    return replace(data, series=series, spec=spec)
+
+
+def _alone(series: Series) -> Series:
+    return replace(series, regressors={})

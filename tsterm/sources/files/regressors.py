@@ -47,7 +47,7 @@ class Regressors:
         }
 
     def attach(self, series: Series) -> Series:
-        """Finish a series that was assembled with `cells`: add other sources, and apply the lags."""
+        """Finish a series that was assembled with `cells`: add other sources, and apply lags."""
         regressors, origins = {}, {}
         for place, lag in self._asked:
             for origin, values in self._on_steps(place, series):
@@ -69,7 +69,7 @@ class Regressors:
         values = aligned(other, series)
         if other.is_price:
             filled = pd.Series(values).ffill(limit=LONGEST_CLOSURE, limit_area="inside")
-            values = filled.to_numpy(np.float64)
+            values = np.asarray(filled, np.float64)
         return [(Regressor(name), values)]
 
     @cached_property

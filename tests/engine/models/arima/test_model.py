@@ -17,7 +17,7 @@ from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.order_table import fill_table
 from tsterm.engine.models.arima.preparation import ArimaSpec
 from tsterm.engine.progress import Progress
-from tsterm.errors import Cancelled, DataError, ModelError
+from tsterm.errors import Cancelled, ModelError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -145,8 +145,8 @@ def test_regressors_agree_with_statsmodels():
     theirs = ARIMA(values, x[:120], (1, 0, 0)).fit()
     assert model.fit.loglik == pytest.approx(theirs.llf, abs=1e-3)
     assert model.forecast(10).median == pytest.approx(theirs.forecast(10, exog=x[120:]), abs=1e-3)
-    with pytest.raises(DataError, match="11 future values of price, and there are 10"):
-        model.forecast(11)
+    held = theirs.forecast(11, exog=np.append(x[120:], x[-1]))
+    assert model.forecast(11).median == pytest.approx(held, abs=1e-3)
 
 
 def test_a_missing_regressor_is_a_gap_in_the_series():

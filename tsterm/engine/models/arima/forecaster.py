@@ -12,12 +12,13 @@ from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.preparation import ArimaSpec, PreparedData, prepare_data
 from tsterm.engine.models.arima.selection import make_fit_cache
 from tsterm.engine.models.base import Training
+from tsterm.engine.models.terms.outside import find_outside, has_outside
 from tsterm.errors import ModelError
 
 
 def fit(data: Training) -> FittedArima:
     choices = arima_spec(data)
-    prepared = data.step(prepare_data, data.series, _early(choices))
+    prepared = prepared_data(data)
     fits = None if choices.order is None else data.step(new_fit_cache, prepared)
     return data.step(estimate, prepared, choices, data.progress, fits)
 
@@ -63,11 +64,14 @@ def box_cox_lambda(data: Training) -> float | Literal["auto"] | None:
 
 def prepared_data(data: Training) -> PreparedData:
     """Return what is settled before any fit. It is shared by models that differ in p, q, P, Q."""
-    return data.step(prepare_data, data.series, _early(arima_spec(data)))
+    return data.step(prepare_data, data.series, _early(arima_spec(data)), find_outside(data))
 
 
 def is_prepared(data: Training) -> bool:
-    return data.cache.holds(prepare_data, data.series, _early(arima_spec(data)))
+    choices = _early(arima_spec(data))
+    return has_outside(data) and data.cache.holds(
+        prepare_data, data.series, choices, find_outside(data)
+    )
 
 
 def new_fit_cache(prepared: PreparedData) -> FitCache:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.arima.fit import Fit, fit_arima
 from tsterm.engine.models.arima.fit_cache import FitCache
@@ -9,6 +11,7 @@ from tsterm.engine.models.arima.preparation import ArimaSpec, PreparedData, to_t
 from tsterm.engine.models.arima.selection import Choice, choose, make_fit_cache
 from tsterm.engine.models.base import Fitted, Member
 from tsterm.engine.models.forecast import NormalForecast
+from tsterm.engine.models.terms.outside import ForecastWithClosures
 from tsterm.engine.models.terms.regression import Regression
 from tsterm.engine.models.transform import Transform
 from tsterm.engine.progress import Progress
@@ -53,9 +56,24 @@ class FittedArima(Fitted):
     def sigma2(self) -> float:
         return self.fit.sigma2
 
+    @property
+    def slopes(self) -> dict[str, float]:
+        """The coefficient of each regression term."""
+        return dict(zip(self.fit.problem.terms, self.fit.slopes.tolist(), strict=True))
+
+    @property
+    def fitted_values(self) -> Floats:
+        errors, outside = self.residuals, self.regression.outside
+        values = self.transform.invert(self.transform.apply(self.regression.values) - errors)
+        return np.where(outside.closed(0), 0.0, values) if outside else values
+
     def forecast(self, steps: int) -> NormalForecast:
         center, se = self.fit.forecast(steps, self.regression.future(steps))
-        return NormalForecast(center, se, self.transform, self.fit.psi)
+        if (outside := self.regression.outside) is None:
+            return NormalForecast(center, se, self.transform, self.fit.psi)
+        se = np.hypot(se, outside.doubt_of_held(self.slopes, steps))
+        closed = outside.closed(steps)[len(self.series) :]
+        return ForecastWithClosures(center, se, self.transform, self.fit.psi, closed)
 
     def refit(self, series: Series) -> "FittedArima":
         regression = self.regression.moved_to(series)
@@ -73,9 +91,9 @@ class FittedArima(Fitted):
         return FittedArima(series, self.transform, regression, fit)
 
     def _target(self, regression: Regression) -> Floats:
-        series = regression.series
-        even = in_last_unit(series.values, regression.outliers, regression.elapsed)
-        return to_target(even, self.transform, series.regressors)
+        even = in_last_unit(regression.values, regression.outliers, regression.elapsed)
+        outside = regression.outside
+        return to_target(even, self.transform, outside.past if outside else {})
 
 
 def estimate(

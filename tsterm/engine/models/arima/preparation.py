@@ -11,6 +11,7 @@ from tsterm.engine.models.arima.criteria import Criterion
 from tsterm.engine.models.arima.differencing import choose_plain, choose_seasonal, is_fixed_season
 from tsterm.engine.models.arima.order import Order, difference
 from tsterm.engine.models.terms.fourier import Harmonics, choose_harmonics
+from tsterm.engine.models.terms.outside import Outside
 from tsterm.engine.models.terms.regression import Regression
 from tsterm.engine.models.transform import Transform, make_transform
 from tsterm.engine.stats.outliers import Outlier, find_gross, in_last_unit
@@ -58,21 +59,26 @@ class PreparedData:
     notes: tuple[str, ...]
 
 
-def prepare_data(series: Series, arima_spec: ArimaSpec) -> PreparedData:
+def prepare_data(
+    series: Series, arima_spec: ArimaSpec, outside: Outside | None = None
+) -> PreparedData:
     """Settle the transform, the regression terms and the differencing."""
-    values, regressors, automatic = series.values, series.regressors, arima_spec.order is None
+    values, automatic = (outside.series if outside else series).values, arima_spec.order is None
     present = int(np.count_nonzero(~np.isnan(values)))
     if present < 3:
         raise ModelError(
             f"A model needs at least 3 values, and the series has {present}.",
             hint="Load a longer series.",
         )
-    outliers = find_gross(values, arima_spec.period) if arima_spec.outliers else ()
+    outliers: tuple[Outlier, ...] = ()
+    if arima_spec.outliers:
+        outliers = find_gross(outside.unexplained if outside else values, arima_spec.period)
     values = in_last_unit(values, outliers)
     transform = make_transform(
         _without_outliers(values, outliers), arima_spec.lam, arima_spec.period
     )
-    target, notes = to_target(values, transform, regressors), []
+    outside = outside and replace(outside, transform=transform)
+    target, notes = to_target(values, transform, outside.past if outside else {}), []
     if unknown := present - np.count_nonzero(~np.isnan(target)):
         notes.append(f"{unknown:,} values are left out because a regressor is missing there.")
     if transform.lam and transform.lam < 0:
@@ -80,7 +86,9 @@ def prepare_data(series: Series, arima_spec: ArimaSpec) -> PreparedData:
     if arima_spec.lam == "auto" and transform.lam is None:
         notes.append("No Box-Cox transform helps here, so none is used.")
 
-    regression = Regression(series, fourier=arima_spec.fourier or (), outliers=outliers)
+    regression = Regression(
+        series, fourier=arima_spec.fourier or (), outliers=outliers, outside=outside
+    )
     order = arima_spec.order
     reasons: tuple[str, ...] = ()
     if order is None:

@@ -3,11 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.base import Fitted, Forecaster, Member, Training
+from tsterm.engine.models.blend.scenarios import LaterSteps
 from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.models.terms.effects import Effects, Total, find_effects
 from tsterm.engine.models.transform import Transform
@@ -43,6 +45,10 @@ class FittedAdjusted(Fitted):
         return self.inner.transform
 
     @property
+    def point(self) -> Literal["median", "mean"]:
+        return self.inner.point
+
+    @property
     def notes(self) -> tuple[str, ...]:
         return self.inner.notes
 
@@ -62,8 +68,8 @@ class FittedAdjusted(Fitted):
     def forecast(self, steps: int) -> "AdjustedForecast":
         skipped = len(self.series) - self._start - len(self.inner.series)
         total = self.effects.total(steps).part(slice(len(self.series), None))
-        floor = 0.0 if np.nanmin(self.series.values) >= 0 else -np.inf
-        return AdjustedForecast(self.inner.forecast(skipped + steps), skipped, total, floor)
+        ahead = self.inner.forecast(skipped + steps)
+        return AdjustedForecast(LaterSteps(ahead, skipped) if skipped else ahead, total)
 
     def refit(self, series: Series) -> "FittedAdjusted":
         effects = self.effects.on(series)
@@ -81,37 +87,45 @@ class FittedAdjusted(Fitted):
 @dataclass(frozen=True, eq=False)
 class AdjustedForecast(Forecast):
     inner: Forecast
-    skipped: int
-    """The inner forecast's first steps, which lie in the past."""
     total: Total
-    floor: float
 
     def at_scores(self, scores: Floats) -> Floats:
-        rows = np.pad(scores, ((self.skipped, 0), (0, 0))) if len(scores) > 1 else scores
-        values = self.inner.at_scores(rows)[self.skipped :]
-        wider_by_factor, wider_by_amount = self._widening
-        log_factor = self.total.log_factor[:, None] + wider_by_factor * scores * np.sign(values)
-        values = values * np.exp(log_factor) + self.total.amount[:, None] + wider_by_amount * scores
-        return np.where(self.total.closed[:, None], 0.0, np.maximum(values, self.floor))
-
-    @property
-    def ordinary(self) -> Floats:
-        """The median without the effects."""
-        return self.inner.median[self.skipped :]
+        by_factor, by_amount = self._widening
+        return self._restored(self.inner.at_scores(scores), by_factor * scores, by_amount * scores)
 
     @property
     def psi(self) -> Floats:
-        return self.inner.psi[: len(self.total.closed)]
+        return self.inner.psi
 
     @property
     def members(self) -> Mapping[str, Floats]:
-        medians = self.inner.members.items()
-        return {name: self.total.added(median[self.skipped :]) for name, median in medians}
+        return {name: self.total.added(median) for name, median in self.inner.members.items()}
+
+    @cached_property
+    def mean(self) -> Floats:
+        """The inner forecast's own mean, which may be exact, with the effects."""
+        return self._restored(self.inner.mean[:, None], 0.0, 0.0)[:, 0]
+
+    def paths(self, count: int, seed: int) -> Floats:
+        total, paths = self.total, self.inner.paths(count, seed)
+        noise = np.random.default_rng([seed, 1]).standard_normal(paths.shape)
+        return self._restored(
+            paths, total.log_doubt[:, None] * noise, total.amount_doubt[:, None] * noise
+        )
+
+    def _restored(
+        self, values: Floats, by_factor: Floats | float, by_amount: Floats | float
+    ) -> Floats:
+        """Put the effects back into columns of values, moved on by errors of their own."""
+        total = self.total
+        factor = np.exp(total.log_factor[:, None] + by_factor * np.sign(values))
+        values = values * factor + total.amount[:, None] + by_amount
+        return np.where(total.closed[:, None], 0.0, values)
 
     @cached_property
     def _widening(self) -> tuple[Floats, Floats]:
         """Return what a standard deviation grows by, once the doubt of the effects joins it."""
-        low, middle, high = self.inner.at_scores(np.array([[-1.0, 0.0, 1.0]]))[self.skipped :].T
+        low, middle, high = self.inner.at_scores(np.array([[-1.0, 0.0, 1.0]])).T
         spread, total = (high - low) / 2, self.total
         relative = spread / np.maximum(np.abs(middle), spread + 1e-300)
         by_factor = np.hypot(relative, total.log_doubt) - relative

@@ -13,8 +13,8 @@ from tsterm.engine.models.terms import responses
 from tsterm.engine.models.terms.baseline import Baseline, find_baseline
 from tsterm.engine.models.terms.calendar.backfit import SHUT
 from tsterm.engine.models.terms.calendar.countries import checked_code
-from tsterm.engine.models.terms.calendar.detection import Calendar, DailyCalendar, detect
 from tsterm.engine.models.terms.calendar.country_choice import CountryChoice
+from tsterm.engine.models.terms.calendar.detection import Calendar, DailyCalendar, detect
 from tsterm.engine.models.terms.known import Known
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.responses import Responses

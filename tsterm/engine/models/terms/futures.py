@@ -41,7 +41,7 @@ def future_of(
     n, column, regressor = len(series), series.regressors[name], series.regressor(name)
     known = np.append(column, np.full(max(n + steps - len(column), 0), np.nan))[: n + steps]
     held = np.isnan(known[n:])
-    way, guesses, doubt = _hold(known, n, period) if held.any() else ("last", known[n:], known[n:])
+    way, guesses, doubt = _hold(known, n, period)
     values = np.where(held, guesses, known[n:])
     for setting in settings:
         if names(setting, name, regressor):
@@ -87,7 +87,7 @@ def _typed(typed: str, regressor: Regressor, otherwise: Floats) -> Floats | floa
 def _hold(known: Floats, n: int, period: int) -> tuple[Way, Floats, Floats]:
     """Guess each step from `n` on in the way that would have done best, and say how well."""
     ahead, present = np.arange(n, len(known)), np.flatnonzero(~np.isnan(known))
-    if len(present) < 2:
+    if len(present) < 2 or not np.isnan(known[n:]).any():
         return "last", np.full(len(ahead), np.nansum(known)), np.zeros(len(ahead))
     latest = present[np.maximum(np.searchsorted(present, ahead) - 1, 0)]
     recent = known[: present[-1] + 1][-max(4 * TURNS * period, 200) :]

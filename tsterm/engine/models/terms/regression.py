@@ -7,9 +7,9 @@ import numpy as np
 
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.terms.fourier import Fourier, Harmonics
+from tsterm.engine.models.terms.outside import Outside
 from tsterm.engine.models.terms.term import Term, Times
 from tsterm.engine.stats.outliers import Outlier
-from tsterm.errors import DataError
 
 
 @dataclass(frozen=True)
@@ -45,23 +45,22 @@ class Outliers:
         return columns
 
 
-class Regressors:
-    """The other columns that were read with the series."""
-
-    def columns(self, times: Times) -> dict[str, Floats]:
-        return {name: x[times.start : times.stop] for name, x in times.series.regressors.items()}
-
-
 @dataclass(frozen=True, eq=False)
 class Regression:
     series: Series
-    """It gives the terms their dates and regressors."""
+    """It gives the terms their dates."""
     constant: Literal["mean", "drift"] | None = None
     trend: bool = False
     fourier: Harmonics = ()
     outliers: tuple[Outlier, ...] = ()
     elapsed: int = 0
     """The steps by which a sliding window has moved on since the first fit."""
+    outside: Outside | None = None
+
+    @property
+    def values(self) -> Floats:
+        """The series, less what is excluded or is zero for a known cause."""
+        return (self.outside.series if self.outside else self.series).values
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -69,7 +68,7 @@ class Regression:
             Polynomial(self.constant, self.trend),
             Fourier(self.fourier),
             Outliers(self.outliers),
-            Regressors(),
+            *([self.outside] if self.outside else []),
         )
 
     def columns(self, start: int, stop: int) -> dict[str, Floats]:
@@ -83,21 +82,13 @@ class Regression:
         return columns
 
     def future(self, steps: int) -> dict[str, Floats]:
-        """Return the columns for a forecast, refusing one that lacks a regressor's values."""
-        start = len(self.series)
-        for name, values in self.series.regressors.items():
-            known = int(np.argmax(np.isnan(np.append(values[start : start + steps], np.nan))))
-            if known < steps:
-                shorter = f", or set the horizon to {known}" if known else ""
-                raise DataError(
-                    f"A forecast of {steps} steps needs {steps} future values of {name}, "
-                    f"and there are {known}.",
-                    hint=f"Add rows with {name} after the last observation{shorter}.",
-                )
-        return self.columns(start, start + steps)
+        return self.columns(len(self.series), len(self.series) + steps)
 
     def moved_to(self, series: Series) -> "Regression":
         """Return the same terms over a later stretch, less the outliers that it leaves behind."""
         elapsed = self.elapsed + series.offset - self.series.offset
         inside = (o for o in self.outliers if o.position >= elapsed + (o.kind != "outlier"))
-        return replace(self, series=series, outliers=tuple(inside), elapsed=elapsed)
+        outside = self.outside and self.outside.on(series)
+        return replace(
+            self, series=series, outliers=tuple(inside), elapsed=elapsed, outside=outside
+        )

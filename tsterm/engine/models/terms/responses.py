@@ -9,6 +9,7 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.terms.futures import is_flag
 from tsterm.engine.models.terms.known import Known
 from tsterm.engine.models.terms.piece import Piece
+from tsterm.engine.models.terms.shrinkage import Ints
 from tsterm.engine.models.terms.slopes import RECENT, Slopes, strayings
 from tsterm.errors import UsageError
 
@@ -148,5 +149,5 @@ def _by_weekday(responses: Responses, known: Known, values: Floats) -> Responses
     return replace(responses, each=tuple(each))
 
 
-def _phases(known: Known, length: int) -> "np.typing.NDArray[np.int64]":
+def _phases(known: Known, length: int) -> Ints:
     return (known.series.offset + np.arange(length)) % known.period

@@ -87,7 +87,7 @@ def choose_country(days: Ints, errors: Floats, span: int = 1) -> CountryChoice |
     shape, best = np.unravel_index(odds.argmax(), odds.shape)
     if odds[shape, best] < LIKELY_ENOUGH:
         return None
-    codes, country, lower = all_codes(), world.parents[best], bool(shape < 2)
+    codes, country, lower = all_codes(), int(world.parents[best]), bool(shape < 2)
     own = world.parents[world.places] == country
     place = _choose_subdivision(world, own & (rows >= 0), gains[shape][rows], country)
     marked = scores[np.unique(rows[np.isin(world.places, (country, place)) & (rows >= 0)])]

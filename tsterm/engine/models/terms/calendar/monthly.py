@@ -10,7 +10,7 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.days import days_of, easter_offsets, first_days, months_of
 from tsterm.engine.models.terms.calendar.recurrences import WEEKDAYS
-from tsterm.engine.models.terms.piece import Piece
+from tsterm.engine.models.terms.piece import Kind, Piece
 from tsterm.engine.models.terms.slopes import strayings
 
 EASTER_DAYS = 8
@@ -22,8 +22,8 @@ NAMES = (
     *(f"{weekday}s in place of Sundays" for weekday in WEEKDAYS[:6]),
 )
 LENGTH, EASTER, WORKING = 0, 1, 2
-WEEKS = ([], [WORKING], list(range(3, 9)))
-"""The ways in which weekdays may count: not at all, against weekends, or each on its own."""
+WEEKS = ([WORKING], list(range(3, 9)))
+"""The ways in which weekdays may count: against weekends, or each on its own."""
 FIRST_COST, FURTHER_COST = 12.0, 2.5
 """The chi-squared that a set of terms must gain, and then each further term in it."""
 MOST_STEPS = 360
@@ -53,7 +53,7 @@ class MonthlyCalendar:
         for at, slope, se in zip(self.chosen, self.estimates, self.se, strict=True):
             column, name = columns[:, at], self.name(at)
             groups = np.where(column != 0, 0, -1)
-            kind = "feast" if at == EASTER else "working days"
+            kind: Kind = "feast" if at == EASTER else "working days"
             yield Piece(
                 kind, self.relative, slope * column, se * np.abs(column), groups, [name].__getitem__
             )
@@ -76,7 +76,7 @@ def search_months(
         return float((apart.freedom - 10) * np.log(squares + 1e-300))
 
     chosen: list[int] = []
-    for options in (WEEKS[1:], [[EASTER]], [[LENGTH]]):
+    for options in (WEEKS, [[EASTER]], [[LENGTH]]):
         price = FIRST_COST / 2 if chosen else FIRST_COST
         costs = [cost(chosen + more) + price + FURTHER_COST * (len(more) - 1) for more in options]
         if apart.freedom > 10 and min(costs) < cost(chosen):

@@ -6,7 +6,8 @@ import numpy as np
 
 from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.days import weekdays
-from tsterm.engine.models.terms.calendar.recurrences import Kind, relative
+from tsterm.engine.models.terms.calendar.recurrences import relative
+from tsterm.engine.models.terms.piece import Kind
 from tsterm.engine.models.terms.shrinkage import Ints
 
 BESIDE = (

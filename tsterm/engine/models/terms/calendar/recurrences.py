@@ -126,7 +126,7 @@ class WeekdayOfMonth:
         months = months_of(days)
         is_last = first_days(months + 1) - days <= 7
         week = np.where(is_last, 4, (days - first_days(months)) // 7)
-        return (35 * (months % 12) + 7 * week + weekdays(days)) % self.size
+        return np.asarray((35 * (months % 12) + 7 * week + weekdays(days)) % self.size)
 
     def name(self, group: int) -> str:
         month = MONTHS[group // 35] if self.yearly else "the month"
@@ -174,7 +174,7 @@ class Feast:
         listed = holidays_between(self.country, days.min() - 100, days.max() + 100)
         dates = np.array([-(10**9), *sorted(d for d in listed if listed[d].startswith(self.feast))])
         firsts = dates[np.diff(dates, prepend=-(10**10)) > 100]
-        return days - firsts[np.searchsorted(firsts, days + 100) - 1]
+        return np.asarray(days - firsts[np.searchsorted(firsts, days + 100) - 1])
 
 
 def relative(offset: int, unit: str, anchor: str) -> str:

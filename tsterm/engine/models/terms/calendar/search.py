@@ -191,7 +191,7 @@ def _choose(fit: Backfit, days_off: tuple[int, ...], span: int) -> CountryChoice
     errors = left.errors / left.spread
     calm = np.clip(errors, -2, 2)
     beside = np.convolve(calm, [0.5, 0, 0.5], "same")
-    errors = errors - max(beside @ calm / (beside @ beside + 1e-9), 0) * beside
+    errors = errors - max(float(beside @ calm / (beside @ beside + 1e-9)), 0.0) * beside
     usable = usable & ~np.isin(fit.weekdays, days_off)
     return choose_country(fit.days[usable], errors[usable], span) if usable.any() else None
 
