@@ -1,8 +1,10 @@
 """Read a small file that is written out in the test."""
 
+import io
 import textwrap
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -34,3 +36,18 @@ def check(series, values, first=None, last=None):
 
 def noted(series, words):
     return any(words in note for note in series.notes)
+
+
+def book_of(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    return book
+
+
+def saved(book):
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()

@@ -7,11 +7,10 @@ import sys
 import zipfile
 from datetime import date, time
 
-import openpyxl
 import pandas as pd
 import pytest
 
-from tests.sources.files.reader import check, noted, read, refusal
+from tests.sources.files.reader import book_of, check, noted, read, refusal, saved
 from tsterm.errors import DataError
 from tsterm.sources.files.formats import limits
 from tsterm.sources.files.read import piped
@@ -38,14 +37,7 @@ def zipped(files):
 
 
 def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(buffer := io.BytesIO())
-    return buffer.getvalue()
+    return saved(book_of(**sheets))
 
 
 @pytest.mark.parametrize("pack", [gzip.compress, bz2.compress, lzma.compress])

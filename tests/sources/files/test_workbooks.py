@@ -2,28 +2,12 @@ import io
 import zipfile
 from datetime import date
 
-import openpyxl
 import pytest
 
-from tests.sources.files.reader import check, noted, read, refusal
+from tests.sources.files.reader import book_of, check, noted, read, refusal, saved
 
 VALUES = [5, 7, 6, 9, 8, 4, 7]
 ROWS = [["month", "sales"], *([date(2020, m, 1), v] for m, v in enumerate(VALUES, 1))]
-
-
-def book_of(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    return book
-
-
-def saved(book):
-    book.save(stream := io.BytesIO())
-    return stream.getvalue()
 
 
 @pytest.mark.parametrize("far", ["XFD1048576", "B1048576", "CQ900000"])

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from tsterm.data.calendar.absence import MANY_ABSENT, Presence, adds_up, judge
-from tsterm.data.calendar.frequency import Clues, lay_out, middle
+from tsterm.data.calendar.frequency import JITTER, Clues, lay_out, middle
 from tsterm.data.calendar.grid import Fill, Grid, nearest
 from tsterm.data.calendar.resampling import binned, require_finer, round_step
 from tsterm.data.calendar.rows import Rows
@@ -38,8 +38,6 @@ SURELY_CLOSED = 8
 """A weekday or an hour is closed if it has no row where so many would be expected."""
 CROWD = 10
 """A week or a month in which none of so many usual series has a row was not recorded."""
-JITTER = 0.3
-"""The share of a step by which a reading may come early or late."""
 LONGER_SILENCE = 1.5
 """An end step is incomplete if its edge is silent this much longer than any other step's."""
 _ADDED = ("sum", "count")

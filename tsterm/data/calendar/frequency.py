@@ -39,6 +39,26 @@ _SPARSEST = 3
 """Slots to a row beyond which the smallest spacing is chance, and not the step."""
 _EMPTIEST = 50
 """Slots to a row beyond which a date is more likely wrong than the data so full of gaps."""
+_ABOUT_A_DAY, _ABOUT_A_MONTH = 20 * HOUR, 26 * DAY
+"""The shortest usual spacings of daily and of monthly rows whose time or day moves about."""
+_HALF_MONTHS = (13 * DAY, 17 * DAY)
+"""From 15 February to 1 March, and from the 15th to the 1st after a long month."""
+_FEW_SLOTS = 1000
+"""A grid this short is laid however empty it is."""
+_LONGEST_WAIT = 5 * DAY
+"""Between rows that come on two days of each week."""
+_MOST = 0.8
+"""The share of rows that must fit a pattern. The rest are holidays, outages and slips."""
+JITTER = 0.3
+"""The share of a step by which a reading may come early or late."""
+_CROWDED = 0.05
+"""With more rows than this share landing in a slot that is taken, the step is too long."""
+_NEARLY_ROUND = 0.15
+"""A usual spacing within this share of a round step is that step, reached a little late."""
+_ON_THE_MARK = 0.2
+"""Times that cluster within this share of a step of the hour or the minute were meant for it."""
+_SAME_DAY = 10 * DAY
+"""How far a monthly date may stray from the usual day, as `the second Friday` does."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +86,7 @@ def lay_out(rows: Rows, clues: Clues) -> Laid | None:
         return rows, Calendar("one date")
     spacings = rows.stamps[1:] - rows.stamps[:-1]
     typical = middle(spacings)
-    if typical >= 20 * HOUR and (rows.zone is not None or _drifts(spacings)):
+    if typical >= _ABOUT_A_DAY and (rows.zone is not None or _drifts(spacings)):
         rows, clues = _as_dates(rows, clues)
         return lay_out(rows, clues)
     if (
@@ -76,9 +96,9 @@ def lay_out(rows: Rows, clues: Clues) -> Laid | None:
     ):
         # Every few hours by the clock, through a clock change.
         return lay_out(replace(rows, stamps=rows.wall, zone=None), clues)
-    if typical >= 26 * DAY and (laid := _monthly(rows, spacings, clues)):
+    if typical >= _ABOUT_A_MONTH and (laid := _monthly(rows, spacings, clues)):
         return laid
-    if 13 * DAY <= typical <= 17 * DAY and (laid := _twice_monthly(rows)):
+    if _HALF_MONTHS[0] <= typical <= _HALF_MONTHS[1] and (laid := _twice_monthly(rows)):
         return laid
     least = int(spacings.min())
     dense = spacings.sum() // least < _SPARSEST * (len(rows) + len(clues.blanks))
@@ -109,7 +129,7 @@ def on_grid(rows: Rows, step: Step, clues: Clues) -> Laid:
 
 def _size(rows: Rows, slots: Stamps) -> int:
     size = int(slots[-1]) + 1
-    if size > min(MAX_POINTS, max(1000, _EMPTIEST * len(rows))):
+    if size > min(MAX_POINTS, max(_FEW_SLOTS, _EMPTIEST * len(rows))):
         raise rows.leap_error(int(np.diff(slots).argmax()))
     return size
 
@@ -123,12 +143,12 @@ def _drifts(spacings: Stamps) -> bool:
 
 def _on_some_days(rows: Rows, typical: int, clues: Clues) -> Laid | None:
     """Keep rows that come on set days, such as Mondays and Thursdays, or of a thin market."""
-    if not DAY <= typical <= 5 * DAY or not (
+    if not DAY <= typical <= _LONGEST_WAIT or not (
         laid := sessions.days(rows, clues.blanks, clues.is_price)
     ):
         return None
     expected = laid[1].cycles[0] * np.ptp(rows.stamps) / WEEK
-    return laid if clues.is_price or len(rows) >= 0.8 * expected else None
+    return laid if clues.is_price or len(rows) >= _MOST * expected else None
 
 
 def _as_dates(rows: Rows, clues: Clues) -> tuple[Rows, Clues]:
@@ -163,18 +183,18 @@ def _moved(rows: Rows, stamps: Stamps, target: str, clues: Clues) -> Rows:
 
 def _crowded(slots: Stamps) -> bool:
     """Say whether too many rows share a slot for the grid to be theirs."""
-    return bool(np.count_nonzero(slots[1:] == slots[:-1]) > len(slots) / 20)
+    return bool(np.count_nonzero(slots[1:] == slots[:-1]) > _CROWDED * len(slots))
 
 
 def _snapped(rows: Rows, spacings: Stamps, typical: int, clues: Clues) -> Laid | None:
     """Move jittered times to the nearest point of the grid that they scatter around."""
     nearest = int(ROUND_LENGTHS[np.abs(np.log(ROUND_LENGTHS / typical)).argmin()])
     exact = np.mean(spacings == typical) > 0.5
-    length = nearest if not exact and abs(nearest / typical - 1) < 0.15 else typical
+    length = nearest if not exact and abs(nearest / typical - 1) < _NEARLY_ROUND else typical
     if length == typical and not exact and typical > 5 * SECOND:
         length = round(typical / SECOND) * SECOND
     multiples = spacings / length
-    if np.mean(np.abs(multiples - np.maximum(multiples.round(), 1)) <= 0.3) < 0.8:
+    if np.mean(np.abs(multiples - np.maximum(multiples.round(), 1)) <= JITTER) < _MOST:
         return None
     phase = _phase(rows.stamps, length)
     slots = (rows.stamps - phase + length // 2) // length
@@ -193,7 +213,7 @@ def _phase(stamps: Stamps, length: int) -> int:
     phase = (middle((offsets - opposite) % length) + opposite) % length
     if length >= DAY or np.mean(offsets == phase) > 0.5:
         return phase
-    if min(phase, length - phase) < length / 5:
+    if min(phase, length - phase) < _ON_THE_MARK * length:
         return 0
     grain = next((unit for unit in (MINUTE, SECOND) if length >= 10 * unit), 1)
     return round(phase / grain) * grain
@@ -212,8 +232,8 @@ def _monthly(rows: Rows, spacings: Stamps, clues: Clues) -> Laid | None:
         months, day, roll = _month_anchor(dates, months, days)
         if not roll:
             anchors = month_days(months, day)
-            far = np.abs(anchors - dates) > max(10 * DAY, middle(spacings) // 4)
-            if _crowded(months) or far.mean() > 0.2:
+            far = np.abs(anchors - dates) > max(_SAME_DAY, middle(spacings) // 4)
+            if _crowded(months) or far.mean() > 1 - _MOST:
                 return None
             rows = _moved(rows, anchors + hour, "one day of the month", clues)
             months = np.unique(months)
@@ -239,7 +259,7 @@ def _month_anchor(dates: Stamps, months: Stamps, days: Stamps) -> tuple[Stamps, 
             return months, 1, 1
         if days.min() >= 21 and middle(days) >= 29:
             return months, 31, -1
-    if (days > 24).any() and (days < 7).any() and np.mean((days > 24) | (days < 7)) > 0.8:
+    if (days > 24).any() and (days < 7).any() and np.mean((days > 24) | (days < 7)) > _MOST:
         nearest = month_numbers(dates + MONTH // 2)
         return (nearest - 1, 31, 0) if middle(days) > 15 else (nearest, 1, 0)
     return months, 31 if middle(days) >= 30 else middle(days), 0

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from tsterm.data.calendar.frequency import ROUND_LENGTHS, middle
+from tsterm.data.calendar.frequency import JITTER, ROUND_LENGTHS, middle
 from tsterm.data.calendar.rows import Rows
 from tsterm.data.calendar.steps import DAY, WEEK, Step
 
@@ -20,8 +20,6 @@ _PERSISTENT = 0.5
 """The least correlation of each value with the one before. Orders and sightings have none."""
 _ROUND_MOVES, _MOSTLY_ROUND = 3, 0.6
 """A rate that is set moves by a few round amounts: the three commonest make most of its moves."""
-_JITTER = 0.3
-"""The share of a step by which a reading may come early or late."""
 _SLOWER = 5
 """A pace is another one from so many times the usual step; less may be a few lost readings."""
 _FEWEST_SLOW = 4
@@ -63,7 +61,7 @@ def slower_pace(rows: Rows) -> Step | None:
     if np.count_nonzero(running) < _FEWEST_SLOW:
         return None
     waits = np.minimum(spacings[1:], spacings[:-1])[running]
-    is_steady = np.abs(spacings - usual) <= _JITTER * usual
+    is_steady = np.abs(spacings - usual) <= JITTER * usual
     if (
         np.mean(is_steady[~is_slow]) < _ON_SCHEDULE
         or waits.sum() < _SLOW_SHARE * spacings[~is_slow].sum()

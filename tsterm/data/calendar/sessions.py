@@ -22,6 +22,16 @@ _ROUND_THE_CLOCK = 20 * HOUR
 _RECENT_WEEKS = 8
 _FEWEST_ALIKE = 3
 """Times that a weekday must have been seen for its hours to be its own, and no early close."""
+_ALWAYS_OPEN = 0.97
+"""Rows in this share of all steps leave no room for even an hour's closure a night."""
+_AT_USUAL_HOURS = 0.6
+"""The share of rows at the usual times of day, below which there are no opening hours."""
+_MANY_DAYS, _LONG_NIGHT = 10, 6 * HOUR
+"""Over fewer days, an outage may pass for a night, so only a long one counts."""
+_QUIET_WEEKEND, _QUIET_WEEKDAY = 0.4, 0.15
+"""A day with under this share of the busiest one's rows is closed. Weekends need less proof."""
+_LEAP_SHARE = 0.75
+"""A break of over two years and this share of the whole span is a mistyped date."""
 
 
 @dataclass(frozen=True)
@@ -124,17 +134,19 @@ def days(rows: Rows, blanks: Stamps, is_price: bool) -> tuple[Rows, Calendar] | 
 
 def sessions(rows: Rows, step: Step, is_price: bool) -> tuple[Rows, Calendar] | None:
     """Keep intraday rows as they are if nights or weekends are closed; else return None."""
-    if len(rows) * step.length > 0.97 * (rows.stamps[-1] - rows.stamps[0]) > 14 * DAY:
-        return None  # Too full for even an hour's closure a night.
+    if len(rows) * step.length > _ALWAYS_OPEN * (rows.stamps[-1] - rows.stamps[0]) > 14 * DAY:
+        return None
     dates, hours = np.divmod(rows.wall, DAY)
     seen, counts = np.unique(hours, return_counts=True)
     usual = counts >= max(2, counts.max() / 2)
-    if counts[usual].sum() < 0.6 * len(rows):
+    if counts[usual].sum() < _AT_USUAL_HOURS * len(rows):
         return None
     common = seen[counts > counts.max() / 4]
     night = np.diff(common, append=common[0] + DAY).max() - step.length
-    # Over a few days, a short or lone outage may pass for a night.
-    nightly = night >= (HOUR if counts.max() >= 10 else 6 * HOUR) and counts.max() >= 3 - is_price
+    nightly = (
+        night >= (HOUR if counts.max() >= _MANY_DAYS else _LONG_NIGHT)
+        and counts.max() >= 3 - is_price
+    )
     week = _open_week(dates)
     if not nightly and (all(week) or (dates[-1] - dates[0] < 13 and not is_price)):
         return None
@@ -184,12 +196,12 @@ def _open_week(dates: Stamps) -> tuple[bool, ...]:
     """Say which days of the week are open. A stray row on a closed day does not open it."""
     chances = np.bincount(_weekday(np.arange(dates[0], dates[-1] + 1)), minlength=7)
     rates = np.bincount(_weekday(dates), minlength=7) / np.maximum(chances, 1)
-    closed = (rates <= rates.max() * 0.4) & (chances > 0)
+    closed = (rates <= rates.max() * _QUIET_WEEKEND) & (chances > 0)
     # One empty weekend tells; any other pattern has to repeat, and nearly without fail.
     if closed[5] and closed[6] and (rates[5:].sum() == 0 or chances.min() >= 3):
         few = chances.min() < 4
         return _WEEKDAYS if few else tuple((~closed).tolist())
-    closed &= (rates <= rates.max() * 0.15) & (chances.min() >= 4)
+    closed &= (rates <= rates.max() * _QUIET_WEEKDAY) & (chances.min() >= 4)
     return tuple((~closed).tolist())
 
 
@@ -252,7 +264,7 @@ def _noting_closures(rows: Rows) -> Rows:
     if not (count := int(np.count_nonzero(spacings > _LONGEST_CLOSURE))):
         return rows
     widest = int(spacings.argmax())
-    if spacings[widest] > max(2 * YEAR, 0.75 * spacings.sum()):
+    if spacings[widest] > max(2 * YEAR, _LEAP_SHARE * spacings.sum()):
         raise rows.leap_error(widest)
     return rows.noted(
         f"The rows run on across {counted(count, 'break')} of over two weeks, "

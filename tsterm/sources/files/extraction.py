@@ -6,7 +6,6 @@ from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from tsterm.data.calendar.absence import adds_up
 from tsterm.data.calendar.assembly import assemble, shared_grid
@@ -15,15 +14,14 @@ from tsterm.data.calendar.sessions import on_exchange
 from tsterm.data.series import Series
 from tsterm.errors import DataError, UsageError
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, flags, listed, quoted
-from tsterm.sources.files.dates.column import Dates
-from tsterm.sources.files.dates.days import GRAINS
+from tsterm.sources.files.cells import listed, quoted
 from tsterm.sources.files.dates.timeline import Timeline, dates_beside, find_timeline
 from tsterm.sources.files.layout.body import STACK
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.table import Column, Table, choices
 from tsterm.sources.files.panels import Panel, find_panel, labelled
 from tsterm.sources.files.plausibility import check_reading
+from tsterm.sources.files.row_selection import frequencies, in_order, of_one_frequency, with_dates
 from tsterm.sources.files.values.measures import (
     Measure,
     is_measure,
@@ -34,12 +32,6 @@ from tsterm.sources.files.values.measures import (
 )
 from tsterm.sources.files.values.numbers import lone_negative
 from tsterm.spec.data import DataSpec
-from tsterm.wording import counted
-
-_FEW_UNDATED, _UNDATED_SHARE = 3, 0.02
-"""So many rows with no date are slips or remarks. More mean that the dates are misread."""
-_BLOCK_SHARE = 0.2
-"""A frequency with fewer rows than this share of the commonest one's is a few strays."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -152,11 +144,7 @@ class Reading:
     @cached_property
     def blocks(self) -> list[str]:
         """The frequencies in the file, finest first, if it has more than one."""
-        dates = self.timeline.dates
-        if dates is None or dates.grains is None:
-            return []
-        grains = np.flatnonzero(np.bincount(dates.grains[~dates.absent]))
-        return [GRAINS[grain] for grain in grains] if len(grains) > 1 else []
+        return frequencies(self.timeline.dates)
 
     def series(self, column: Column, member: str | None = None) -> Series:
         """Return one column, over the rows of one member of the panel or over all."""
@@ -175,10 +163,11 @@ class Reading:
         notes = [*self.table.notes, *self.choices(column, member)]
         dates = self.timeline.dates
         if dates is None:
-            rows = self._in_order(rows, notes)
+            rows = in_order(rows, self.timeline, notes)
         else:
             notes += dates.notes
-            rows = self._in_block(self._dated(rows, dates, measure, notes), dates, notes)
+            rows = with_dates(rows, self.table, self.timeline, measure.values, notes)
+            rows = of_one_frequency(rows, dates, self.source.series, notes)
         # Dated rows are in file order, so all of them need no copy.
         part = slice(None) if dates and len(rows) == len(self.table) else rows
         values, times = measure.values[part], dates.times[part] if dates else None
@@ -257,73 +246,6 @@ class Reading:
         choice = "; --time-column picks another" * (others and not self.source.time_column)
         if (len(used) > 1 and not self.table.is_reshaped) or (used and choice):
             yield f"The times come from {listed([part.name for part in used])}{choice}."
-
-    def _in_order(self, rows: Ints, notes: list[str]) -> Ints:
-        """Keep undated rows as they are, unless a column of steps numbers them otherwise."""
-        if not self.timeline.columns:
-            return rows
-        label = self.timeline.columns[0]
-        if label.text(rows).index("").as_py() == len(rows) - 1:
-            notes.append(
-                f"Left out the last row, which has no {quoted(label.name)} and looks like a total."
-            )
-            rows = rows[:-1]
-        if label.kind is Kind.NUMBER:
-            steps = label.plain(rows)
-            order = np.argsort(steps)
-            gaps = np.diff(steps[order])
-            # A month or a day of the week starts again, and cannot order shuffled rows.
-            cyclic = any(part.fullmatch(label.words) for part in words.PARTS.values())
-            numbered = (gaps == 1).all() and not cyclic
-            if numbered or (np.diff(steps) > 0).all() or (np.diff(steps) < 0).all():
-                notes.append(
-                    f"The rows have no dates, so they are put in the order of {quoted(label.name)}."
-                )
-                return rows[order]
-        notes.append(
-            f"{quoted(label.name)} holds labels such as {quoted(label.sample[0])}, not calendar "
-            "dates, so the rows keep their order and have no dates."
-        )
-        return rows
-
-    def _dated(self, rows: Ints, dates: Dates, measure: Measure, notes: list[str]) -> Ints:
-        """Drop the rows without a time; refuse if that loses more than a few values."""
-        if not dates.times.hasnans or not (undated := dates.absent[rows]).any():
-            return rows
-        lost = rows[undated & ~np.isnan(measure.values[rows])]
-        for column in self.timeline.columns:
-            totals = pc.match_substring_regex(column.text(lost), "(?i)total|summe|gesamt")
-            lost = lost[~flags(totals)]
-        first = int((lost if len(lost) else rows[undated])[0])
-        cell = " ".join(
-            column.text(slice(first, first + 1))[0].as_py() for column in self.timeline.columns
-        )
-        shown = f"{quoted(cell)} in " if cell.strip() else ""
-        where = f"starting with {shown}row {self.table.rows[first]:,}"
-        if len(lost) > max(_FEW_UNDATED, _UNDATED_SHARE * len(rows)):
-            raise DataError(
-                f"{counted(len(lost), 'row')} with values have no readable date, {where}.",
-                "Correct the dates, or name another column with --time-column.",
-            )
-        notes.append(f"Left out {counted(undated.sum(), 'row')} with no readable date, {where}.")
-        return rows[~undated]
-
-    def _in_block(self, rows: Ints, dates: Dates, notes: list[str]) -> Ints:
-        """Keep one frequency: the one asked for, or the finest that is more than a few strays."""
-        if dates.grains is None or not self.blocks:
-            return rows
-        grains = dates.grains[rows]
-        counts = np.bincount(grains, minlength=len(GRAINS))
-        grain = int(np.argmax(counts >= _BLOCK_SHARE * counts.max()))
-        if self.source.series in self.blocks:
-            grain = GRAINS.index(self.source.series)
-        others = [f"{n:,} {GRAINS[g]}" for g, n in enumerate(counts.tolist()) if n and g != grain]
-        if others:
-            notes.append(
-                f"Took the {counts[grain]:,} {GRAINS[grain]} rows and left out "
-                f"{' and '.join(others)} ones; --series picks another frequency."
-            )
-        return rows[np.equal(grains, grain)]
 
 
 def _column_as_series(table: Table, source: DataSpec) -> DataSpec:
