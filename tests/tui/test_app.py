@@ -334,3 +334,44 @@ async def test_gaps_are_not_counted_as_observations(tmp_path):
     write_series(tmp_path / "gappy.csv", [3, 1, "NA", 4, 1, 5, "NA", 9, 2, 6])
     async with using("gappy.csv --order 0,0,0") as user:
         assert " 8 obs" in user.lines[0]
+
+
+@run_async
+async def test_the_forecast_shows_its_next_values_and_opens_out_in_full():
+    async with using(AIRLINE, (80, 24)) as user:
+        # R's predict() on the logs gives 450.42 and 425.72.
+        assert "Jan 450.4  Feb 425.7" in user.text
+        await user.command("show forecast", "z")
+        assert "╭ Totals" in user.text and "1961-02-01" in user.text and "ACF" not in user.text
+        await user.press("tab", "down", "escape")
+        assert "Jan 450.4" in user.text and "╭ ACF" in user.text
+
+
+@run_async
+async def test_at_80_columns_every_page_is_named_and_the_verdict_is_in_sight():
+    async with using(AIRLINE, (80, 24)) as user:
+        assert all(f"{number} {name}" in user.lines[1] for number, name in pages.NAMES.items())
+        assert "Backtest ✓" in user.lines[1] and "beats seasonal naive" in user.text
+
+
+@run_async
+async def test_the_model_and_forecast_repaint_before_the_order_table(monkeypatch):
+    drafts, release = catalog.drafts, threading.Event()
+
+    def held(view, analysis):
+        assert view != "orders.table" or release.wait(30)
+        return drafts(view, analysis)
+
+    async with using("sample:air --log --order 0,0,1 --seasonal 0,1,1") as user:
+        monkeypatch.setattr(catalog, "drafts", held)
+        await user.tap("d")
+        await until(lambda: "AICc -483.2" in user.lines[0] and "450.4" in user.text)
+        assert user.app.session.busy
+        release.set()
+
+
+@run_async
+async def test_the_palette_says_when_nothing_matches():
+    async with using(NILE, (80, 24)) as user:
+        await user.press("ctrl+p", *"zzz", "enter")
+        await until(lambda: "No matches" in user.text)
