@@ -200,7 +200,7 @@ async def test_tab_and_space_reach_every_view(size):
                     await user.tap("space")
                     seen.add(user.app.workspace.focus.pane.view)
                 await user.tap("tab")
-        assert set(pages.VIEWS) - seen == {"trading.signal", "choice.reasons"}
+        assert set(pages.VIEWS) - seen == {"trading.signal", "choice.reasons", "members.table"}
 
 
 @run_async
@@ -341,7 +341,7 @@ async def test_the_forecast_shows_its_next_values_and_opens_out_in_full():
     async with using(AIRLINE, (80, 24)) as user:
         # R's predict() on the logs gives 450.42 and 425.72.
         assert "Jan 450.4  Feb 425.7" in user.text
-        await user.command("show forecast", "z")
+        await user.command("forecast", "z")
         assert "╭ Totals" in user.text and "1961-02-01" in user.text and "ACF" not in user.text
         await user.press("tab", "down", "escape")
         assert "Jan 450.4" in user.text and "╭ ACF" in user.text

@@ -6,13 +6,14 @@ import pytest
 from textual import actions
 
 from tests.tui.driving import dashboard, run_async, until, using
+from tsterm.render.appearance import Appearance
 from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import OPTIONS, Spec
 from tsterm.tui.app import Dashboard
 from tsterm.tui.commands import COMMANDS, GROUPS, OPTION_COMMANDS, Ask
 from tsterm.tui.dialogs import menus
 from tsterm.tui.dialogs.glossary import TERMS
-from tsterm.tui.dialogs.picker import Choice, matching
+from tsterm.tui.dialogs.picker import matching
 from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen import footer, pages
 from tsterm.tui.state.preferences import Preferences
@@ -59,14 +60,19 @@ def test_hints_and_help_name_only_real_commands_and_terms():
     assert {name for names, _ in hints for name in names.split()} <= set(COMMANDS)
     terms = {term for view in pages.VIEWS.values() for term in view.terms.split("; ") if term}
     assert terms == set(TERMS)
+    assert set(menus.USERS_WORDS) <= {*COMMANDS, *pages.VIEWS}
 
 
 @pytest.mark.parametrize(
     ("typed", "first"),
-    [("log", "log"), ("horizon", "horizon"), ("log axis", "log_axis"), ("thr", "threshold")],
+    [
+        *[("log", "log"), ("horizon", "horizon"), ("log axis", "log_axis"), ("thr", "threshold")],
+        *[("holiday", "holidays"), ("alert", "threshold"), ("total", "total"), ("save", "export")],
+        ("forecast", "forecast.plot"),
+    ],
 )
 def test_the_palette_puts_the_likeliest_command_first(typed, first):
-    choices = [Choice(command.name, command.summary) for command in COMMANDS.values()]
+    choices = menus.palette_choices(Keymap({}), Workspace(Appearance()))
     assert matching(choices, typed)[0].name == first
 
 

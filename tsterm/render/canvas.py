@@ -65,7 +65,7 @@ class Canvas:
         """
         self._inks.append(ink)
         if under_lines:
-            touched = self.between(low - 0.4, high + 0.4) & (low < high)
+            touched = self.between(low - 0.6, high + 0.6) & (low < high)
             self._least_ground[touched & (self._least_ground == 0)] = len(self._inks) - 1
         self._areas[self.between(low, high, 8)] = len(self._inks) - 1
 

@@ -21,10 +21,11 @@ FEW_POINTS = 60
 """Up to so many dots get a whole character each."""
 SHADE = 0.16
 """The strength of a shaded range's colour: enough to see, with any line legible on it."""
-DENSE = ((8, 0.0), (3, 3.0))
+DENSE = ((8, 0.3), (3, 3.0))
 """A line merges into a block with so many points to a column, if it spans so many rows there."""
-DENSE_REACH = 0.09
-"""It must also span this share of the plot's height, which a long random walk does not."""
+DENSE_OVERLAP, APART = 0.45, 3
+"""It must also cover much the same ground some columns on. A random walk, which has moved on by
+then, is better seen as a line."""
 _ASCII_LINES = {"model": "*", "other": "+", "third": "x", "warn": "~", "bad": "~", "good": "="}
 _DASHES = {"model": (4, 3), "other": (6, 3), "third": (2, 1), "warn": (6, 3), "bad": (6, 3)}
 """Without colour: the length of the pattern in dots, and how many of them are lit."""
@@ -189,9 +190,11 @@ class Pen:
         needed = [rows for points, rows in DENSE if len(x) >= points * columns]
         if not needed:
             return False
-        low, high = self._reach(x, y)
-        least = max(min(needed), DENSE_REACH * self.scale.rows)
-        return bool(np.count_nonzero(high - low > least) > columns / 2)
+        low, high = _closed(*self._reach(x, y))
+        shared = np.minimum(high[APART:], high[:-APART]) - np.maximum(low[APART:], low[:-APART])
+        joint = np.maximum(high[APART:], high[:-APART]) - np.minimum(low[APART:], low[:-APART])
+        solid = (joint > min(needed)) & (shared > DENSE_OVERLAP * joint)
+        return bool(np.count_nonzero(solid) > (columns - APART) / 2 > 0)
 
     def _summarise(self, line: Line, layers: Sequence[Layer]) -> tuple[Floats, Floats]:
         """Shade a dense line's range, unless that would hide a band. Return its running mean."""

@@ -6,7 +6,7 @@ from tsterm.analysis.advice.piece import Advice
 from tsterm.spec.edits import Edit
 from tsterm.spec.option import Option
 from tsterm.tui import options
-from tsterm.tui.commands import GROUPS, OPTION_COMMANDS
+from tsterm.tui.commands import GROUPS, OPTION_COMMANDS, Command
 from tsterm.tui.dialogs.glossary import TERMS
 from tsterm.tui.dialogs.picker import Choice, Picker
 from tsterm.tui.dialogs.prompt import Prompt
@@ -16,7 +16,6 @@ from tsterm.tui.screen import pages
 from tsterm.tui.screen.footer import keys_for
 from tsterm.tui.state.session import Session
 from tsterm.tui.state.workspace import Workspace
-from tsterm.views.catalog import REPORTS
 
 FIRST_STEPS = (
     ("raise_p raise_d raise_q", "Raise the AR order, the differencing, the MA order"),
@@ -27,6 +26,22 @@ FIRST_STEPS = (
     ("next_pane next_view maximise", "Next pane; next view behind it; maximise it"),
     ("undo quit", "Undo; quit. Every key, and every term, is listed below"),
 )
+USERS_WORDS = {
+    "export": "save csv excel download",
+    "open": "load import",
+    "levels": "confidence prediction interval",
+    "threshold": "alert alarm limit capacity",
+    "resample": "daily weekly monthly quarterly yearly",
+    "regressors": "driver exogenous predictor",
+    "holidays": "christmas easter country",
+    "event": "promotion campaign",
+    "exclude": "ignore outage",
+    "forecast.plot": "predict",
+    "totals.table": "sum budget",
+    "backtest.scores": "accuracy error validation",
+    "risk.threshold": "alert",
+}
+"""More words by which the palette finds a command, an option or a view."""
 MOUSE = (
     ("click", "Focus a pane and place its cursor, or pick a page, a view or a key"),
     ("double click", "Do what enter does; elsewhere, maximise the pane"),
@@ -52,18 +67,21 @@ def ask_for(
 
 
 def palette_choices(keymap: Keymap, workspace: Workspace) -> list[Choice]:
-    """Offer every command, every option and every view that applies."""
-    choices = [
-        Choice(command.name, command.summary, group.split()[0], keymap.label(command.name))
-        for group, commands in (*GROUPS.items(), ("Option", OPTION_COMMANDS))
-        for command in commands
-    ]
+    """Offer every command, every view that applies and every option. Ties go in that order."""
+
+    def listed(group: str, commands: Sequence[Command]) -> list[Choice]:
+        return [
+            Choice(name, summary, group, keymap.label(name), USERS_WORDS.get(name, ""))
+            for name, summary in ((command.name, command.summary) for command in commands)
+        ]
+
+    choices = [c for group, commands in GROUPS.items() for c in listed(group.split()[0], commands)]
     for number, page in pages.PAGES.items():
-        for view in map(pages.VIEWS.__getitem__, workspace.offered(number)):
-            report = REPORTS[view.command].summary if view.command in REPORTS else ""
-            words = f"{view.terms} {view.command} {report}"
-            choices.append(Choice(view.name, f"Show {page.name} › {view.label}", "Pane", "", words))
-    return choices
+        for view in (pages.VIEWS[name] for name in workspace.offered(number)):
+            words = f"{view.terms} {view.command} {USERS_WORDS.get(view.name, '')}"
+            label = f"Show {page.name} › {view.label}"
+            choices.append(Choice(view.name, label, "Pane", words=words, title=view.label))
+    return choices + listed("Option", OPTION_COMMANDS)
 
 
 def help_on(keymap: Keymap, workspace: Workspace) -> TextDialog:

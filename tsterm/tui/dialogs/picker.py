@@ -22,6 +22,8 @@ class Choice(NamedTuple):
     key: str = ""
     words: str = ""
     """More words that it is found by."""
+    title: str = ""
+    """What it is called on screen, where that is shorter than its label."""
 
 
 def matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
@@ -43,9 +45,10 @@ def _stems(text: str) -> list[str]:
 
 def _rank(choice: Choice, wanted: list[str]) -> int | None:
     name, label = _stems(choice.name), _stems(choice.label)
-    if wanted in (name, label):
+    title = _stems(choice.title)
+    if wanted in (name, label, title):
         return 0
-    places = (name, name + label, name + label + _stems(f"{choice.words} {choice.group}"))
+    places = (title or name, name + label, name + label + _stems(f"{choice.words} {choice.group}"))
     for rank, words in enumerate(places, 1):
         if all(any(word.startswith(part) for word in words) for part in wanted):
             return rank
