@@ -2,6 +2,7 @@
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.drivers import in_force
 from tsterm.engine.stats.correlation import default_lags
 from tsterm.spec.spec import OPTIONS
 
@@ -29,6 +30,10 @@ def automatic_values(analysis: Analysis) -> dict[str, object]:
         "horizon": modelling.horizon(analysis),
         "lags": default_lags(len(series), period),
     }
+    if analysis.spec.model.finds_holidays:
+        effects = in_force.effects(analysis)
+        found = "auto" if effects.calendar else "none"
+        values["holidays"] = effects.country.code if effects.country else found
     if series.times is not None:
         values |= {"start": series.label(0), "end": series.label(len(series) - 1)}
     return {name: value for name, value in values.items() if value != OPTIONS[name].default}

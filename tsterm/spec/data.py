@@ -52,4 +52,8 @@ class DataSpec:
     encoding: str | None = option(
         None, text("NAME", "an encoding, such as cp1252"), "a text file's encoding, such as cp1252"
     )
-    regressors: tuple[str, ...] = option((), NAMES, "other columns that explain the series")
+    regressors: tuple[str, ...] = option(
+        (),
+        NAMES,
+        "what explains the series: columns, orders@3 for a lag, weather.csv:rain or yahoo:SPY",
+    )

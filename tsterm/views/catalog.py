@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from tsterm.views.shapes import Section
 
 
-PAGE_FOLDERS = ("model", "diagnose", "season", "backtest", "risk", "watchlist")
+PAGE_FOLDERS = ("model", "diagnose", "season", "backtest", "risk", "watchlist", "drivers")
 
 
 def _declared() -> Iterator[View]:
@@ -67,6 +67,11 @@ REPORTS = {
     "backtest": Report(
         "Score forecasts from past origins against simple baselines.",
         "backtest.scores",
+        (*_AHEAD, "backtest"),
+    ),
+    "drivers": Report(
+        "List the holidays, events and regressors with their effects, and ask what if.",
+        "effects.table",
         (*_AHEAD, "backtest"),
     ),
     "anomalies": Report("Rank the incidents: spikes, outages, flat lines.", "anomalies.table"),

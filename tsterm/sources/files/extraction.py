@@ -21,6 +21,7 @@ from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.table import Column, Table, choices
 from tsterm.sources.files.panels import Panel, find_panel, labelled
 from tsterm.sources.files.plausibility import check_reading
+from tsterm.sources.files.regressors import MOST_OFFERED, Regressors
 from tsterm.sources.files.row_selection import frequencies, in_order, of_one_frequency, with_dates
 from tsterm.sources.files.values.measures import (
     Measure,
@@ -63,7 +64,11 @@ class Reading:
 
     @cached_property
     def regressors(self) -> list[Column]:
-        return [self.table.named(name)[0] for name in self.source.regressors]
+        return self._regressors.columns
+
+    @cached_property
+    def _regressors(self) -> Regressors:
+        return Regressors(self.table, self.source, self.measure)
 
     @cached_property
     def panel(self) -> Panel:
@@ -194,12 +199,15 @@ class Reading:
             self._name(column, member),
             self.source,
             notes=tuple(notes),
-            regressors={c.name: self.measure(c).values[part] for c in self.regressors},
+            regressors={name: cells[part] for name, cells in self._regressors.cells.items()},
             is_price=self._is_price if member else is_price(column, self.table),
             grid=self.grid if member is not None and column is self.column else None,
         )
         origin = self.table.origin
-        series = on_exchange(series, origin.exchange)
+        series = self._regressors.attach(on_exchange(series, origin.exchange))
+        used = {column, *self.timeline.columns, *self.panel.keys}
+        others = (c.name for c in self.table.columns[:MOST_OFFERED] if c not in used)
+        series = replace(series, other_columns=tuple(others))
         return replace(series, is_ticker=origin.is_ticker, is_percent=is_percent(column))
 
     @cached_property

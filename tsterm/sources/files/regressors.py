@@ -22,6 +22,8 @@ from tsterm.spec.data import DataSpec
 
 MOST_LEVELS = 30
 """Text with more different values is a label for each row, and not a category."""
+MOST_OFFERED = 24
+"""So many of a table's first columns are suggested as regressors."""
 LONGEST_CLOSURE = 5
 """Steps for which a price stands while its market is shut."""
 _LAGGED = re.compile(r"(.+)@(\d{1,6})")

@@ -122,6 +122,18 @@ TERMS = {
     "Sharpe ratio":
         "The mean return over its standard deviation, for a year. Drawdown is the deepest fall "
         "from a peak, and turnover is how many times the equity is traded in a year.",
+    "Calendar effect":
+        "What a holiday, a date or a day of the month adds to an ordinary day. The country is the "
+        "one whose holidays best match the unusual days; with no match there is no term.",
+    "Event":
+        "A named range, such as a sale, that has happened and will come again. Mark one on a plot "
+        "with enter at each end. A range that will not come again is left out instead.",
+    "Regressor":
+        "Another column that explains the series. Its effect is an association, not proof of a "
+        "cause. Where its future is not given, it is held.",
+    "What if":
+        "The forecast with the future that you typed, beside the one that you kept or the one "
+        "without it. The difference in their totals is what the change is worth.",
     "Cross-correlation":
         "The correlation of the series with the other one some steps earlier, after a filter has "
         "taken out what each owes to its own past. A tall bar at lag 3 means that the other "

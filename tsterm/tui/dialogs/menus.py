@@ -60,6 +60,8 @@ def ask_for(
         return Picker(title, choices, lambda word: apply(options.assign(option, by_word[word])))
     assert option.notation is not None
     takes = f"Such as {example}" if example else f"It takes {option.notation.expects}"
+    if option.name == "regressors" and session.analysis and session.analysis.series.other_columns:
+        takes = f"The columns are {', '.join(session.analysis.series.other_columns)}.\n{takes}"
     several = f" Put {options.SEPARATOR} between several." if option.repeats else ""
     note = f"{options.summary(option)}.\n{takes}.{several} A blank gives the default."
     now = options.written(option, option.of(session.spec))

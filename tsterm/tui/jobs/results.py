@@ -19,6 +19,7 @@ from tsterm.spec.spec import Spec
 from tsterm.tui.jobs.scheduler import Job
 from tsterm.tui.screen import pages
 from tsterm.views import catalog
+from tsterm.views.drivers.words import status_terms
 from tsterm.views.shapes import Section
 
 SKETCH = "sketch:"
@@ -118,6 +119,6 @@ def _summary(analysis: Analysis) -> ModelSummary:
         modelling.settled(analysis),
         f"{LABELS[criterion]} {score}",
         model.transform.label,
-        tuple(term for term, present in terms.items() if present),
+        (*(term for term, present in terms.items() if present), *status_terms(analysis)),
         automatic_values(analysis),
     )

@@ -223,3 +223,12 @@ RISK = {
 }
 
 WATCHLIST = {LEAST_SIZE: column(1, slot(1, "watchlist.listing"), slot(1, "watchlist.preview"))}
+
+DRIVERS = {
+    LEAST_SIZE: column(1, slot(1, "effects.table"), slot(1.1, "parts.plot", "what_if.plot")),
+    (140, 29): row(
+        1,
+        slot(0.8, "effects.table", least=72),
+        column(1, slot(1.3, "parts.plot"), slot(1, "what_if.plot")),
+    ),
+}

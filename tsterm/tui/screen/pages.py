@@ -103,6 +103,9 @@ PAGES = {
         ("sort", "sort"), ("drop", "drop"), ("ticker", "ticker"),
         ("open", "open"), ("reload", "refresh"), ("export", "export"),
     )),
+    7: Page("Drivers", layouts.DRIVERS, "effects.table", (
+        ("regressors", "regressors"), ("options", "options"), _HORIZON, _UNDO, ("export", "export"),
+    )),
 }  # fmt: skip
 
 DIAGNOSE, BACKTEST = 2, 4

@@ -8,6 +8,7 @@ from tsterm.data.series import Series
 from tsterm.engine.models.arima.criteria import LABELS
 from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.arima.polynomials import factors
+from tsterm.views.drivers.words import arima_notes
 from tsterm.views.model.estimates import by_name, estimates_table
 from tsterm.views.model.outliers import outlier_notes
 from tsterm.views.shapes import Section, Sentence, Table
@@ -57,6 +58,7 @@ def model_notes(analysis: Analysis) -> list[str]:
     return [
         *model.notes,
         *([f"Fourier terms follow {' and '.join(cycles)}."] if cycles else []),
+        *arima_notes(analysis),
         *outlier_notes(analysis),
         *([model.fit.inadmissibility] if model.fit.inadmissibility else []),
     ]

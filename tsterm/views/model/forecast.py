@@ -11,6 +11,8 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.bounds import FittedBounded
 from tsterm.engine.models.forecast import Forecast
 from tsterm.views import future_steps
+from tsterm.views.drivers.marks import range_actions, shades
+from tsterm.views.drivers.words import driver_notes
 from tsterm.views.model import next_values
 from tsterm.views.model.fit import model_data, model_notes
 from tsterm.views.risk.threshold import answer
@@ -33,7 +35,7 @@ def plot(analysis: Analysis) -> Section:
     known, actual = _split(analysis)
     ahead, series, spec = forecasting.forecast(known), known.series, analysis.spec
     steps = len(ahead.point)
-    layers = tuple(_layers(known, ahead, actual))
+    layers = (*shades(known, steps), *_layers(known, ahead, actual))
     can_log = (
         spec.display.log_axis and min(np.nanmin(analysis.series.values), ahead.point.min()) > 0
     )
@@ -44,6 +46,7 @@ def plot(analysis: Analysis) -> Section:
         _caption(known),
         log_y=bool(can_log),
         opening=future_steps.recent(series, history, steps),
+        range_actions=range_actions(analysis),
     )
     said = []
     if actual is not None:
@@ -151,7 +154,11 @@ def _notes(known: Analysis, ahead: Forecast, actual: Floats | None) -> Iterator[
     if actual is not None:
         yield f"The model has not seen the last {future_steps.span(known.series, len(actual))}."
     model = modelling.fitted(known)
-    yield from model_notes(known) if known.spec.model.chosen == "arima" else model.notes
+    yield from (
+        model_notes(known)
+        if known.spec.model.chosen == "arima"
+        else (*model.notes, *driver_notes(known))
+    )
     if forecasting.gives_mean(known):
         yield "The forecast is the mean, so its steps add up to the expected total."
     elif (scale := model.transform.label) and not ahead.members:

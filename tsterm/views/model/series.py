@@ -10,6 +10,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats, Series
 from tsterm.engine.anomalies.incidents import Incident
 from tsterm.errors import DataError, ModelError
+from tsterm.views.drivers.marks import range_actions, shades
 from tsterm.views.model.fit import model_notes
 from tsterm.views.risk.anomalies import marks
 from tsterm.views.shapes import (
@@ -56,12 +57,11 @@ def notes(analysis: Analysis) -> Section:
 
 def raw(analysis: Analysis) -> Section:
     """The data alone, which needs no model."""
-    return Section("Series", (_data_chart(analysis.series, ()),))
+    return Section("Series", (_data_chart(analysis, ()),))
 
 
 def plot(analysis: Analysis) -> Iterator[Section]:
     """The data, and below it the series as modelled. Each draft needs more than the last."""
-    series = analysis.series
     if analysis.spec.model.automatic and not modelling.is_prepared(analysis):
         yield raw(analysis)
     try:
@@ -69,19 +69,20 @@ def plot(analysis: Analysis) -> Iterator[Section]:
     except ModelError:
         # The panes that need the model say what is wrong with it.
         lower = ()
-    yield Section("Series", (_data_chart(series, ()), *lower))
+    yield Section("Series", (_data_chart(analysis, ()), *lower))
     with suppress(DataError):
         if found := anomalies.incidents(analysis):
-            yield Section("Series", (_data_chart(series, found), *lower))
+            yield Section("Series", (_data_chart(analysis, found), *lower))
 
 
 def _line(series: Series, values: Floats, other: bool = False) -> Line:
     return Line(np.arange(float(len(series))), values, "other" if other else "data")
 
 
-def _data_chart(series: Series, found: tuple[Incident, ...]) -> Chart:
-    layers = [_line(series, series.values), *marks(found)]
-    return Chart(tuple(layers), Axis("time", series.times))
+def _data_chart(analysis: Analysis, found: tuple[Incident, ...]) -> Chart:
+    series = analysis.series
+    layers = (*shades(analysis), _line(series, series.values), *marks(found))
+    return Chart(layers, Axis("time", series.times), range_actions=range_actions(analysis))
 
 
 def _modelled_charts(analysis: Analysis) -> tuple[Chart, ...]:
@@ -91,7 +92,7 @@ def _modelled_charts(analysis: Analysis) -> tuple[Chart, ...]:
         prepared.transform.label: prepared.transform.label,
         "detrended": regression.trend,
         "cycles removed": regression.fourier,
-        "regressors removed": regression.series.regressors,
+        "drivers removed": regression.outside and regression.outside.past,
         "shocks removed": regression.outliers,
         f"d={order.d}": order.d,
         f"D={order.D}": order.D,

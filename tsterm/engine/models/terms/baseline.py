@@ -41,7 +41,8 @@ def find_baseline(
 
 def robust_weights(errors: Floats, spread: Floats | float) -> Floats:
     """Return weights that fall with the size of an error, but never quite to zero."""
-    return 1 / (1 + np.minimum(np.abs(errors) / (ORDINARY * spread + 1e-300), 30) ** 2) ** 2
+    sizes = np.minimum(np.abs(errors), 30 * ORDINARY * spread) / (ORDINARY * spread + 1e-300)
+    return np.asarray(1 / (1 + sizes**2) ** 2)
 
 
 def smooth(values: Floats, weights: Floats, period: int, reach: int) -> tuple[Floats, Floats]:
@@ -52,7 +53,8 @@ def smooth(values: Floats, weights: Floats, period: int, reach: int) -> tuple[Fl
         return _local_mean(values, weights, reach), np.zeros(n)
     by_turn = _turns(weights, period, 0.0)
     totals = by_turn.sum(axis=0) + 1e-12
-    season = np.resize((by_turn * _turns(values, period, 0.0)).sum(axis=0) / totals, n)
+    centred = values - weights @ values / totals.sum()
+    season = np.resize((by_turn * _turns(centred, period, 0.0)).sum(axis=0) / totals, n)
     level = _local_mean(values - season, weights, reach)
     rest = by_turn * _turns(values - level, period, 0.0)
     # Where a phase has no value nearby, it takes its mean over the whole series.

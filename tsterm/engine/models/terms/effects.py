@@ -11,7 +11,7 @@ from tsterm.data.series import Floats, Series
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.terms import responses
 from tsterm.engine.models.terms.baseline import Baseline, find_baseline
-from tsterm.engine.models.terms.calendar.backfit import SHUT
+from tsterm.engine.models.terms.calendar.backfit import NEARLY_SHUT
 from tsterm.engine.models.terms.calendar.countries import checked_code
 from tsterm.engine.models.terms.calendar.country_choice import CountryChoice
 from tsterm.engine.models.terms.calendar.detection import Calendar, DailyCalendar, detect
@@ -21,8 +21,6 @@ from tsterm.engine.models.terms.responses import Responses
 from tsterm.engine.models.terms.shrinkage import VARIATION
 from tsterm.errors import UsageError
 
-NEARLY_SHUT = 0.7 * SHUT
-"""In logs, about a sixteenth. A day with less, in a series that has had zeros, is shut."""
 MOSTLY_CLOSED = 0.5
 LONGEST_WEEK = 7 * 24 * 60
 
@@ -77,8 +75,11 @@ class Effects:
     def calendar_pieces(self, steps: int) -> list[Piece]:
         return self._calendar_through(steps) if steps else self._past_calendar
 
-    def total(self, steps: int, pieces: Iterable[Piece] | None = None) -> Total:
-        """Add up these pieces, or all, over the series and the steps ahead."""
+    def total(self, steps: int, pieces: Iterable[Piece] | None = None, flags: bool = True) -> Total:
+        """Add up these pieces, or all, over the series and the steps ahead.
+
+        `flags` says whether the regressors and events that mean zero have their say.
+        """
         n = len(self.known.series)
         sums, variances = np.zeros((2, 2, n + steps))
         calendar = np.zeros(n + steps)
@@ -89,7 +90,7 @@ class Effects:
                 sums[int(piece.relative)] += piece.effect
             varies = 0.0 if piece.kind in ("regressor", "working days") else VARIATION
             variances[int(piece.relative)] += piece.se**2 + (varies * piece.effect) ** 2
-        closed, told = self.known.closed(steps)
+        closed, told = self.known.closed(steps) if flags else np.zeros((2, n + steps), bool)
         if (self.known.values == 0).any():
             is_shut = calendar < NEARLY_SHUT
             # A flag that says open overrules the holiday, of which nothing else is then known.

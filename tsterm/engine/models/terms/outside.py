@@ -9,6 +9,7 @@ from tsterm.data.calendar.spans import Flags
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.forecast import NormalForecast
+from tsterm.engine.models.terms.calendar.detection import MONTHS_IN
 from tsterm.engine.models.terms.effects import Effects, find_effects, find_known, has_effects
 from tsterm.engine.models.terms.responses import can_be_logged, in_logs
 from tsterm.engine.models.terms.term import Times
@@ -123,7 +124,7 @@ def find_outside(data: Training) -> Outside | None:
     """Return None if there is nothing, so that such models share their fits however asked for."""
     spec, known = data.spec, find_known(data)
     effects = data.step(Effects, known)
-    if spec.finds_holidays:
+    if takes_calendar(data):
         found = find_effects(_either_way(data))
         effects = found if found.calendar else effects
     if effects.is_empty:
@@ -132,9 +133,15 @@ def find_outside(data: Training) -> Outside | None:
     return Outside(effects, follows)
 
 
+def takes_calendar(data: Training) -> bool:
+    """Unless asked, ARIMA alone models months and quarters as textbooks and auto.arima do."""
+    is_textbook = data.spec.holidays is None and data.series.calendar.unit in MONTHS_IN
+    return data.spec.finds_holidays and not is_textbook
+
+
 def has_outside(data: Training) -> bool:
     """Say whether `find_outside` would answer at once."""
-    return not data.spec.finds_holidays or has_effects(_either_way(data))
+    return not takes_calendar(data) or has_effects(_either_way(data))
 
 
 def _either_way(data: Training) -> Training:

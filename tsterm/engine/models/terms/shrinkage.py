@@ -105,7 +105,7 @@ def toward_each_other(means: Estimates) -> Estimates:
     seen = means.se <= 4 * np.median(means.se[means.count > 0])
     effects = means.effect[seen]
     usual = float(np.median(effects))
-    between = np.mean((effects - usual) ** 2) - np.median(means.se[seen] ** 2)
+    between = float(np.mean((effects - usual) ** 2) - np.median(means.se[seen] ** 2))
     between = max(between, (0.3 * usual) ** 2, 1e-18)
     kept = between / (between + means.se**2)
     se = np.sqrt(between * (1 - kept) + (1 - kept) ** 2 * between / len(effects))

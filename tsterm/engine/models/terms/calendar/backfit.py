@@ -15,9 +15,13 @@ from tsterm.engine.models.terms.shrinkage import Estimates, Ints, Sample
 
 SHUT = -4.0
 """The effect in logs that stands for a day of no business at all."""
+NEARLY_SHUT = 0.7 * SHUT
+"""About a sixteenth. A day with less, in a series that has been shut, is shut."""
 HALF_LIFE = 1500
 """In days. Habits drift, so a holiday of four years ago counts half."""
 EVERY_DAY = np.ones(7)
+_ANY_DAY = 7
+"""Stands for the weekday of a shut day, which is always exposed in full."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +30,14 @@ class Family:
     estimates: Estimates
     exposure: Floats
     """The share of the effect that each weekday gets. A Sunday has little to lose to a holiday."""
+    can_shut: bool = False
+    """Whether the series has been shut. A closure holds on any weekday."""
 
     def on(self, days: Ints, groups: Ints) -> tuple[Floats, Floats]:
         """Return the effect on days that lie in these groups, and its standard error."""
-        exposure = self.exposure[weekdays(days)]
         effect, se = np.append(self.estimates.effect, 0), np.append(self.estimates.se, 0)
+        shuts = self.can_shut & (effect < NEARLY_SHUT)
+        exposure = np.where(shuts[groups], 1.0, self.exposure[weekdays(days)])
         return effect[groups] * exposure, se[groups] * exposure
 
 
@@ -63,6 +70,7 @@ class Backfit:
         """Keep a family if its log Bayes factor reaches `needed`, at the best exposure."""
         if known := self.families.get(recurrence):
             exposures = [known.exposure]
+        exposures = [np.append(exposure[:7], 1.0) for exposure in exposures]
         sample, groups, weekday = self._members(recurrence)
         if not len(groups):
             return
@@ -76,18 +84,18 @@ class Backfit:
             means = shrinkage.group_means(sample, groups, exposures[best][weekday], recurrence.size)
             estimates = shrinkage.toward_zero(means, weighed[best])
             if estimates.effect.any():
-                family = Family(recurrence, estimates, exposures[best])
+                family = Family(recurrence, estimates, exposures[best], bool(self._shut.any()))
         self.put(recurrence, family)
 
     def pool(self, recurrence: Recurrence, exposures: Sequence[Floats]) -> None:
         """Keep a family whose groups are alike, so that one seen rarely borrows from the others."""
         sample, groups, weekday = self._members(recurrence)
         families, misses = [], []
-        for exposure in exposures:
+        for exposure in (np.append(each, 1.0) for each in exposures):
             if (exposure[weekday] > shrinkage.EXPOSED).any():
                 means = shrinkage.group_means(sample, groups, exposure[weekday], recurrence.size)
                 estimates = shrinkage.toward_each_other(means)
-                families.append(Family(recurrence, estimates, exposure))
+                families.append(Family(recurrence, estimates, exposure, bool(self._shut.any())))
                 fitted = estimates.effect[groups] * exposure[weekday]
                 misses.append(np.abs(sample.errors - fitted).sum())
         if families:
@@ -119,7 +127,7 @@ class Backfit:
         usable, left = self.unexplained() if own is None else self._beyond(self._total - own)
         at = np.flatnonzero(usable & (groups >= 0))
         sample = Sample(left.errors[at], left.spread[at], left.weights[at], left.scores[at])
-        return sample, groups[at], self.weekdays[at]
+        return sample, groups[at], np.where(self._shut[at], _ANY_DAY, self.weekdays[at])
 
     def _beyond(self, effects: Floats) -> tuple[Flags, Sample]:
         """A shut day says nothing more once one family has explained it."""

@@ -99,11 +99,9 @@ def world_holidays(year: int) -> Ints:
 
     Working out every calendar is slow, so each year is kept in the user's cache folder.
     """
-    import holidays
+    from holidays.version import __version__ as version
 
-    path = (
-        platformdirs.user_cache_path("tsterm") / "holidays" / holidays.__version__ / f"{year}.npy"
-    )
+    path = platformdirs.user_cache_path("tsterm") / "holidays" / version / f"{year}.npy"
     try:
         table = np.load(path)
     except (OSError, ValueError, EOFError):

@@ -44,11 +44,10 @@ def easter_offsets(days: Ints) -> Ints:
         return days
     first = int(years.min())
     sundays = np.array([_easter(year) for year in range(first, years.max() + 1)])
-    return days - sundays[years - first]
+    return np.asarray(days - sundays[years - first])
 
 
 @cache
 def _easter(year: int) -> int:
-    from dateutil.easter import easter
-
-    return int(np.datetime64(easter(year)).astype(np.int64))
+    sunday = pd.Timestamp(year, 1, 1) + pd.offsets.Easter()
+    return int(np.datetime64(sunday.date()).astype(np.int64))

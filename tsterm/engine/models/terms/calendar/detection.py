@@ -22,7 +22,7 @@ LONGEST_HOLIDAY = 21
 """In days. A longer run of zeros is a refit or an outage, and says nothing of the calendar."""
 SLOTS = 48
 """Parts of a day whose shares of it are told apart."""
-_MONTHS = {"month": 1, "quarter": 3}
+MONTHS_IN = {"month": 1, "quarter": 3}
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +62,13 @@ def detect(series: Series, values: Floats, code: str | None, log: bool | None) -
     times, unit = series.times, series.calendar.unit
     if times is None or series.calendar.following is None or len(times) < 2:
         return None
-    if unit in _MONTHS or unit == "week":
+    if unit in MONTHS_IN or unit == "week":
         if not _can_show_effects(values, FEWEST_WEEKS if unit == "week" else FEWEST_MONTHS, code):
             return None
         scaled, _, relative = _scaled(values, log)
         if unit == "week":
             return _in_weeks(days_of(times[-MOST_WEEKS:]), scaled[-MOST_WEEKS:], relative, code)
-        return search_months(times, scaled, _MONTHS[unit], relative, code)
+        return search_months(times, scaled, MONTHS_IN[unit], relative, code)
     if has_daily_steps(times):
         return _in_days(times, values, code, log)
     return None
@@ -111,7 +111,7 @@ def _in_days(
     if np.count_nonzero(~np.isnan(scaled)) < FEWEST_DAYS // 2:
         return None
     shut &= ~_in_long_run(is_zero)
-    found = search_days(days, scaled, shut, code, bool(relative and never.any()))
+    found = search_days(days, scaled, shut, code, tuple(np.flatnonzero(never & relative).tolist()))
     if not found.families:
         return None
     if counts.max() == 1 or found.week.rest_day is None:

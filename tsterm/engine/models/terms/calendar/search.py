@@ -74,18 +74,17 @@ class Found:
     families: tuple[Family, ...]
     country: CountryChoice | None
     week: Week
+    never_open: tuple[int, ...] = ()
+    """The weekdays on which the series is nearly always zero."""
 
 
 FLAT_WEEK = Week(None, 0.0, EVERY_DAY)
 
 
 def search_days(
-    days: Ints, values: Floats, shut: Flags, code: str | None, always_shut: bool
+    days: Ints, values: Floats, shut: Flags, code: str | None, never_open: tuple[int, ...]
 ) -> Found:
-    """Search a value a day. `code` names the country, where the user did.
-
-    `always_shut` says that the series is zero on some weekday, and so likely on a holiday.
-    """
+    """Search a value a day. `code` names the country, where the user did."""
     fit = Backfit(days, values, shut, 7, REACH_IN_DAYS)
     week = _week(fit, values)
     if len(days) >= QUARTER:
@@ -106,8 +105,8 @@ def search_days(
         if not fit.families:
             break
     if holidays and holidays not in fit.families:
-        fit.put(holidays, _like_a_rest_day(holidays, week, always_shut))
-    return Found(tuple(fit.families.values()), country, week)
+        fit.put(holidays, _like_a_rest_day(holidays, week, bool(never_open)))
+    return Found(tuple(fit.families.values()), country, week, never_open)
 
 
 def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:

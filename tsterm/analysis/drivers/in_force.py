@@ -1,0 +1,51 @@
+"""The effects that the chosen forecaster really uses."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.engine.models.arima.model import FittedArima
+from tsterm.engine.models.base import told
+from tsterm.engine.models.terms.effects import Effects, find_effects, find_known
+from tsterm.engine.models.terms.outside import CALENDAR
+from tsterm.engine.models.terms.responses import Response, Responses, usual_value
+
+
+def effects(analysis: Analysis) -> Effects:
+    """ARIMA alone measures them by its own coefficients. The others share one measurement."""
+    if analysis.spec.model.chosen != "arima":
+        return find_effects(told(analysis.training))
+    model = modelling.arima(analysis)
+    if model.regression.outside is None:
+        return analysis.step(Effects, find_known(analysis.training))
+    return analysis.step(_by_arima, model)
+
+
+def coefficients(model: FittedArima) -> dict[str, tuple[float, float]]:
+    """Return each estimate and its standard error, as the log of a factor under a transform.
+
+    Under a Box-Cox transform that holds at the latest level.
+    """
+    fit, lam = model.fit, model.transform.lam
+    recent = model.regression.values[~np.isnan(model.regression.values)][-50:]
+    scale = float(np.mean(recent)) ** -lam if lam else 1.0
+    listed = zip(fit.names, fit.estimates.tolist(), fit.se.tolist(), strict=True)
+    return {name: (scale * estimate, scale * se) for name, estimate, se in listed}
+
+
+def _by_arima(model: FittedArima) -> Effects:
+    outside = model.regression.outside
+    assert outside is not None
+    measured, each = coefficients(model), []
+    for name, column in outside.names.items():
+        slope, se = measured.get(f"column {column}") or measured.get(column, (0.0, 0.0))
+        each.append(
+            Response(name, slope, se, outside.is_logged(name), usual_value(outside.past[column]))
+        )
+    return replace(
+        outside.effects,
+        responses=Responses(model.transform.lam is not None, tuple(each)),
+        strength=model.slopes.get(CALENDAR, 1.0),
+    )

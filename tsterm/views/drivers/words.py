@@ -1,0 +1,82 @@
+"""The calendar, the events and the regressors in words, for the notes and the status line."""
+
+from collections.abc import Iterator
+
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
+from tsterm.analysis.drivers import in_force
+from tsterm.engine.models.terms.calendar.countries import place_name
+from tsterm.engine.models.terms.calendar.country_choice import CountryChoice
+from tsterm.engine.models.terms.calendar.monthly import MonthlyCalendar
+from tsterm.engine.models.terms.effects import Effects
+from tsterm.wording import counted
+
+_KINDS = {
+    "near holiday": "the days around holidays",
+    "date": "dates that recur each year",
+    "day of month": "days of the month",
+}
+
+
+def driver_notes(analysis: Analysis) -> list[str]:
+    effects = in_force.effects(analysis)
+    return [*calendar_notes(effects), *effects.known.notes(modelling.horizon(analysis))]
+
+
+def arima_notes(analysis: Analysis) -> list[str]:
+    """Return the notes of the ARIMA model, whichever forecaster is in force."""
+    return driver_notes(analysis.varied(model="arima"))
+
+
+def status_terms(analysis: Analysis) -> list[str]:
+    """Name what is in force, in as few cells as will do."""
+    effects = in_force.effects(analysis)
+    known, terms = effects.known, []
+    if effects.calendar:
+        terms.append(f"+ holidays {effects.country.code}" if effects.country else "+ calendar")
+    columns = [known.series.regressor(name).column for name in known.series.regressors]
+    if names := list(dict.fromkeys([*columns, *known.event_names])):
+        is_short = len(", ".join(names)) <= 24
+        terms.append(f"+ {', '.join(names) if is_short else counted(len(names), 'driver')}")
+    if known.exclude:
+        terms.append(f"− {counted(len(known.exclude), 'range')}")
+    return [*terms, *["what if"] * bool(known.settings)]
+
+
+def calendar_notes(effects: Effects) -> Iterator[str]:
+    calendar = effects.calendar
+    if calendar is None:
+        return
+    if isinstance(calendar, MonthlyCalendar):
+        found = list(dict.fromkeys(map(calendar.subject, calendar.chosen)))
+    else:
+        if effects.country:
+            yield _why(effects.country, effects.known.series.calendar.unit == "week")
+        recurrences = (family.recurrence for family in calendar.found.families)
+        found = list(
+            dict.fromkeys(_KINDS.get(r.kind) or getattr(r, "feast", "") for r in recurrences)
+        )
+    if found := [each.removesuffix(" Sunday") for each in found if each]:
+        also = "also " * bool(effects.country)
+        yield f"The forecast {also}allows for {_listed(found)}; --holidays none turns that off."
+
+
+def _why(country: CountryChoice, weekly: bool) -> str:
+    place = f"{place_name(country.code)} ({country.code})"
+    if not country.seen:
+        return f"The forecast allows for the public holidays of {place}, as asked."
+    days, step = (
+        ("weeks with a holiday", "weeks") if weekly else ("holidays on working days", "days")
+    )
+    said = (
+        f"The public holidays of {place} fit best: {country.unusual} of its {country.seen} {days} "
+        f"are among the {'lowest' if country.lower else 'highest'} tenth of {step}."
+    )
+    if rivals := country.rivals:
+        others = place_name(rivals[0]) if len(rivals) == 1 else f"{len(rivals)} other countries"
+        said += f" Those of {others} fit about as well; --holidays names the right ones."
+    return said
+
+
+def _listed(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
