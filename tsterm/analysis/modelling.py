@@ -46,7 +46,7 @@ def horizon(analysis: Analysis) -> int:
 
 def fitted(analysis: Analysis) -> Fitted:
     """Return the model that makes the forecast."""
-    return base.fit(analysis.training)
+    return analysis.fixed or base.fit(analysis.training)
 
 
 def forecast(analysis: Analysis) -> Forecast:
@@ -56,7 +56,7 @@ def forecast(analysis: Analysis) -> Forecast:
 
 def arima(analysis: Analysis) -> FittedArima:
     """Return the ARIMA model, which the keys edit and the ARIMA panes show, whatever forecasts."""
-    return forecaster.fit(analysis.training)
+    return analysis.fixed or forecaster.fit(analysis.training)
 
 
 def arima_forecast(analysis: Analysis) -> NormalForecast:

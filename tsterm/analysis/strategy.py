@@ -67,7 +67,7 @@ def _schedule(analysis: Analysis) -> Schedule:
 
 
 def _unlagged(series: Series) -> tuple[str, ...]:
-    return tuple(series.regressors)
+    return tuple(name for name in series.regressors if not series.regressor(name).lag)
 
 
 def _known_in_advance(series: Series) -> Series:

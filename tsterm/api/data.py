@@ -1,11 +1,91 @@
-"""The caller's pandas objects, made ready to be read."""
+"""The caller's data, read as a series, and results put back on the caller's index."""
 
-from dataclasses import replace
+import os
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from tsterm.analysis.opening import open_series
+from tsterm.api import regressors
+from tsterm.data.series import Floats, Series
+from tsterm.errors import DataError
+from tsterm.sources.memory import from_data
 from tsterm.spec.data import DataSpec
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """The caller's index, and the position in the series of each of its rows, or -1."""
+
+    index: "pd.Index[Any]"
+    places: NDArray[np.intp]
+
+    def on_index(self, values: Floats, name: str) -> "pd.Series[float]":
+        return pd.Series(np.append(values, np.nan)[self.places], self.index, name=name)
+
+
+def is_named(data: Any) -> bool:
+    return isinstance(data, str | os.PathLike)
+
+
+def opened(
+    data: Any, source: DataSpec, given: pd.DataFrame | None = None
+) -> tuple[Series, Rows, DataSpec]:
+    """Read a source or data in memory, with any regressors that are `given` as values."""
+    source = replace(source, location=os.fspath(data) if is_named(data) else "-")
+    series = open_series(source) if is_named(data) else from_data(*labelled(data, source))
+    rows = _own_rows(data, series)
+    if given is not None:
+        if regressors.is_dated(given.index) and series.times is not None:
+            columns = regressors.by_date(given, series)
+        elif rows or (source.start, source.end, source.resample) == (None, None, None):
+            rows = rows or _series_rows(series)
+            columns = regressors.by_row(given, rows.index, rows.places, series)
+        else:
+            raise DataError(
+                "Regressors without dates cannot follow a range or a resampling.",
+                "Give them a DatetimeIndex, or cut both to the range first.",
+            )
+        series = replace(series, regressors={**series.regressors, **columns})
+    return series, rows or _series_rows(series), source
+
+
+def _series_rows(series: Series) -> Rows:
+    index = pd.RangeIndex(len(series)) if series.times is None else series.times
+    return Rows(index, np.arange(len(series)))
+
+
+def _own_rows(data: Any, series: Series) -> Rows | None:
+    """Place the caller's rows: by their dates, or because they hold the same values in order."""
+    if is_named(data):
+        return None
+    if isinstance(data, pd.DataFrame):
+        named = [at for at, name in enumerate(data.columns) if str(name) == series.name]
+        if len(named) != 1:
+            return None
+        data = data.iloc[:, named[0]]
+    column = data if isinstance(data, pd.Series) else pd.Series(np.ravel(data))
+    values = pd.to_numeric(column, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    theirs, ours = np.flatnonzero(~np.isnan(values)), np.flatnonzero(~np.isnan(series.values))
+    if series.times is None and np.array_equal(values[theirs], series.values[ours]):
+        places = np.arange(len(values)) - theirs[0]
+        return Rows(column.index, np.where((places >= 0) & (places < len(series)), places, -1))
+    places = np.full(len(values), -1)
+    if np.array_equal(values[theirs], series.values[ours]):
+        places[theirs] = ours
+        return Rows(column.index, places)
+    if series.times is None or not (regressors.is_dated(column.index) and series.times.is_unique):
+        return None
+    index = column.index
+    stamps = index.to_timestamp() if isinstance(index, pd.PeriodIndex) else pd.to_datetime(index)
+    places = series.times.get_indexer(stamps)
+    found = places >= 0
+    # After a resampling, some dates are the same and their values are not.
+    same = np.array_equal(values[found], series.values[places[found]], equal_nan=True)
+    return Rows(index, places) if found.any() and same else None
 
 
 def labelled(data: Any, source: DataSpec) -> tuple[Any, DataSpec]:
@@ -16,8 +96,9 @@ def labelled(data: Any, source: DataSpec) -> tuple[Any, DataSpec]:
     if not isinstance(data, pd.Series | pd.DataFrame):
         return data, source
     index = data.index
-    dated = index.inferred_type in ("datetime64", "datetime", "date", "period")
-    if dated or not (index.nlevels > 1 or index.name is not None or index.dtype == "category"):
+    if regressors.is_dated(index) or not (
+        index.nlevels > 1 or index.name is not None or index.dtype == "category"
+    ):
         return data, source
     if isinstance(data, pd.Series):
         name = "series" if data.name in (None, *index.names) else str(data.name)

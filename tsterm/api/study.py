@@ -1,31 +1,29 @@
 """A series with its options, and a method for each command."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.opening import open_series
 from tsterm.analysis.panel.tracking import alone
-from tsterm.api.data import labelled
+from tsterm.api import regressors
+from tsterm.api.data import Rows, is_named, opened
 from tsterm.api.keywords import with_options
+from tsterm.api.model import Model
 from tsterm.api.panel import tracked
 from tsterm.api.result import Result
-from tsterm.data.series import Series
 from tsterm.errors import UsageError
 from tsterm.export.answer import Answer, answer
-from tsterm.sources.memory import from_data
 from tsterm.spec.alert import alert_of
 from tsterm.spec.arguments import from_keywords
-from tsterm.spec.data import DataSpec
-from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION
-from tsterm.views.model.fit import model_data
+from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION, VIEWS
 from tsterm.views.risk.alert import alert_section
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @with_options
@@ -36,11 +34,12 @@ class Study:
     """
 
     def __init__(self, data: Any, **options: Any) -> None:
-        self._named = isinstance(data, str | os.PathLike)
         # A copy, because another range is read from it later, when the caller may have changed it.
-        self._data = data.copy() if hasattr(data, "copy") and not self._named else data
-        spec = from_keywords({**options, "location": os.fspath(data) if self._named else "-"})
-        self._analysis = Analysis(self._open(spec.data), spec)
+        self._data = data.copy() if hasattr(data, "copy") and not is_named(data) else data
+        self._regressors, options = regressors.set_apart(options)
+        spec = from_keywords(options)
+        series, self._rows, source = opened(self._data, spec.data, self._regressors)
+        self._analysis = Analysis(series, replace(spec, data=source))
 
     def __repr__(self) -> str:
         series = self._analysis.series
@@ -78,11 +77,9 @@ class Study:
         """A row for each p and q, up to `max_p` and `max_q`, with its likelihood and criteria."""
         return self._table("orders", options)
 
-    def fit(self, **options: Any) -> Result:
-        """The model: `order`, `coefficients`, `sigma2`, `loglik`, `aic`, `aicc`, `bic`, ..."""
-        analysis = self._varied(options)
-        numbers = model_data(modelling.arima(analysis))
-        return Result(partial(answer, REPORTS["fit"].views, analysis), numbers)
+    def fit(self, **options: Any) -> Model:
+        """The ARIMA model: `params`, `residuals`, `fitted`, `forecast`, `apply`, `aicc`, ..."""
+        return Model(*self._reopened(options))
 
     def check(self, **options: Any) -> Result:
         """The `tests` of stationarity and of the residuals."""
@@ -92,7 +89,7 @@ class Study:
         """`actual`, `fitted` and `residual` by time."""
         return self._table("residuals", options)
 
-    def forecast(self, horizon: int | None = None, **options: Any) -> pd.DataFrame:
+    def forecast(self, horizon: int | str | None = None, **options: Any) -> pd.DataFrame:
         """`forecast`, `lo80`, `hi80`, `lo95` and `hi95` by time, in the data's units."""
         return self._table("forecast", {**options, **_given(horizon=horizon)})
 
@@ -145,24 +142,39 @@ class Study:
 
         if kind not in DOCUMENTS:
             raise UsageError(f"There is no export {kind!r}.", f"Try {', '.join(DOCUMENTS)}.")
-        if kind == "command" and not self._named:
+        if kind == "command" and not is_named(self._data):
             raise UsageError("No command line reopens data in memory.", "Save it to a file first.")
         return DOCUMENTS[kind].write(self._varied(options))
 
-    def _table(self, command: str, options: Mapping[str, Any]) -> pd.DataFrame:
-        frame = self.run(command, **options).table
-        return frame.set_index("time") if "time" in frame else frame
+    def plot(self, name: str = "forecast.plot", **options: Any) -> "Figure":
+        """Draw a pane, or all that a command prints, as a matplotlib figure."""
+        from tsterm.export.figure import draw
 
-    def _open(self, source: DataSpec) -> Series:
-        return open_series(source) if self._named else from_data(*labelled(self._data, source))
+        if name not in REPORTS and name not in VIEWS:
+            known = ", ".join([*REPORTS, *(key for key, view in VIEWS.items() if view.label)])
+            raise UsageError(f"There is no command or pane {name!r}.", f"Try {known}.")
+        analysis = self._varied(options)
+        views = REPORTS[name].views if name in REPORTS else (name,)
+        return draw(answer(views, analysis).sections, analysis.series.name)
+
+    def _table(self, command: str, options: Mapping[str, Any]) -> pd.DataFrame:
+        return self.run(command, **options).by_time()
 
     def _varied(self, options: Mapping[str, Any]) -> Analysis:
+        return self._reopened(options)[0]
+
+    def _reopened(self, options: Mapping[str, Any]) -> tuple[Analysis, Rows]:
+        """Return the analysis under these options, reading the data again only if they need it."""
         if not options:
-            return self._analysis
+            return self._analysis, self._rows
+        given, options = regressors.set_apart(options)
         spec = from_keywords(options, self._analysis.spec)
-        same = spec.data == self._analysis.spec.data
-        series = self._analysis.series if same else self._open(spec.data)
-        return replace(self._analysis, series=series, spec=spec)
+        if "regressors" not in options:
+            given = self._regressors
+        if spec.data == self._analysis.spec.data and given is self._regressors:
+            return replace(self._analysis, spec=spec), self._rows
+        series, rows, _ = opened(self._data, spec.data, given)
+        return replace(self._analysis, series=series, spec=spec), rows
 
 
 def _given(**options: Any) -> dict[str, Any]:

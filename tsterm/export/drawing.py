@@ -63,8 +63,8 @@ def draw_chart(axes: Axes, chart: Chart, colours: Colours) -> None:
     _lay_y_axis(axes, chart)
     axes.margins(x=0.05 if chart.square else 0.01)
     if legend:
-        place_above = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
-        spacing = {"ncols": min(len(legend), 5), "columnspacing": 1.2, "handlelength": 1.4}
+        place_above: Any = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+        spacing: Any = {"ncols": min(len(legend), 5), "columnspacing": 1.2, "handlelength": 1.4}
         axes.legend(legend.values(), legend.keys(), fontsize="small", **place_above, **spacing)
 
 

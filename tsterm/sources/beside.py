@@ -55,8 +55,8 @@ def aligned(other: Series, series: Series) -> Floats:
                 "Give both a column of dates, or neither, and then as many rows.",
             )
         return other.values
-    step = _usual_step(series.times)
-    if _usual_step(other.times) > 1.5 * step:
+    step = usual_step(series.times)
+    if usual_step(other.times) > 1.5 * step:
         raise DataError(
             f"{other.name} is {other.calendar.frequency}, which is coarser than {series.name}.",
             f"Add --resample {other.calendar.frequency}.",
@@ -79,7 +79,7 @@ def aligned(other: Series, series: Series) -> Floats:
     return np.asarray(found.reindex(range(max(found.index[-1] + 1, len(series)))), np.float64)
 
 
-def _usual_step(times: pd.DatetimeIndex) -> pd.Timedelta:
+def usual_step(times: pd.DatetimeIndex) -> pd.Timedelta:
     recent = times[-1000:]
     return pd.Timedelta(pd.Series(recent).diff().median() if len(times) > 1 else "1D")
 

@@ -6,12 +6,26 @@ from typing import Literal
 from tsterm.spec.duration import Duration, steps_or_duration
 from tsterm.spec.forecasters import FORECASTERS
 from tsterm.spec.knowledge import EVENT, HOLIDAYS, SETTING, SPAN, Event, Setting, Span
-from tsterm.spec.notation import BOUNDS, FOURIER, LAMBDA, choice, triple, whole
+from tsterm.spec.notation import BOUNDS, FOURIER, LAMBDA, Notation, choice, number, triple, whole
 from tsterm.spec.option import option
 
 Triple = tuple[int, int, int]
 
 _ORDERS, _DIFFERENCES = ("order", "seasonal"), ("diff", "seasonal_diff")
+_WHOLE_PERIOD = steps_or_duration(1, 1_000_000, "m")
+
+
+def _read_period(typed: str) -> int | float | Duration:
+    if "." in typed and typed.strip()[-1].isdigit():
+        steps: float = number(1, 1_000_000).read(typed)
+        if steps % 1 and steps < 2:
+            raise ValueError
+        return steps if steps % 1 else int(steps)
+    period: int | Duration = _WHOLE_PERIOD.read(typed)
+    return period
+
+
+_PERIOD = Notation("m", "a number of steps up to 1,000,000, or a duration such as 1w", _read_period)
 
 
 @dataclass(frozen=True)
@@ -34,10 +48,10 @@ class ModelSpec:
     seasonal: Triple | None = option(
         None, triple("P,D,Q", 10, 2, 10), "the seasonal order", displaces=_DIFFERENCES
     )
-    period: int | Duration | None = option(
+    period: int | float | Duration | None = option(
         None,
-        steps_or_duration(1, 1_000_000, "m"),
-        "steps in a season, or 1w (default: from the dates)",
+        _PERIOD,
+        "steps in a season, such as 12, 188.5 or 1w (default: from the dates)",
     )
     diff: int | None = option(
         None,

@@ -1,5 +1,6 @@
 """The model's terms for outliers and level shifts, in words."""
 
+
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Series
@@ -9,7 +10,9 @@ KINDS = {"outlier": "an outlier", "shift": "a level shift", "unit": "a change of
 
 
 def outlier_notes(analysis: Analysis) -> list[str]:
-    if not (terms := modelling.prepared_data(analysis).regression.outliers):
+    regression = (analysis.fixed or modelling.prepared_data(analysis)).regression
+    terms = tuple(o._replace(position=o.position - regression.elapsed) for o in regression.outliers)
+    if not terms:
         return []
     return [
         f"The model allows for {_listed(terms, analysis.series)}. "

@@ -45,7 +45,7 @@ def arima_spec(data: Training) -> ArimaSpec:
         return replace(shared, order=Order(*plain, *seasonal, period))
     return replace(
         shared,
-        cycles=data.series.calendar.cycles if spec.period != 1 else (),
+        cycles=data.cycles,
         diff=spec.diff,
         seasonal_diff=spec.seasonal_diff,
         criterion=spec.criterion,
