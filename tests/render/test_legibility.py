@@ -40,14 +40,16 @@ def line_of(values, tone="data"):
 
 
 def test_years_of_a_weekly_pattern_are_a_range_and_a_mean_not_a_block():
-    shop = lines_of(Chart((line_of(np.tile([5, 6, 5, 6, 7, 9, 0], 150)),)))
+    shop = lines_of(Chart((line_of(np.tile([5, 6, 5, 6, 7, 9, 0], 150)),), Axis("time")))
     assert len(dotted(shop)) < 2 * 60
     assert all(style.bgcolor for style in dotted(shop))
 
 
 def test_a_long_random_walk_stays_a_line():
     walk = np.random.default_rng(1).normal(size=5000).cumsum()
-    assert not any(style.bgcolor for style in dotted(lines_of(Chart((line_of(walk),)))))
+    assert not any(
+        style.bgcolor for style in dotted(lines_of(Chart((line_of(walk),), Axis("time"))))
+    )
 
 
 def test_a_band_narrower_than_a_row_shows_behind_its_line():

@@ -58,6 +58,12 @@ class Appearance:
         colours = self.palette.colours
         return _style(colours.get(ink, ink), colours.get(on, on), bold, reverse)
 
+    def selected(self, ink: str) -> Style:
+        """Return the style of a selected row. Reversed, its sparkline would hang upside down."""
+        if self.painted:
+            return self.style(ink, self.wash("accent", 0.3), bold=True)
+        return self.style("accent", reverse=True)
+
     def tint(self, role: str, strength: float) -> str:
         """Return the shade that is `strength` of the way from the background to a role."""
         colours = self.palette.colours

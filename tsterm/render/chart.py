@@ -81,7 +81,7 @@ def draw_chart(
 ) -> list[Row]:
     chart = plan.chart
     canvas = Canvas(plan.scale.rows, ruler.columns, appearance)
-    pen = Pen(canvas, ruler, plan.scale, stems=chart.axis.kind != "number")
+    pen = Pen(canvas, ruler, plan.scale, chart.axis.kind)
     pen.draw(plan.layers)
     room = width - gutter if plan.heading else ruler.columns
     if cursor is not None and ruler.left <= cursor <= ruler.right:

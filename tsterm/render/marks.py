@@ -60,14 +60,14 @@ def swatch(layer: Layer, layers: Sequence[Layer], appearance: Appearance) -> Seg
 
 def _dashed(line: Line, layers: Sequence[Layer], length: int) -> Cells:
     """Return which columns of dots are lit. A line that runs alone needs no dashes."""
-    rivals = (o for o in layers if isinstance(o, Line) and o.tone != line.tone and len(o.x))
-    crowded = len(line.x) and any(o.x[0] < line.x[-1] and line.x[0] < o.x[-1] for o in rivals)
+    rivals = (other for other in layers if isinstance(other, Line) and other.tone != line.tone)
+    crowded = any(_overlaps(rival, line) for rival in rivals)
     pattern, lit = _DASHES.get(line.tone if crowded else "", (1, 1))
     return np.arange(length) % pattern < lit
 
 
-def _same_x(band: Band, line: Line) -> bool:
-    return len(band.x) > 0 and (band.x[0], band.x[-1]) == (line.x[0], line.x[-1])
+def _overlaps(one: Band | Line, other: Line) -> bool:
+    return len(one.x) > 0 and len(other.x) > 0 and one.x[0] < other.x[-1] and other.x[0] < one.x[-1]
 
 
 def _closed(low: Floats, high: Floats) -> tuple[Floats, Floats]:
@@ -86,7 +86,8 @@ class Pen:
     canvas: Canvas
     ruler: Ruler
     scale: Scale
-    stems: bool
+    axis: str
+    """The kind of its x axis."""
 
     @property
     def appearance(self) -> Appearance:
@@ -103,7 +104,9 @@ class Pen:
         standing = np.zeros(self.canvas.shape, dtype=bool)
         for layer in layers:
             if isinstance(layer, Bars) and len(layer.x):
-                standing |= BarPen(self.canvas, self.ruler, self.scale, self.stems).draw(layer)
+                standing |= BarPen(self.canvas, self.ruler, self.scale, self.axis != "number").draw(
+                    layer
+                )
         for layer in layers:
             if isinstance(layer, Rule):
                 self._rule(layer, ~standing)
@@ -184,7 +187,7 @@ class Pen:
         self.canvas.dot(dots, line.tone)
 
     def _is_dense(self, x: Floats, y: Floats) -> bool:
-        if not self.appearance.painted or not len(x):
+        if not (self.appearance.painted and self.axis == "time" and len(x)):
             return False
         columns = self.ruler.column(x[-1]) - self.ruler.column(x[0]) + 1
         needed = [rows for points, rows in DENSE if len(x) >= points * columns]
@@ -197,8 +200,9 @@ class Pen:
         return bool(np.count_nonzero(solid) > (columns - APART) / 2 > 0)
 
     def _summarise(self, line: Line, layers: Sequence[Layer]) -> tuple[Floats, Floats]:
-        """Shade a dense line's range, unless that would hide a band. Return its running mean."""
-        if not any(isinstance(band, Band) and _same_x(band, line) for band in layers):
+        """Shade a dense line's range, unless that would hide another. Return its running mean."""
+        behind = (other for other in layers[: layers.index(line)] if isinstance(other, Band | Line))
+        if not any(_overlaps(other, line) for other in behind):
             low, high = self._reach(line.x, line.y)
             self.canvas.paint(*_closed(low, high), self.appearance.tint(line.tone, 0.3))
         edges = np.linspace(self.ruler.left, self.ruler.right, 2 * self.ruler.columns + 1)

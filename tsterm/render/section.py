@@ -59,8 +59,7 @@ def draw(
         drawing = replace(drawing, grid=grid)
     if charts := {at: part for at, part in enumerate(parts) if isinstance(part, Chart)}:
         heights = _shares(len(charts), height, _length(blocks))
-        key = legend(charts[min(charts)], UNLIMITED, appearance)
-        key = key if Segment.get_line_length(key) <= legend_room else []
+        key = _legend_for_frame(list(charts.values()), legend_room, appearance)
         drawn, plot, viewport = _draw_charts(
             charts, width, heights, height or math.inf, appearance, viewport, bool(key)
         )
@@ -72,6 +71,13 @@ def draw(
         return drawing
     lines = drawing.lines + [[]] * (height - len(drawing.lines))
     return replace(drawing, lines=[Segment.adjust_line_length(line, width) for line in lines])
+
+
+def _legend_for_frame(charts: Sequence[Chart], room: int, appearance: Appearance) -> Row:
+    """Return the first chart's legend if it fits. In a stack, a caption stays with its chart."""
+    key = legend(charts[0], UNLIMITED, appearance)
+    names_one_of_many = len(charts) > 1 and charts[0].caption
+    return [] if names_one_of_many or Segment.get_line_length(key) > room else key
 
 
 def _length(blocks: Mapping[int, Block]) -> int:

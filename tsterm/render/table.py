@@ -86,7 +86,7 @@ class TableBlock:
                 text = field.write(value)
                 cells.append([text if field.numeric else shorten(text, field.width, appearance)])
         tone = self.table.tones[at] if self.table.tones else "plain"
-        style = appearance.style("accent" if selected else tone, reverse=selected)
+        style = appearance.selected(tone) if selected else appearance.style(tone)
         texts = (self._joined(line) for line in zip_longest(*cells, fillvalue=""))
         return [[Segment(text + " " * (self._width - cell_len(text)), style)] for text in texts]
 

@@ -75,7 +75,7 @@ MODEL = {
             column(
                 1.1,
                 slot(1, "fit.coefficients"),
-                slot(1, *_TRUTH, "members.table", "forecast.numbers", "totals.table"),
+                slot(1, *_TRUTH, *_NUMBERS),
             ),
         ),
     ),
