@@ -41,7 +41,10 @@ def horizon(analysis: Analysis) -> int:
         for name, x in analysis.series.regressors.items()
         if len(x) > n + analysis.series.regressor(name).lag
     ]
-    return min([2 * season if season > 1 else 10, *(steps for steps in ahead if steps)])
+    # A season that the data shows too little of is left out of the model, and sets no horizon.
+    seasons = 2 if analysis.spec.model.seasonal else min(2, (n - 1) // season)
+    usual = seasons * season if season > 1 and seasons else 10
+    return min([usual, *(steps for steps in ahead if steps)])
 
 
 def fitted(analysis: Analysis) -> Fitted:

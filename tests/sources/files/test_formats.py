@@ -70,6 +70,10 @@ def test_encodings(encoding, name, sign):
     is_right(text.encode(encoding), column=name)
 
 
+def test_null_bytes_in_text_are_passed_over():
+    is_right(CSV.replace(b"\n", b"\n\0\0\0", 2))
+
+
 def test_a_named_encoding_overrides_the_guess():
     text = "date,Größe\n" + "".join(f"{day},{value}\n" for day, value in PAIRS)
     for encoding in ("cp850", "utf-16-le"):

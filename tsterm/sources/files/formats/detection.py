@@ -36,6 +36,7 @@ _PACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
     **{b"BZh%d1AY" % level: bz2.open for level in range(1, 10)},
     b"\xfd7zXZ": lzma.open,
 }
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x19]")
 _START = 4096
 """Bytes that tell a format."""
 
@@ -71,8 +72,10 @@ def _single(data: bytes, source: DataSpec) -> Grid | Table:
     refuse_database(data[:_START], source.location)
     data, notes = as_utf8(data, source.encoding)
     start = data[:_START].decode(errors="ignore")
-    if "\0" in start or start.startswith("%PDF"):
+    if start.startswith("%PDF") or ("\0" in start and _CONTROL.search(start)):
         raise _unknown_format()
+    if b"\0" in data:  # A logger that lost power leaves these in its text.
+        data, start = data.replace(b"\0", b""), start.replace("\0", "")
     if not data or data.isspace():
         raise DataError("The file is empty.", "Check the export or command that made it.")
     if re.match(r"\s*<(!doctype|html|\?xml|table)", start, re.IGNORECASE):

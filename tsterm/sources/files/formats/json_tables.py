@@ -31,7 +31,7 @@ def read_json(text: str) -> Grid:
     except json.JSONDecodeError as error:
         raise DataError(
             f"The JSON is malformed at line {error.lineno}, column {error.colno}: {error.msg}.",
-            "Check that the file is complete.",
+            "Look there for a stray comma or quote, and check that the file is complete.",
         ) from error
     except RecursionError as error:
         raise DataError("The JSON is nested too deeply.", "Give a list of records.") from error
