@@ -1,6 +1,5 @@
 """The model's terms for outliers and level shifts, in words."""
 
-
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Series
