@@ -12,6 +12,7 @@ from tsterm.analysis.opening import open_series
 from tsterm.api import regressors
 from tsterm.data.series import Floats, Series
 from tsterm.errors import DataError
+from tsterm.sources.beside import only_regressor
 from tsterm.sources.memory import from_data
 from tsterm.spec.data import DataSpec
 
@@ -51,6 +52,26 @@ def opened(
             )
         series = replace(series, regressors={**series.regressors, **columns})
     return series, rows or _series_rows(series), source
+
+
+def beside(other: Any, series: Series, rows: Rows) -> Series:
+    """Read a second series, which is matched by its dates or else by its rows."""
+    frame = regressors.as_frame(other)
+    if frame is None or len(frame.columns) != 1:
+        raise DataError("The second series is not one column.", "Pass a Series or an array.")
+    (name,) = frame.columns
+    if regressors.is_dated(frame.index):
+        return from_data(frame[name], DataSpec())
+    values = regressors.by_row(frame, rows.index, rows.places, series)[name]
+    return Series(values[: len(series)], name, series.times, series.calendar)
+
+
+def column_beside(data: Any, source: DataSpec, name: str) -> Series:
+    """Read another column of a DataFrame on the steps of the series."""
+    if not isinstance(data, pd.DataFrame):
+        raise DataError(f"There is no column or file {name}.", "Pass its values instead.")
+    series = from_data(*labelled(data, replace(source, regressors=(name,))))
+    return Series(only_regressor(series, name), name, series.times, series.calendar)
 
 
 def _series_rows(series: Series) -> Rows:

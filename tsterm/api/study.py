@@ -1,5 +1,6 @@
 """A series with its options, and a method for each command."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -10,13 +11,14 @@ import pandas as pd
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.tracking import alone
 from tsterm.api import regressors
-from tsterm.api.data import Rows, is_named, opened
+from tsterm.api.data import Rows, beside, column_beside, is_named, opened
 from tsterm.api.keywords import with_options
 from tsterm.api.model import Model
 from tsterm.api.panel import tracked
 from tsterm.api.result import Result
 from tsterm.errors import UsageError
 from tsterm.export.answer import Answer, answer
+from tsterm.sources.beside import other_source
 from tsterm.spec.alert import alert_of
 from tsterm.spec.arguments import from_keywords
 from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION, VIEWS
@@ -88,6 +90,19 @@ class Study:
     def residuals(self, **options: Any) -> pd.DataFrame:
         """`actual`, `fitted` and `residual` by time."""
         return self._table("residuals", options)
+
+    def drivers(self, **options: Any) -> Result:
+        """What the calendar, the events and the regressors do to the series."""
+        return self.run("drivers", **options)
+
+    def relate(self, other: Any = None, **options: Any) -> Result:
+        """The `ccf`, `lead` and `cointegration` with a column, a source or a pandas Series."""
+        if other is None or is_named(other):
+            analysis = self._varied({**options, **_given(other=other and os.fspath(other))})
+        else:
+            analysis, rows = self._reopened(options)
+            analysis = replace(analysis, second=beside(other, analysis.series, rows))
+        return Result(partial(answer, REPORTS["relate"].views, analysis))
 
     def forecast(self, horizon: int | str | None = None, **options: Any) -> pd.DataFrame:
         """`forecast`, `lo80`, `hi80`, `lo95` and `hi95` by time, in the data's units."""
@@ -161,7 +176,11 @@ class Study:
         return self.run(command, **options).by_time()
 
     def _varied(self, options: Mapping[str, Any]) -> Analysis:
-        return self._reopened(options)[0]
+        analysis = self._reopened(options)[0]
+        source, name = analysis.spec.data, analysis.spec.identify.other
+        if name is None or is_named(self._data) or other_source(name, source):
+            return analysis
+        return replace(analysis, second=column_beside(self._data, source, name))
 
     def _reopened(self, options: Mapping[str, Any]) -> tuple[Analysis, Rows]:
         """Return the analysis under these options, reading the data again only if they need it."""

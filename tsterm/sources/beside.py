@@ -37,10 +37,14 @@ def second_series(series: Series, source: DataSpec, name: str) -> Floats:
     """Return a column of the same source, or another source, with a value or NaN for each step."""
     if other := other_source(name, source):
         return aligned(load(other), series)[: len(series)]
-    both = load(replace(source, regressors=(name,)))
-    if len(both.regressors) > 1:
+    return only_regressor(load(replace(source, regressors=(name,))), name)
+
+
+def only_regressor(series: Series, name: str) -> Floats:
+    """Return the one column that was read beside a series, without its future."""
+    if len(series.regressors) > 1:
         raise DataError(f"{name} holds text, not numbers.", "Name a column of numbers.")
-    return next(iter(both.regressors.values()))[: len(series)]
+    return next(iter(series.regressors.values()))[: len(series)]
 
 
 def aligned(other: Series, series: Series) -> Floats:

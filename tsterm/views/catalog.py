@@ -63,6 +63,11 @@ REPORTS = {
         "Test the series for stationarity, and the model's residuals.", "checks.tests", _IDENTIFY
     ),
     "residuals": Report("List each value, its fitted value and its residual.", "residuals.numbers"),
+    "relate": Report(
+        "Find which of two series leads, and test them for cointegration.",
+        "relation.lead_as_asked",
+        _IDENTIFY,
+    ),
     "forecast": Report("Forecast, with intervals.", "forecast.plot", _AHEAD),
     "backtest": Report(
         "Score forecasts from past origins against simple baselines.",

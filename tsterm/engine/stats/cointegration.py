@@ -70,4 +70,4 @@ def engle_granger(values: Floats, other: Floats) -> Cointegration:
             "One series is a multiple of the other plus a constant, so there is no spread to test.",
             hint="Choose another column.",
         )
-    return Cointegration(intercept, slope, spread, test, wanders(y) and wanders(x))
+    return Cointegration(intercept, slope, spread, test, wanders(y, LEVEL) and wanders(x, LEVEL))

@@ -79,13 +79,13 @@ def stationarity(
     return Stationarity(*tests, trend, regressors)
 
 
-def wanders(values: Floats) -> bool:
-    """Say whether a series may have a unit root."""
+def wanders(values: Floats, level: float = SURELY_RETURNS) -> bool:
+    """Say whether a series may have a unit root, by the ADF test at this level."""
     values = latest(values)
     if len(values) < FEWEST or values.min() == values.max():
         return False
     test = adf(standardised(values))
-    return test is not None and test.p_value >= SURELY_RETURNS
+    return test is not None and test.p_value >= level
 
 
 def _deterministic(length: int, terms: int) -> Floats:
