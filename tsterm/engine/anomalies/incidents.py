@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from tsterm.data.series import Floats
 from tsterm.engine.anomalies import signs
+from tsterm.engine.anomalies.bursts import has_bursts
 from tsterm.engine.anomalies.metric import MEMORY, Metric
 from tsterm.engine.anomalies.shape import FEWEST_TURNS, Mask
 from tsterm.engine.anomalies.signs import Sign
@@ -53,18 +54,25 @@ def find_incidents(
     if np.count_nonzero(~np.isnan(values)) < FEWEST_VALUES:
         return ()
     metric = Metric.of(values, [round(cycle) for cycle in cycles if cycle >= 2], weekend, clock)
-    found = [*signs.departures(metric), *signs.spreads(metric), *signs.flat_lines(metric)]
-    found = _listed(metric, found)
-    # In steady noise the next record is a matter of time, and only the tail's odds can judge it.
-    in_bursts = metric.has_bursts()
-    found += _listed(metric, [*signs.collapses(metric, in_bursts)])
-    if found or in_bursts:
-        found += _listed(metric, [*signs.records(metric)])
+    found = _signs(metric, in_bursts=False)
+    explained = np.zeros(len(metric), dtype=bool)
+    for sign in found:
+        explained[sign.start : _stop(sign, len(metric))] = True
+    if has_bursts(metric, explained):
+        found = _signs(metric, in_bursts=True)
     incidents = [_incident(metric, group) for group in _grouped(found, len(metric))]
     return tuple(sorted(incidents, key=lambda incident: -incident.score))
 
 
-def _listed(metric: Metric, found: list[Sign]) -> list[Sign]:
+def _signs(metric: Metric, in_bursts: bool) -> list[Sign]:
+    found = [
+        *signs.departures(metric, in_bursts),
+        *signs.spreads(metric, in_bursts),
+        *signs.collapses(metric, in_bursts),
+        *signs.flat_lines(metric),
+        # In steady noise the next record is only a matter of time.
+        *(signs.records(metric) if in_bursts else ()),
+    ]
     return [sign for sign in found if sign.score >= 1 and not _has_echo(metric, sign)]
 
 
@@ -106,8 +114,12 @@ def _grouped(found: list[Sign], length: int) -> list[list[Sign]]:
 
 def _incident(metric: Metric, group: list[Sign]) -> Incident:
     length = len(metric)
-    # The return to normal looks like a departure too, so the first sign sets what was expected.
     lead = max(group, key=lambda sign: (sign.measure == "level", sign.score))
+    # A flat line or a noisy stretch also leaves the expected level, here and there.
+    others = [
+        s for s in group if s.measure != "level" and s.stop - s.start > lead.stop - lead.start
+    ]
+    lead = max(others, key=lambda sign: sign.measure == "flat", default=lead)
     start, stop = group[0].start, max(_stop(sign, length) for sign in group)
     away = np.abs(metric.rest[lead.start : lead.stop] - lead.level)
     is_plateau = (

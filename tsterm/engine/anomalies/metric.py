@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from tsterm.data.series import Floats
 from tsterm.engine.anomalies.rarity import usual_peak
 from tsterm.engine.anomalies.shape import Mask, seasonal_shape, slope
-from tsterm.engine.anomalies.windows import median_around, median_before
+from tsterm.engine.anomalies.windows import median_before
 
 MEMORY = 24
 """The recent level is the median of this many earlier values, or of so many windows."""
@@ -24,11 +23,6 @@ JITTER = 0.3
 SHARP = 2.0
 """An edge is sharp beyond this many times the common bend of the shape."""
 ROUNDING = 1e-9
-BURST_LAGS = ((1, 2), (3, 10), (11, 50))
-BURST_LIMIT = 5.0
-"""In standard errors. Steady noise stays under 3, which leaves room for a shape that fits badly."""
-MOST_FOR_BURSTS = 20_000
-"""Beyond this many values, any trifle would count as a burst, so it is measured as if on these."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,41 +99,14 @@ class Metric:
         by_level = np.interp(expected, levels, np.maximum(sizes / sizes.mean(), QUIETEST))
         return np.asarray(np.hypot(by_level, self.jitter))
 
+    def usual_departure(self, in_bursts: bool) -> float:
+        """Return what a departure is measured against: the usual burst, or else the noise."""
+        errors = self._errors / np.maximum(self.noise, 1)
+        size = usual_peak(errors) if in_bursts else 2 * float(np.quantile(errors, 0.8))
+        return max(size, self.resolution)
+
     @cached_property
-    def usual_departure(self) -> float:
-        return max(usual_peak(self._errors / np.maximum(self.noise, 1)), self.resolution)
-
-    def has_bursts(self) -> bool:
-        """Say whether large surprises come together, which steady noise of any tail never does.
-
-        It tests the autocorrelation of the ranks of their sizes, less what the time of day,
-        the level and the trend explain.
-        """
-        if len(self) < 4 * BURST_LAGS[-1][1]:
-            return False
-        recent = sliding_window_view(self.rest - self.rest.mean(), 5)
-        surprises = _unexplained(recent[:, -1], recent[:, :-1])
-        sizes = np.abs(surprises - median_around(surprises, 201))
-        if np.quantile(sizes, 0.999) < self.resolution:
-            return False
-        time, level = np.linspace(-1, 1, len(sizes)), _ranks(self.shape[4:])
-        causes = [np.ones(len(sizes)), time, time**2, level, level**2]
-        for cycle in self.cycles[:2]:
-            angles = 2 * np.pi * np.arange(1, 4)[:, None] * self.positions[4:] / cycle
-            causes += [*np.sin(angles), *np.cos(angles)] if cycle < len(self) else []
-        ranks = _unexplained(_ranks(sizes), np.array(causes).T)
-        for first, last in BURST_LAGS:
-            products = [ranks[lag:] @ ranks[:-lag] for lag in range(first, last + 1)]
-            error = 1 / np.sqrt(min(len(ranks), MOST_FOR_BURSTS) * len(products))
-            if abs(np.mean(products)) > BURST_LIMIT * error * (ranks @ ranks):
-                return True
-        return False
-
-
-def _unexplained(effect: Floats, causes: Floats) -> Floats:
-    slopes = np.linalg.lstsq(causes.T @ causes, causes.T @ effect)[0]
-    return np.asarray(effect - causes @ slopes)
-
-
-def _ranks(values: Floats) -> Floats:
-    return np.asarray(pd.Series(values).rank(pct=True), np.float64)
+    def persistence(self) -> float:
+        """How much of a departure's sign is left a step later: 0 for independent noise."""
+        signs = np.sign(self.rest - median_before(self.rest, MEMORY))
+        return float(np.sin(np.pi / 2 * max(np.mean(signs[1:] * signs[:-1]), 0)))

@@ -14,7 +14,8 @@ COMMON = 0.8
 """What a series does for a fifth of its time is usual, in however few stretches."""
 STRETCHES = 100
 """Peaks closer than this share of the series are one."""
-DOUBT = 0.5
+HEAVIER, DOUBT = 1.25, 0.5
+"""The tail's weight is a rough estimate, and is raised: by a factor, and by this over the rank."""
 
 
 def rare_peaks(departures: Floats, floor: float, chance: float) -> list[int]:
@@ -38,8 +39,7 @@ def rare_peaks(departures: Floats, floor: float, chance: float) -> list[int]:
     if lower_rank > rank and ranked[lower_rank - 1] > floor / 2:
         ratios = stdtrit(DEGREES, rank / draws) / stdtrit(DEGREES, lower_rank / draws)
         heaviness = np.interp(ranked[rank - 1] / ranked[lower_rank - 1], ratios, 1 / DEGREES)
-    # The usual peak is itself an estimate, and the fewer peaks it rests on, the less is certain.
-    degrees = max(1 / (heaviness + DOUBT / rank), DEGREES[-1])
+    degrees = max(1 / (HEAVIER * heaviness + DOUBT / rank), DEGREES[-1])
     usual = max(ranked[rank - 1], floor, np.quantile(np.abs(departures), COMMON))
     limit = usual * stdtrit(degrees, chance / draws) / stdtrit(degrees, rank / draws)
     return [

@@ -1,5 +1,6 @@
 """The signs of an incident. Positions here count the values present, with the gaps closed."""
 
+import math
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -11,8 +12,10 @@ from tsterm.engine.anomalies.metric import MEMORY, Metric
 from tsterm.engine.anomalies.rarity import rare_peaks, stretch, usual_peak
 from tsterm.engine.anomalies.windows import Windows, median_before, widening
 
-CHANCE = 0.01
+CHANCE = 0.005
 """How often noise may pass the limit, for each width and direction."""
+WIDE, WIDE_CHANCE = 27, 0.02
+"""Medians of this many values have lighter tails than are assumed, so their chance is overstated."""
 LARGE = 1.5
 """A departure matters from this many times the usual one."""
 DURATION_POWER = 0.25
@@ -20,10 +23,10 @@ DURATION_POWER = 0.25
 EDGE = 0.4
 """An incident lasts while it keeps this share of its size."""
 
-RECORD = 1.4
+RECORD = 1.5
 """A record counts from this many times what it must beat."""
 PRECEDENT = 2 / 3
-"""The weight of the largest earlier departure in what a record must beat, beside the usual one."""
+"""The weight of the two largest earlier departures in what a record must beat, beside the usual one."""
 WIDEST_RECORD = 81
 RECORD_POWER = 0.05
 """A series has fewer wide windows, so their records are broken by wider margins."""
@@ -75,7 +78,7 @@ def _recent_level(windows: Windows) -> Floats:
 
 
 def _beyond_noise(
-    values: Floats, noise: Floats, floor: float, narrowest: int = 1
+    values: Floats, noise: Floats, floor: float, caution: float = 1, narrowest: int = 1
 ) -> Iterator[_Departure]:
     """Yield the windows whose medians leave those before them by more than noise explains."""
     for windows in widening(values, robust=True):
@@ -85,8 +88,9 @@ def _beyond_noise(
         changes = windows.figures - baseline
         scaled = changes / windows.at_middles(noise)
         scaled -= np.median(scaled)
+        chance = (CHANCE if windows.width < WIDE else WIDE_CHANCE) / caution
         for direction in (1, -1):
-            for peak in rare_peaks(direction * scaled, floor, CHANCE):
+            for peak in rare_peaks(direction * scaled, floor, chance):
                 if direction * changes[peak] > 0:
                     yield _Departure(*windows.span(peak), baseline[peak], changes[peak])
 
@@ -99,25 +103,29 @@ def _level_sign(metric: Metric, found: _Departure, score: float) -> Sign:
     return Sign("level", *found.extent(metric.rest), found.baseline, found.direction, score)
 
 
-def _importance(metric: Metric, found: _Departure, size: float) -> float:
+def _importance(found: _Departure, size: float, usual: float) -> float:
     lasting = (found.stop - found.start) ** DURATION_POWER
-    return float(size * lasting / (LARGE * metric.usual_departure))
+    return float(size * lasting / (LARGE * usual))
 
 
-def departures(metric: Metric) -> Iterator[Sign]:
+def departures(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
     """Yield the spikes, dips and shifts that are beyond noise."""
-    for found in _beyond_noise(metric.rest, metric.noise, metric.resolution):
+    usual = metric.usual_departure(in_bursts)
+    # Where one large value drags on, even wide medians have heavy tails.
+    caution = 1 / max(1 - metric.persistence, 0.1) ** 2
+    for found in _beyond_noise(metric.rest, metric.noise, metric.resolution, caution):
         noise = max(float(np.median(metric.noise[found.start : found.stop])), 1)
-        yield _level_sign(metric, found, _importance(metric, found, abs(found.size) / noise))
+        yield _level_sign(metric, found, _importance(found, abs(found.size) / noise, usual))
 
 
-def spreads(metric: Metric) -> Iterator[Sign]:
+def spreads(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
     """Yield the stretches that are far noisier or calmer than those before them."""
     changes = np.abs(np.diff(metric.rest, prepend=metric.rest[1])) / metric.noise
     logs = np.log(changes + metric.resolution + changes.mean() / 20)
-    for found in _beyond_noise(logs, np.ones(len(logs)), 0.1, NARROWEST_SPREAD):
+    usual = metric.usual_departure(in_bursts)
+    for found in _beyond_noise(logs, np.ones(len(logs)), 0.1, narrowest=NARROWEST_SPREAD):
         noisier = np.exp(found.baseline + max(found.size, 0))
-        score = min(_importance(metric, found, noisier), np.exp(abs(found.size)) / SPREAD)
+        score = min(_importance(found, noisier, usual), np.exp(abs(found.size)) / SPREAD)
         level = metric.settled_level[found.start]
         yield Sign("spread", *found.extent(logs), level, found.direction, float(score))
 
@@ -138,7 +146,7 @@ def collapses(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
         if in_bursts:
             peaks = _tops(figures, 2 * usual_peak(np.abs(figures)))
         else:
-            peaks = rare_peaks(figures, 0.05, CHANCE)
+            peaks = rare_peaks(figures, 0.05, CHANCE / 4)
         for peak in peaks:
             found = _Departure(*windows.span(peak), 0.0, figures[peak])
             level, score = metric.settled_level[found.start], found.size / np.log(COLLAPSE)
@@ -175,7 +183,12 @@ def records(metric: Metric) -> Iterator[Sign]:
 def _novelty(changes: Floats, floor: float) -> Floats:
     sizes = np.abs(changes)
     usual, apart = max(usual_peak(sizes), floor), stretch(len(sizes))
-    earlier = np.maximum.accumulate(np.concatenate([np.full(apart, usual), sizes[:-apart]]))
+    # An incident that began in the stretch before is not its own precedent.
+    highest, precedents = [usual, usual], [usual, usual]
+    for height in np.maximum.reduceat(sizes, np.arange(0, len(sizes), apart)):
+        highest = sorted([*highest, height])[1:]
+        precedents.append(math.sqrt(highest[0] * highest[1]))
+    earlier = np.repeat(precedents, apart)[: len(sizes)]
     return np.asarray(sizes / earlier**PRECEDENT / usual ** (1 - PRECEDENT))
 
 
