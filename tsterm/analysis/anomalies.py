@@ -10,11 +10,10 @@ from numpy.typing import NDArray
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.calendar.durations import step_seconds
-from tsterm.data.calendar.spans import covered
 from tsterm.data.series import Floats, Series
 from tsterm.engine.anomalies.incidents import FEWEST_VALUES, Incident, find_incidents
+from tsterm.engine.models.terms.effects import Effects, find_effects
 from tsterm.errors import DataError
-from tsterm.spec.knowledge import Span
 
 DAY_SECONDS = 86_400
 PAUSE = 0.1
@@ -22,17 +21,21 @@ PAUSE = 0.1
 
 
 def incidents(analysis: Analysis) -> tuple[Incident, ...]:
-    """Return the incidents, worst first. What the user has left out is known, and is not one."""
+    """Return the incidents, worst first.
+
+    Holidays, events and regressors are allowed for, and what the user has left out is known.
+    """
     series, model = analysis.series, analysis.spec.model
-    values = analysis.step(_unexcluded, series, model.exclude)
-    if (count := int(np.count_nonzero(~np.isnan(values)))) < FEWEST_VALUES:
+    if (count := int(np.count_nonzero(~np.isnan(series.values)))) < FEWEST_VALUES:
         raise DataError(
             f"It takes {FEWEST_VALUES} values to tell what is normal, and there are {count}.",
             "Give a longer range.",
         )
     is_by_calendar = model.period is None and series.times is not None
     cycles = series.calendar.cycles if is_by_calendar else (modelling.period(analysis),)
-    return analysis.step(_incidents, series, values, cycles)
+    # An order says nothing about what is normal, so the holidays are looked for all the same.
+    automatic = analysis.varied(order=None, seasonal=None)
+    return analysis.step(_incidents, series, find_effects(automatic.training), cycles)
 
 
 def ongoing(analysis: Analysis) -> Incident | None:
@@ -48,16 +51,25 @@ def ongoing(analysis: Analysis) -> Incident | None:
     )
 
 
-def _unexcluded(series: Series, spans: tuple[Span, ...]) -> Floats:
-    return np.where(covered(series, spans, "--exclude"), np.nan, series.values)
+def _incidents(series: Series, effects: Effects, cycles: tuple[float, ...]) -> tuple[Incident, ...]:
+    past = effects.past
+    # A holiday is damped as its effect is uncertain, and a closure is no outage.
+    values = np.where(past.closed, np.nan, effects.adjusted.values)
+
+    def in_data_units(incident: Incident) -> Incident:
+        at = slice(incident.worst, incident.worst + 1)
+        expected = float(past.part(at).added(np.array([incident.expected]))[0])
+        return replace(incident, actual=float(series.values[incident.worst]), expected=expected)
+
+    return tuple(map(in_data_units, _found(series, values, cycles)))
 
 
-def _incidents(series: Series, values: Floats, cycles: tuple[float, ...]) -> tuple[Incident, ...]:
+def _found(series: Series, values: Floats, cycles: tuple[float, ...]) -> tuple[Incident, ...]:
     if series.is_price and np.nanmin(values) > 0:
         # Prices move by shares. Their cycles are too faint to matter.
         top = float(np.nanmax(values))
         return tuple(
-            replace(each, actual=float(values[each.worst]), expected=top * math.exp(each.expected))
+            replace(each, expected=top * math.exp(each.expected))
             for each in find_incidents(np.log(values / top))
         )
     times, step = series.times, step_seconds(series)

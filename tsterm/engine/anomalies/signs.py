@@ -15,7 +15,7 @@ from tsterm.engine.anomalies.windows import Windows, median_before, widening
 CHANCE = 0.005
 """How often noise may pass the limit, for each width and direction."""
 WIDE, WIDE_CHANCE = 27, 0.02
-"""Medians of this many values have lighter tails than are assumed, so their chance is overstated."""
+"""Medians of this many values have lighter tails than assumed, so the chance is overstated."""
 LARGE = 1.5
 """A departure matters from this many times the usual one."""
 DURATION_POWER = 0.25
@@ -26,7 +26,7 @@ EDGE = 0.4
 RECORD = 1.5
 """A record counts from this many times what it must beat."""
 PRECEDENT = 2 / 3
-"""The weight of the two largest earlier departures in what a record must beat, beside the usual one."""
+"""A record must beat the two largest earlier departures and the usual one, weighted so."""
 WIDEST_RECORD = 81
 RECORD_POWER = 0.05
 """A series has fewer wide windows, so their records are broken by wider margins."""
