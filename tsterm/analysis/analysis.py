@@ -27,11 +27,24 @@ class Analysis:
     """A model of this series to use as it stands, in place of the one that the Spec describes."""
     second: Series | None = None
     """The series for `--with`, where a program gave it and there is nothing to open."""
+    update: "Update | None" = None
 
     @property
     def training(self) -> Training:
         """What a forecaster is given."""
         return Training(self.series, self.spec.model, self.cache, self.progress)
+
+    @property
+    def searched(self) -> "Analysis | None":
+        """The earlier Analysis whose automatic choices this one keeps, while a source grows."""
+        update = self.update
+        if (
+            update
+            and update.series is self.series
+            and update.searched.spec.model == self.spec.model
+        ):
+            return update.searched
+        return None
 
     def step(self, compute: Callable[[*Inputs], Result], *inputs: *Inputs) -> Result:
         """Return `compute(*inputs)`, worked out once.
@@ -44,3 +57,11 @@ class Analysis:
     def varied(self, **changes: Any) -> "Analysis":
         """Return the same series under other choices, sharing the cache."""
         return replace(self, spec=self.spec.varied(**changes))
+
+
+@dataclass(frozen=True, eq=False)
+class Update:
+    """It holds for one series and one model, so that no backtest or rival inherits the choices."""
+
+    searched: Analysis
+    series: Series

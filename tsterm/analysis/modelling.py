@@ -1,13 +1,14 @@
 """The model of an Analysis, step by step."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import cast
+from typing import TypeVar, cast
 
 import numpy as np
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.calendar.durations import as_steps
-from tsterm.data.series import Floats
+from tsterm.data.series import Floats, Series
 from tsterm.engine.models import base
 from tsterm.engine.models.arima import forecaster
 from tsterm.engine.models.arima.fit_cache import FitCache
@@ -24,6 +25,8 @@ from tsterm.engine.models.terms.outside import find_outside
 from tsterm.engine.models.transform import Transform
 from tsterm.spec.forecast import LONGEST_HORIZON
 from tsterm.spec.spec import Spec
+
+Model = TypeVar("Model", bound=Fitted)
 
 
 def period(analysis: Analysis) -> int:
@@ -49,7 +52,7 @@ def horizon(analysis: Analysis) -> int:
 
 def fitted(analysis: Analysis) -> Fitted:
     """Return the model that makes the forecast."""
-    return analysis.fixed or base.fit(analysis.training)
+    return analysis.fixed or _updated(analysis, fitted) or base.fit(analysis.training)
 
 
 def forecast(analysis: Analysis) -> Forecast:
@@ -59,7 +62,24 @@ def forecast(analysis: Analysis) -> Forecast:
 
 def arima(analysis: Analysis) -> FittedArima:
     """Return the ARIMA model, which the keys edit and the ARIMA panes show, whatever forecasts."""
-    return analysis.fixed or forecaster.fit(analysis.training)
+    return analysis.fixed or _updated(analysis, arima) or forecaster.fit(analysis.training)
+
+
+def _updated(analysis: Analysis, model_of: Callable[[Analysis], Model]) -> Model | None:
+    """Return the model of an earlier search, refitted to the newer series, if that can be done."""
+    if analysis.searched is None:
+        return None
+    try:
+        return cast(Model, analysis.step(_refit, model_of(analysis.searched), analysis.series))
+    except ModelError:
+        return None
+
+
+def _refit(model: Fitted, series: Series) -> Fitted:
+    newer = model.refit(series)
+    if isinstance(model, FittedArima) and isinstance(newer, FittedArima):
+        return replace(newer, choice=model.choice, remarks=model.remarks)
+    return newer
 
 
 def arima_forecast(analysis: Analysis) -> NormalForecast:
@@ -124,7 +144,8 @@ def settled(analysis: Analysis) -> Spec:
             log_regressors=any(map(outside.is_logged, outside.names)) or model.log_regressors,
         )
     # The next key will likely edit this order, and can start from the fits made so far.
-    analysis.cache.offer(fit_cache(analysis)[0], forecaster.new_fit_cache, prepared_data(given))
+    if analysis.searched is None:
+        analysis.cache.offer(fit_cache(analysis)[0], forecaster.new_fit_cache, prepared_data(given))
     return given.spec
 
 
