@@ -6,6 +6,7 @@ from tsterm.render.appearance import Appearance
 from tsterm.render.figures import column_writer
 from tsterm.render.section import draw
 from tsterm.views.shapes import (
+    Axis,
     Band,
     Bars,
     Chart,

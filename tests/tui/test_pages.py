@@ -1,15 +1,19 @@
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from textual.geometry import Region
 
-from tsterm.tui.screen.pages import PAGES, VIEWS
-from tsterm.tui.screen.tiling import arrange, row, slot, views_of, without
+from tsterm.tui.screen.layouts import FULL_FORECAST
+from tsterm.tui.screen.pages import PAGES, VIEWS, applicable, fitting
+from tsterm.tui.screen.tiling import arrange, row, slot, views_of
+
+ONLY = frozenset(view.only for view in VIEWS.values() if view.only)
 
 
 def test_every_view_is_on_one_page_at_every_size():
     for page in PAGES.values():
-        for layout in page.layouts.values():
-            assert sorted(views_of(layout)) == sorted(page.views)
+        for size in (*page.arrangements, *(page.for_metrics or ())):
+            for traits in (ONLY, ONLY | {"metrics"}):
+                assert sorted(views_of(page.layout(*size, traits))) == sorted(page.views)
     assert sorted(view for page in PAGES.values() for view in page.views) == sorted(VIEWS)
 
 
@@ -18,14 +22,18 @@ def test_one_minimum_does_not_squeeze_out_another():
     assert [region.width for _, region in arrange(layout, Region(0, 0, 120, 9))] == [33, 48, 39]
 
 
-@given(st.integers(0, 200), st.integers(0, 60), st.booleans())
-def test_panes_tile_the_screen_and_none_is_a_sliver(wider, taller, all_apply):
-    absent = [] if all_apply else [name for name, view in VIEWS.items() if view.only]
-    for page in PAGES.values():
-        for (width, height), layout in page.layouts.items():
-            area = Region(0, 2, width + wider, height + taller - 4)
-            regions = [region for _, region in arrange(without(layout, absent), area)]
-            assert sum(region.area for region in regions) == area.area
-            for at, region in enumerate(regions):
-                assert area.contains_region(region) and region.width >= 19 and region.height >= 6
-                assert not any(region.intersection(other) for other in regions[:at])
+@settings(max_examples=200)
+@given(
+    st.integers(80, 220),
+    st.integers(24, 70),
+    st.frozensets(st.sampled_from(["metrics", *sorted(ONLY)])),
+)
+def test_panes_tile_the_screen_and_none_is_a_sliver(width, height, traits):
+    area = Region(0, 2, width, height - 4)
+    full = applicable(fitting(FULL_FORECAST, width, height), traits)
+    for layout in (full, *(page.layout(width, height, traits) for page in PAGES.values())):
+        regions = [region for _, region in arrange(layout, area)]
+        assert sum(region.area for region in regions) == area.area
+        for at, region in enumerate(regions):
+            assert area.contains_region(region) and region.width >= 19 and region.height >= 6
+            assert not any(region.intersection(other) for other in regions[:at])

@@ -71,6 +71,8 @@ class Series:
     regressor_origins: Mapping[str, Regressor] = field(default_factory=dict)
     other_columns: tuple[str, ...] = ()
     """The columns of its source that could be regressors."""
+    picked: Mapping[str, str] = field(default_factory=dict)
+    """The column, the time column and the sheet that it was read from, by option name."""
 
     def __len__(self) -> int:
         return len(self.values)

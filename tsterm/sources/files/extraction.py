@@ -207,7 +207,10 @@ class Reading:
         series = self._regressors.attach(on_exchange(series, origin.exchange))
         used = {column, *self.timeline.columns, *self.panel.keys}
         others = (c.name for c in self.table.columns[:MOST_OFFERED] if c not in used)
-        series = replace(series, other_columns=tuple(others))
+        dated_by = ", ".join(part.name for part in self.timeline.columns)
+        picks = {"column": column.name, "time_column": dated_by, "sheet": origin.sheet}
+        picked = {option: name for option, name in picks.items() if name}
+        series = replace(series, other_columns=tuple(others), picked=picked)
         return replace(series, is_ticker=origin.is_ticker, is_percent=is_percent(column))
 
     @cached_property

@@ -1,7 +1,7 @@
 """Everything that the screen may want to know about one Analysis, each as a Job."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
@@ -10,7 +10,6 @@ from typing import Any
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.automatic import automatic_values
 from tsterm.engine.models.arima.criteria import LABELS
 from tsterm.engine.progress import Progress
 from tsterm.errors import ModelError
@@ -25,12 +24,13 @@ from tsterm.views.shapes import Section
 SKETCH = "sketch:"
 """Marks the job that gives a view's first draft, without waiting for the kernel or a search."""
 STATUS_JOBS = {
+    "automatic": "model.automatic.automatic_values",
     "residuals": "diagnose.advice.residual_verdict",
     "advice": "diagnose.advice.advice",
     "verdict": "backtest.verdict.standing",
     "track record": "diagnose.advice.track_record",
 }
-"""What the status and advice lines say unasked, and the functions of `views` that say it."""
+"""What the form, the status line and the advice say, and the functions of `views` that say it."""
 REST = 0.06
 """Seconds that the status jobs hold back, so that they never delay the panes."""
 
@@ -44,8 +44,6 @@ class ModelSummary:
     transform: str
     terms: tuple[str, ...]
     """What the model has besides its order, such as `with drift`."""
-    automatic: Mapping[str, object]
-    """What the options that are left to the data have come to."""
 
 
 class Results:
@@ -120,5 +118,4 @@ def _summary(analysis: Analysis) -> ModelSummary:
         f"{LABELS[criterion]} {score}",
         model.transform.label,
         (*(term for term, present in terms.items() if present), *status_terms(analysis)),
-        automatic_values(analysis),
     )

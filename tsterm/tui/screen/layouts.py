@@ -190,35 +190,50 @@ BACKTEST = {
     ),
 }
 
+_GARCH = ("volatility.coefficients", "volatility.models")
+_LIMITS = ("risk.threshold", "threshold.peak")
+_ANOMALIES = ("anomalies.plot", "anomalies.table")
+
 RISK = {
     LEAST_SIZE: column(
         1,
-        slot(1, "volatility.plot", "risk.threshold"),
-        row(
-            1.1,
-            slot(1, "volatility.coefficients", "volatility.checks"),
-            slot(1, "risk.value_at_risk"),
-        ),
+        slot(1, "volatility.plot", *_LIMITS, *_ANOMALIES),
+        row(1.1, slot(1, *_GARCH, "volatility.checks"), slot(1.15, "risk.value_at_risk")),
     ),
     (116, 29): row(
         1,
         column(
             2,
-            slot(1, "volatility.plot"),
-            row(1, slot(1, "risk.value_at_risk"), slot(1, "risk.threshold")),
+            slot(1, "volatility.plot", *_ANOMALIES),
+            slot(1, "risk.value_at_risk", *_LIMITS),
         ),
-        column(1, slot(1, "volatility.coefficients"), slot(1, "volatility.checks"), least=44),
+        column(1, slot(1, *_GARCH), slot(1, "volatility.checks"), least=48),
     ),
     (130, 42): row(
         1,
-        column(2, slot(1, "volatility.plot"), slot(1, "risk.value_at_risk")),
+        column(2, slot(1, "volatility.plot", *_ANOMALIES), slot(1, "risk.value_at_risk")),
         column(
             1,
-            slot(0, "volatility.coefficients", least=12),
-            slot(0, "volatility.checks", least=9),
-            slot(1, "risk.threshold"),
+            slot(0, *_GARCH, least=13),
+            slot(0, "volatility.checks", least=10),
+            slot(1, *_LIMITS),
             least=56,
         ),
+    ),
+}
+
+_VARIANCE = ("volatility.plot", *_GARCH, "volatility.checks", "risk.value_at_risk")
+
+RISK_OF_A_METRIC = {
+    LEAST_SIZE: column(
+        1,
+        slot(1, *_LIMITS, *_VARIANCE),
+        slot(1, *reversed(_ANOMALIES)),
+    ),
+    (116, 29): column(
+        1,
+        row(1, slot(1, "risk.threshold"), slot(1, "threshold.peak", *_VARIANCE)),
+        row(1, slot(1, "anomalies.table"), slot(1, "anomalies.plot")),
     ),
 }
 

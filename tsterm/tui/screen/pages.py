@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from tsterm.analysis import modelling
+from tsterm.analysis import modelling, risk, totals
 from tsterm.analysis.analysis import Analysis
 from tsterm.spec.process_options import from_location
 from tsterm.tui.screen import layouts
@@ -20,60 +20,63 @@ LISTED = LIST, PREVIEW = "watchlist.listing", "watchlist.preview"
 """The views that the watchlist supplies. All others are of the current analysis."""
 
 
+Arrangements = Mapping[tuple[int, int], Layout]
+"""Layouts by the least width and height that each needs."""
+Traits = frozenset[str]
+"""The kinds of analysis that one is, as a view's `only` names them."""
+
+
 @dataclass(frozen=True)
 class Page:
     name: str
-    arrangements: Mapping[tuple[int, int], Layout]
+    arrangements: Arrangements
     focus: str
-    """The view that the arrows work on at first."""
+    """The view that the arrows work on at first, if it is in front."""
     footer: tuple[tuple[str, str], ...]
     """Hints, most useful first: the commands whose keys are shown, and a word for them."""
+    for_metrics: Arrangements | None = None
+    """Where its panes go for a series that is no price and no return, if that differs."""
 
     @cached_property
-    def layouts(self) -> dict[tuple[int, int], Layout]:
-        """The arrangements, with every view of the page that they leave out put behind another."""
-        folder = VIEWS[self.focus].page
-        layouts = dict(self.arrangements)
-        for size, layout in layouts.items():
-            for view in VIEWS.values():
-                placed = views_of(layout)
-                if view.page == folder and view.name not in placed:
-                    layout = with_view(layout, view.name, view.behind or placed[-1])
-            layouts[size] = layout
-        return layouts
-
-    @property
     def views(self) -> list[str]:
-        return views_of(self.layouts[layouts.LEAST_SIZE])
+        return [view.name for view in VIEWS.values() if view.page == VIEWS[self.focus].page]
 
-    def layout(self, width: int, height: int, analysis: Analysis | None) -> Layout:
-        return fitted(self.layouts, width, height, analysis)
+    def layout(self, width: int, height: int, traits: Traits) -> Layout:
+        """Return the layout for a size, with any view that it leaves out put behind another."""
+        by_size = (
+            self.for_metrics if self.for_metrics and "metrics" in traits else self.arrangements
+        )
+        layout = fitting(by_size, width, height)
+        placed = views_of(layout)
+        for view in self.views:
+            if view not in placed:
+                layout = with_view(layout, view, VIEWS[view].behind or placed[-1])
+        return applicable(layout, traits)
 
 
-def fitted(
-    by_size: Mapping[tuple[int, int], Layout], width: int, height: int, analysis: Analysis | None
-) -> Layout:
-    """Return the last layout that fits, without the views that do not apply."""
-    fitting = [size for size in by_size if size[0] <= width and size[1] <= height]
-    chosen = by_size[fitting[-1] if fitting else layouts.LEAST_SIZE]
-    return without(chosen, [view for view in views_of(chosen) if not applies(view, analysis)])
+def fitting(by_size: Arrangements, width: int, height: int) -> Layout:
+    """Return the last layout that fits."""
+    sizes = [size for size in by_size if size[0] <= width and size[1] <= height]
+    return by_size[sizes[-1] if sizes else layouts.LEAST_SIZE]
 
 
-def applies(view: str, analysis: Analysis | None) -> bool:
-    only = VIEWS[view].only
-    if only is None or analysis is None:
-        return only is None
-    if only == "prices":
-        return analysis.series.is_price
-    if only == "amounts":
-        return not analysis.series.is_price
-    if only == "blends":
-        return analysis.spec.model.chosen == "blend"
-    if only == "searches":
-        return analysis.spec.model.automatic
-    if only == "seasons":
-        return modelling.period(analysis) > 1
-    return from_location(analysis.spec.data.location) is not None
+def applicable(layout: Layout, traits: Traits) -> Layout:
+    absent = [view for view in views_of(layout) if VIEWS[view].only not in (None, *traits)]
+    return without(layout, absent)
+
+
+def traits_of(analysis: Analysis) -> Traits:
+    series, spec = analysis.series, analysis.spec
+    holds = {
+        "amounts": spec.forecast.total or totals.can_be_totalled(series),
+        "blends": spec.model.chosen == "blend",
+        "metrics": series.times is not None and not (series.is_price or risk.returns(analysis)),
+        "prices": series.is_price,
+        "searches": spec.model.automatic,
+        "seasons": modelling.period(analysis) > 1,
+        "simulations": from_location(spec.data.location),
+    }
+    return frozenset(trait for trait, is_so in holds.items() if is_so)
 
 
 _ORDERS = (("raise_p lower_p", "AR"), ("raise_d lower_d", "diff"), ("raise_q lower_q", "MA"))
@@ -96,15 +99,15 @@ PAGES = {
         *_ORDERS, ("pin", "keep as rival"), _HORIZON, _LOG, ("blend", "blend"), _AUTO, _UNDO,
     )),
     5: Page("Risk", layouts.RISK, "volatility.plot", (
-        ("garch", "model"), ("errors", "errors"), ("garch_bands", "bands"),
-        ("threshold", "threshold"), _HORIZON, _LOG, _UNDO,
-    )),
+        ("threshold", "threshold"), ("garch", "GARCH"), ("errors", "errors"),
+        ("garch_bands", "bands"), _HORIZON, _LOG, _UNDO,
+    ), layouts.RISK_OF_A_METRIC),
     6: Page("Watchlist", layouts.WATCHLIST, LIST, (
         ("sort", "sort"), ("drop", "drop"), ("ticker", "ticker"),
         ("open", "open"), ("reload", "refresh"), ("export", "export"),
     )),
     7: Page("Drivers", layouts.DRIVERS, "effects.table", (
-        ("regressors", "regressors"), ("options", "options"), _HORIZON, _UNDO, ("export", "export"),
+        _HORIZON, _UNDO, ("export", "export"),
     )),
 }  # fmt: skip
 

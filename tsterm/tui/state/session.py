@@ -80,6 +80,8 @@ class Session:
         self.cancelled = False
         self.seasonal_keys = False
         self.notice: Sentence | None = None
+        self.automatic_values: dict[str, object] = {}
+        """What the options that are left to the data came to last, by name."""
         self._post, self._changed, self._following = post, changed, following
         self._scheduler = Scheduler(post, self._advanced)
         self._loader = Loader(post, self._read, lambda failure: self.say(explain(failure), "bad"))
@@ -153,11 +155,6 @@ class Session:
             self.spec.model.box_cox is not None or modelling.transform(analysis).lam is not None,
             self.seasonal_keys and period > 1,
         )
-
-    @property
-    def automatic_values(self) -> dict[str, object]:
-        """What the options that are left to the data have come to, by name."""
-        return dict(self.summary.automatic) if self.summary else {}
 
     def start(self, series: Series | None) -> None:
         """Show a series that has been read already, or else read the Spec's source."""
@@ -266,6 +263,8 @@ class Session:
     def _advanced(self, job: Job) -> None:
         if job.done and isinstance(job.result, Exception):
             explain(job.result)  # A fault is logged even where no pane would show it.
+        elif job.done and job.name == "automatic":
+            self.automatic_values = job.result
         following = self.working
         if job.done and (following is None or following.name in STATUS_JOBS):
             self._changed(AT_ONCE)

@@ -10,7 +10,16 @@ from tsterm.errors import UsageError
 from tsterm.render.appearance import Appearance
 from tsterm.render.section import Drawing, Viewport
 from tsterm.tui.screen.layouts import FULL_FORECAST, LEAST_SIZE
-from tsterm.tui.screen.pages import FORECAST, LIST, PAGES, VIEWS, fitted
+from tsterm.tui.screen.pages import (
+    FORECAST,
+    LIST,
+    PAGES,
+    VIEWS,
+    Traits,
+    applicable,
+    fitting,
+    traits_of,
+)
 from tsterm.tui.screen.pane import Frame, Pane
 from tsterm.tui.screen.tiling import Slot, arrange, views_of
 from tsterm.views.actions import Jump
@@ -37,7 +46,8 @@ class Workspace:
         self.maximised = False
         self._full_forecast = False
         """Whether it is the forecast that was maximised, which fills the page with its parts."""
-        self._visits = [page.focus for page in PAGES.values()]
+        self._traits: Traits = frozenset()
+        self._visits: list[str] = []
         """Views by when they last had the focus, latest first. A slot shows its latest."""
 
     @property
@@ -58,7 +68,7 @@ class Workspace:
 
     def offered(self, page: int) -> list[str]:
         """Return a page's views that apply to this series."""
-        return views_of(PAGES[page].layout(*self.size, self.analysis))
+        return views_of(PAGES[page].layout(*self.size, self._traits))
 
     def take(self, analysis: Analysis | None) -> None:
         """Cursors and zooms outlive a new model, and more of the same data, but not other data."""
@@ -67,6 +77,8 @@ class Workspace:
             for pane in self.panes.values():
                 pane.viewport = Viewport()
             self.panes |= {v: Pane(v) for v, pane in self.panes.items() if pane not in in_sight}
+        if analysis and analysis is not self.analysis:
+            self._traits = traits_of(analysis)
         self.analysis = analysis
 
     def turn(self, page: int) -> None:
@@ -148,7 +160,7 @@ class Workspace:
     def reset(self) -> None:
         """Put every pane back as it was at the start."""
         self._restore()
-        self._visits = [page.focus for page in PAGES.values()]
+        self._visits = []
         for pane in self.panes.values():
             pane.viewport, pane.numbers = Viewport(), False
 
@@ -173,8 +185,10 @@ class Workspace:
         return self._focus(self.placed)
 
     def _tiles(self) -> list[Placed]:
-        by_size = FULL_FORECAST if self._full_forecast else PAGES[self.page].layouts
-        layout = fitted(by_size, *self.size, self.analysis)
+        if self._full_forecast:
+            layout = applicable(fitting(FULL_FORECAST, *self.size), self._traits)
+        else:
+            layout = PAGES[self.page].layout(*self.size, self._traits)
         return [self._front(slot, region) for slot, region in arrange(layout, self._area)]
 
     def _front(self, slot: Slot, region: Region) -> Placed:
@@ -184,4 +198,5 @@ class Workspace:
 
     def _focus(self, tiles: list[Placed]) -> Placed:
         by_view = {placed.pane.view: placed for placed in tiles}
-        return next((by_view[view] for view in self._visits if view in by_view), tiles[0])
+        wanted = (*self._visits, PAGES[self.page].focus)
+        return next((by_view[view] for view in wanted if view in by_view), tiles[0])
