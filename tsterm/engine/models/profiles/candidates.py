@@ -1,64 +1,134 @@
 """Many simple forecasts, each a shape on a level, which can be made from any past origin."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.profiles.autoregression import coefficients_of, tamed
 from tsterm.engine.models.profiles.cycles import Cycles
-from tsterm.engine.models.profiles.filters import (
-    Steps,
-    autoregress,
-    lag_weights,
-    running_mean,
-    running_median,
-)
-from tsterm.engine.models.profiles.shapes import lagged, shapes_of
+from tsterm.engine.models.profiles.filters import Steps, autoregress, lag_weights, running_mean
+from tsterm.engine.models.profiles.shapes import Shape, shapes_of, whole_turns
+from tsterm.engine.models.profiles.trends import drift, steady_slope
 
+LEVELS = 4
+"""Their memories rise by equal ratios, from the last value alone to the slowest."""
+SLOWEST = 45
+"""Times the root of the main cycle, the longest memory: four months of days, nine days of hours."""
+LIMITS = (0.0, 2.0, 0.7, 0.7)
+"""The usual errors at which each level cuts off an error. The slow ones are nearly medians."""
 REMEMBERED = 200
 """Steps after which the autoregression has nothing left to say."""
-TOP = 35
-LEVEL_HUBER = 1.0
-NLEV = 4
-MED = 0
-TREND = 1
+JUDGED = 2000
+"""The latest steps, at most, on which the shapes are compared."""
+PARSIMONY = 0.06
+"""Trends want many turns, so a week must err 11% less than a day (7 to this power) to count."""
+DRIFT_LAG = 28
+"""The fewest steps over which a long-run drift is measured, so that noise does not hide it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A level that moves along a slope, each as known at every step."""
+
+    levels: Floats
+    slopes: Floats
+
+    def at(self, origins: Steps, leads: Steps) -> Floats:
+        return np.asarray(self.levels[origins] + self.slopes[origins] * leads)
 
 
 class Candidates:
     """The forecasts that are weighed against each other, for values with a spread of about 1."""
 
-    def __init__(self, values: Floats, cycles: Cycles, coefficients: Floats | None = None) -> None:
+    def __init__(self, values: Floats, cycles: Cycles, earlier: "Candidates | None" = None) -> None:
+        """Take over the choice of shapes and the autoregression from an `earlier` stretch."""
         self.values, self.cycles = values, cycles
         self._shapes = shapes_of(values, cycles)
         rests = values[:, None] - np.column_stack([shape.expected for shape in self._shapes])
-        spans = (TOP * np.sqrt(max(cycles.main, 7))) ** np.linspace(0, 1, NLEV)
-        self._levels = [_levels(rests, span) for span in spans]
-        self.rest = rests[:, -1].copy()
-        """The values less the fullest shape."""
-        self.departures = self.rest - self._levels[-1][:, -1]
+        self._spans = (SLOWEST * np.sqrt(max(cycles.main, 7))) ** np.linspace(0, 1, LEVELS)
+        self._levels = [self._level(rests, speed) for speed in range(LEVELS)]
+        self._chosen: tuple[int, int] = earlier._chosen if earlier else self._choose_shapes(rests)
+        best = self._chosen[0]
+        self.rest = rests[:, best].copy()
+        """The values less the best shape."""
+        self.departures = self.rest - self._levels[-1][:, best]
         """That rest, less its slowest level."""
+        self.departures[: self.best_shape.warm_up] = np.nan
         self._tamed = tamed(self.departures)
-        self.coefficients = coefficients_of(self._tamed) if coefficients is None else coefficients
-        self._lag_weights = lag_weights(self.coefficients, REMEMBERED)
-        self._trends = self._trend_lines(rests, spans[1])
+        self._lag_weights: Floats = (
+            earlier._lag_weights
+            if earlier
+            else lag_weights(coefficients_of(self._tamed), REMEMBERED)
+        )
+        slopes, self.steadiness = steady_slope(values, self.plain_shape.cycle)
+        self._lines = [
+            *(self._line(each, speed) for each in self._drifts() for speed in (1, 2)),
+            self._line(slopes * self.steadiness, 1),
+            self._line(slopes, 1),
+        ]
 
-    def at(self, origins: Steps, leads: Steps) -> Floats:
-        """Return a row for each origin and lead, and a column for each candidate.
+    @property
+    def best_shape(self) -> Shape:
+        """The one that carries the autoregression."""
+        return self._shapes[self._chosen[0]]
 
-        A candidate is NaN where it had not yet seen the phase in question.
+    @property
+    def plain_shape(self) -> Shape:
+        """The one that carries the trends."""
+        return self._shapes[self._chosen[1]]
+
+    def at(self, origins: Steps, leads: Steps) -> tuple[Floats, Floats]:
+        """Return the forecasts, a row for each origin and lead and a column for each candidate.
+
+        Return too the forecasts along the steady slope, however unsteady that is.
         """
-        shapes = self._shapes_at(origins, leads)
-        columns = [shapes + levels[origins] for levels in self._levels]
+        shapes, (best, plain) = self._shapes_at(origins, leads), self._chosen
+        columns = [shapes + levels.take(origins, axis=0) for levels in self._levels]
         carried = autoregress(self._tamed, self._lag_weights, origins, leads)
-        columns.append(columns[-1][:, -1:] + carried[:, None])
-        for chosen, levels, slopes in self._trends:
-            columns.append(shapes[:, chosen] + levels[origins] + (slopes[origins] * leads)[:, None])
-        return np.hstack(columns)
+        columns.append(columns[-1][:, best] + carried)
+        columns += [shapes[:, plain] + line.at(origins, leads) for line in self._lines]
+        forecasts = np.column_stack(columns)
+        _fill(forecasts)
+        return forecasts[:, :-1], forecasts[:, -1]
 
     def one_step_errors(self) -> Floats:
         """Return the errors of the autoregression, which alone is nearly as good as the stack."""
         origins = np.arange(len(self.values) - 1)
-        carried = autoregress(self._tamed, self._lag_weights[:1], origins, np.ones_like(origins))
-        return np.append(np.nan, self.rest[1:] - self._levels[-1][:-1, -1] - carried)
+        carried = autoregress(self._tamed, self._lag_weights, origins, np.ones_like(origins))
+        errors = np.append(np.nan, self.rest[1:] - self._levels[-1][:-1, self._chosen[0]] - carried)
+        errors[: self.best_shape.warm_up] = np.nan
+        return errors
+
+    def _level(self, rests: Floats, speed: int) -> Floats:
+        """Return a running mean of the values, or of each column of them."""
+        means = running_mean(rests.ravel(), rests[0].size, self._spans[speed], LIMITS[speed])
+        return means.reshape(rests.shape)
+
+    def _choose_shapes(self, rests: Floats) -> tuple[int, int]:
+        """Return the shape that leaves the least around a level, and a plain one nearly as good."""
+        n = len(rests)
+        first = max(n // 2, n - JUDGED, *(shape.warm_up for shape in self._shapes))
+        errors = rests[first:] - self._levels[-2][first - 1 : -1]
+        errors = errors[~np.isnan(errors.sum(axis=1))]
+        if not len(errors):
+            return 0, 0
+        sizes = np.abs(errors - errors.mean(axis=0)).mean(axis=0) + 1e-9
+        sizes[[shape.holds_level for shape in self._shapes]] = np.inf
+        lengths = np.array([shape.cycle for shape in self._shapes])
+        return int(np.argmin(sizes)), int(np.argmin(sizes * lengths**PARSIMONY))
+
+    def _drifts(self) -> list[Floats]:
+        lag = whole_turns(min(DRIFT_LAG, len(self.values) // 6), self.plain_shape.cycle)
+        drifts = [drift(self.values, lag, max(lag // 4, 1))]
+        if self.cycles.year:
+            drifts.append(drift(self.values, round(self.cycles.year), lag))
+        return drifts
+
+    def _line(self, slopes: Floats, speed: int) -> Line:
+        risen = np.cumsum(slopes)
+        rest = self.values - self.plain_shape.expected
+        return Line(self._level(rest - risen, speed) + risen, slopes)
 
     def _shapes_at(self, origins: Steps, leads: Steps) -> Floats:
         profiles = {profile for shape in self._shapes for profile in shape.profiles}
@@ -69,38 +139,12 @@ class Candidates:
                 shapes[:, column] += looked_up[profile]
         return shapes
 
-    def _trend_lines(self, rests, span):
-        if not TREND:
-            return []
-        n = len(self.values)
-        others = len(self.cycles.others)
-        chosen = sorted(
-            {
-                0,
-                *range(2, 2 * others + 1, 2),
-                len(self._shapes) - 1,
-                len(self._shapes) - 1 - 3 * bool(self.cycles.week) - 4 * bool(self.cycles.year),
-            }
-        )
-        longest = max((c for c in self.cycles.whole if 3 * c <= n), default=1)
-        short = min(max(self.cycles.main, 14), n // 4)
-        lines = []
-        for lag, memory in (
-            (longest * -(-min(28, n // 4) // longest), float(n)),
-            (short, 1.0 * short),
-        ):
-            changes = (self.values - lagged(self.values, lag)) / lag
-            mean = running_mean(changes, 1, memory, 0.0)
-            size = running_mean(np.abs(changes), 1, memory, 0.0)
-            slopes = np.nan_to_num(mean * (mean / (size + 1e-12)) ** 2)
-            risen = np.cumsum(slopes)[:, None]
-            lines.append((chosen, _levels(rests[:, chosen] - risen, span) + risen, slopes))
-        return lines
 
-
-def _levels(rests: Floats, span: float) -> Floats:
-    """Return the running mean of each column."""
-    if MED and span > MED:
-        return np.column_stack([running_median(c.copy(), 1, int(span * 1.2)) for c in rests.T])
-    limit = LEVEL_HUBER if span > 10 else 2.0 if span > 1 else 0.0
-    return running_mean(rests.ravel(), rests.shape[1], span, limit).reshape(rests.shape)
+def _fill(forecasts: Floats) -> None:
+    """Let a candidate that has not yet seen the phase in question agree with the others."""
+    rows = np.flatnonzero(np.isnan(forecasts @ np.ones(forecasts.shape[1])))
+    if len(rows):
+        missing = np.isnan(forecasts[rows])
+        known = np.where(missing, 0, forecasts[rows])
+        means = known.sum(axis=1) / np.maximum((~missing).sum(axis=1), 1)
+        forecasts[rows] = known + missing * means[:, None]

@@ -45,6 +45,14 @@ class Clock:
         laid[self.slots[present]] = latest[present]
         return laid[: self.origin + 1]
 
+    def weekdays(self) -> NDArray[np.int64] | None:
+        """Return the day of the week for each of those values, where there are dates."""
+        if self.series.times is None:
+            return None
+        days = self.series.times[-len(self.slots) :].day_of_week.to_numpy(np.int64)
+        nearest = np.searchsorted(np.maximum.accumulate(self.slots), np.arange(self.origin + 1))
+        return np.asarray(days[nearest])
+
     @property
     def origin(self) -> int:
         """The place of the latest value."""

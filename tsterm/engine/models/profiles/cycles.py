@@ -1,11 +1,12 @@
 """The cycles to follow: those of the calendar, and others that the data repeats."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.arima.gaps import bridge
+from tsterm.engine.models.profiles.filters import Steps, running_median
 from tsterm.engine.stats.periods import detrended
 
 FEWEST_STEPS, MOST_STEPS = 4_000, 45_000
@@ -18,6 +19,8 @@ ECHOES = 4
 """A cycle must show in the autocorrelation at this many multiples of its length."""
 CLEAR = 4.5
 """The standard errors by which those autocorrelations must stand out."""
+ODD = 1.5
+"""A weekend is unlike the weekdays if it strays this many times as far from their shape."""
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Cycles:
     """Five to seven turns of the main cycle, which may be of different kinds."""
     year: float = 0
     others: tuple[int, ...] = ()
+    new_weekend: bool = False
+    """Whether a weekend unlike the weekdays was seen only once, so that no past error shows it."""
 
     @property
     def whole(self) -> tuple[int, ...]:
@@ -74,12 +79,29 @@ def with_found_cycles(cycles: Cycles, values: Floats) -> Cycles:
         if not found or abs(found - cycles.year) < 0.1 * found:
             continue
         if not cycles.main:
-            cycles = Cycles(found, 0, cycles.year, cycles.others)
+            cycles = replace(cycles, main=found)
         elif not cycles.week and found == 7 * cycles.main:
-            cycles = Cycles(cycles.main, found, cycles.year, cycles.others)
+            cycles = replace(cycles, week=found)
         else:
-            cycles = Cycles(cycles.main, cycles.week, cycles.year, (*cycles.others, found))
+            cycles = replace(cycles, others=(*cycles.others, found))
     return cycles
+
+
+def with_weekend(cycles: Cycles, values: Floats, weekdays: Steps) -> Cycles:
+    """Believe a single weekend if both of its days differ from every weekday. Monday is 0."""
+    if cycles.week != 7 * cycles.main or not 0 < len(values) < 2 * (cycles.week + cycles.main):
+        return cycles
+    values, phases = bridge(values), np.arange(len(values)) % cycles.main
+    working = running_median(np.where(weekdays < 5, values, np.nan), cycles.main, 12)
+    usual = np.roll(working[-cycles.main :], len(values))[phases]
+    days = np.cumsum(np.diff(weekdays, prepend=weekdays[0]) != 0)
+    counts = np.bincount(days)
+    oddness = np.bincount(days, np.abs(values - usual)) / counts
+    whole, free = counts > 0.8 * cycles.main, np.bincount(days, weekdays >= 5) > 0
+    least = min(oddness[whole & free], default=0)
+    # One weekday may be odd too, for a holiday or a fault.
+    rivals = np.sort(oddness[whole & ~free])[-2:-1]
+    return replace(cycles, new_weekend=bool(least > ODD * max(rivals, default=np.inf)))
 
 
 def _is_year(cycle: float, named: tuple[float, ...]) -> bool:

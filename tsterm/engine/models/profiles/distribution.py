@@ -8,7 +8,7 @@ import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.forecast import Forecast
-from tsterm.engine.models.profiles.stack import SCORES
+from tsterm.engine.models.profiles.spread import SCORES
 from tsterm.engine.models.transform import Transform
 
 TAIL = 4

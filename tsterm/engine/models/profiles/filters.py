@@ -12,6 +12,13 @@ SCALE_SPAN = 8.0
 """The number of recent errors by which a robust mean judges the next."""
 
 
+def lagged(values: Floats, steps: int) -> Floats:
+    """Return the value so many steps before each."""
+    result = np.full(len(values), np.nan)
+    result[steps:] = values[: max(len(values) - steps, 0)]
+    return result
+
+
 @entry_point
 def running_mean(values: Floats, stride: int, span: float, limit: float) -> Floats:
     """Return an exponential mean of every `stride`-th value, which starts as a plain mean.

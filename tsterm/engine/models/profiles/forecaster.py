@@ -1,6 +1,6 @@
 """The profiles forecaster."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property, partial
 
 import numpy as np
@@ -15,11 +15,12 @@ from tsterm.engine.models.profiles.cycles import (
     named_cycles,
     steps_to_keep,
     with_found_cycles,
+    with_weekend,
 )
 from tsterm.engine.models.profiles.distribution import EmpiricalForecast
 from tsterm.engine.models.profiles.scale import choose_scale
 from tsterm.engine.models.profiles.stack import Stack
-from tsterm.engine.models.profiles.unrest import Unrest
+from tsterm.engine.models.profiles.trials import Past
 from tsterm.engine.models.transform import Transform
 from tsterm.errors import ModelError
 from tsterm.spec.model import ModelSpec
@@ -66,8 +67,7 @@ class FittedProfiles(Fitted):
     series: Series
     choices: Choices
     clock: Clock
-    candidates: Candidates
-    unrest: Unrest
+    past: Past
     stack: Stack
 
     @property
@@ -85,12 +85,10 @@ class FittedProfiles(Fitted):
         return self._residuals
 
     def forecast(self, steps: int) -> EmpiricalForecast:
-        leads = self.clock.leads(steps)
-        origins = np.full(steps, len(self.candidates.values) - 1)
-        medians, errors = self.stack.forecast(self.candidates, self.unrest, origins, leads)
-        table = self.choices.center + self.choices.spread * (medians[:, None] + errors)
+        quantiles = self.stack.quantiles(self.past, self.clock.leads(steps))
+        table = self.choices.center + self.choices.spread * quantiles
         whole = not np.any(self.series.values[-len(self.clock.slots) :] % 1 > 0)
-        psi = partial(psi_weights, self.candidates.rest)
+        psi = partial(psi_weights, self.past.candidates.rest)
         return EmpiricalForecast(table, self.transform, psi, whole)
 
     def refit(self, series: Series) -> "FittedProfiles":
@@ -98,19 +96,17 @@ class FittedProfiles(Fitted):
         values = self.choices.standardised(clock.values())
         if not self.choices.cycles.fit_in(len(values)):
             raise ModelError("The series is now too short for its cycles.", "Fit it afresh.")
-        if len(values) > OUTGROWN * self.stack.length:
+        if len(values) > OUTGROWN * len(self.stack.past):
             return _learn(clock, self.choices, values)
-        candidates = Candidates(values, self.choices.cycles, self.candidates.coefficients)
-        return replace(
-            self, series=series, clock=clock, candidates=candidates, unrest=Unrest(candidates)
-        )
+        past = Past(Candidates(values, self.choices.cycles, self.past.candidates))
+        return FittedProfiles(series, self.choices, clock, past, self.stack)
 
     @cached_property
     def _residuals(self) -> Floats:
-        slots, values = self.clock.slots, self.candidates.values
-        origins = np.arange(min(self.choices.cycles.main, len(values) // 2), len(values) - 1)
+        slots, n = self.clock.slots, len(self.past)
+        origins = np.arange(min(self.choices.cycles.main, n // 2), n - 1)
         medians = np.full(slots.max() + 1, np.nan)
-        medians[origins + 1] = self.stack.next_values(self.candidates, origins)
+        medians[origins + 1] = self.stack.next_values(self.past, origins)
         residuals = np.full(len(self.series), np.nan)
         actual = self.choices.standardised(self.series.values[-len(slots) :])
         residuals[-len(slots) :] = self.choices.spread * (actual - medians[slots])
@@ -122,22 +118,21 @@ def _fit(series: Series, spec: ModelSpec, period: int, named: tuple[float, ...])
     clock = _clock(series, kept)
     values = clock.values()
     cycles = named_cycles(period, named, len(values))
-    transform = choose_scale(values, spec, max(cycles.whole, default=1))
+    if spec.period != 1:
+        cycles = with_found_cycles(cycles, values)
+    if cycles.week and (weekdays := clock.weekdays()) is not None:
+        cycles = with_weekend(cycles, values, weekdays)
+    transform = choose_scale(values, spec, cycles.whole or (1,))
     transformed = transform.apply(values)
     center = float(np.nanmedian(transformed))
     spread = float(np.nanmean(np.abs(transformed - center))) or abs(center) or 1.0
     standardised = (transformed - center) / spread
-    if spec.period != 1:
-        cycles = with_found_cycles(cycles, standardised)
     return _learn(clock, Choices(kept, cycles, transform, center, spread), standardised)
 
 
 def _learn(clock: Clock, choices: Choices, values: Floats) -> FittedProfiles:
-    candidates = Candidates(values, choices.cycles)
-    unrest = Unrest(candidates)
-    return FittedProfiles(
-        clock.series, choices, clock, candidates, unrest, Stack(candidates, unrest)
-    )
+    past = Past(Candidates(values, choices.cycles))
+    return FittedProfiles(clock.series, choices, clock, past, Stack(past))
 
 
 def _clock(series: Series, kept: int) -> Clock:

@@ -12,6 +12,8 @@ LIFT = 0.05
 """This share of the mean is added before a root or a log, so that zeros stay within reach."""
 MARGIN = 0.04
 """Square roots suit most amounts. Another scale must have errors this much smaller."""
+NARROW = 1.5
+"""Where the highest value is at most this many times the lowest, all scales are alike."""
 FARTHEST = 100.0
 """A log scale widens without end, so its bands stop at this many times the highest value."""
 
@@ -29,13 +31,14 @@ class Lifted(Transform):
         return self.lift * np.maximum(super().invert(values) - 1, 0)
 
 
-def choose_scale(values: Floats, spec: ModelSpec, cycle: int) -> Transform:
+def choose_scale(values: Floats, spec: ModelSpec, cycles: tuple[int, ...]) -> Transform:
     """Return the transform that was asked for, or else the likeliest of none, roots and logs."""
     if spec.box_cox is not None or spec.log is not None:
-        return make_transform(values, 0.0 if spec.log else spec.box_cox, cycle)
+        return make_transform(values, 0.0 if spec.log else spec.box_cox, cycles[0])
     present = values[~np.isnan(values)]
+    cycle = min(cycles, key=lambda lag: _spread(values[lag:] - values[:-lag]))
     pairs = np.flatnonzero(~np.isnan(values[cycle:] + values[:-cycle]))
-    if present.min() < 0 or present.min() == present.max() or not len(pairs):
+    if present.min() < 0 or present.max() <= NARROW * present.min() or not len(pairs):
         return Transform()
     lift = LIFT * float(present.mean())
     if present.min() == 0 and not (present % 1).any():
@@ -55,3 +58,8 @@ def choose_scale(values: Floats, spec: ModelSpec, cycle: int) -> Transform:
     if best == 1:
         return Transform()
     return Lifted(best, FARTHEST * present.max() / lift if best == 0 else 1e300, lift)
+
+
+def _spread(changes: Floats) -> float:
+    changes = changes[~np.isnan(changes)]
+    return float(np.abs(changes - changes.mean()).mean()) if len(changes) else np.inf

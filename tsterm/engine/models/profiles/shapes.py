@@ -9,21 +9,26 @@ from tsterm.engine.models.profiles.cycles import Cycles
 from tsterm.engine.models.profiles.filters import (
     Steps,
     kindred_means,
+    lagged,
     moving_average,
     running_mean,
     running_median,
 )
 
 HUBER = 1.3
-"""The usual errors beyond which a value counts for less."""
+"""The usual errors beyond which a value counts for less. It is Huber's own constant."""
 FEW_TURNS, MANY_TURNS = 3.0, 12.0
 """The memories of a shape that is changing, and of one that is steady but noisy."""
+WEEKS, YEARS = 8.0, 5
+"""The memories of the longer cycles, which have fewer turns to spare."""
+SHORTEST_LEVEL = 12
+"""A level is the mean of at least so many steps, however short the cycle."""
 FINE = 48
-"""From this many steps in a cycle, neighbouring steps are worth averaging."""
+"""From this many steps in a day, those within an hour of each other are worth averaging."""
 FADE = 0.9
 """How much of the change from one turn to the next is still there a turn later."""
-ALIKE = 1.5
-DROP = ()
+ALIKE = 2.5
+"""A day counts half towards another that is this many times as far from it as the nearest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +44,7 @@ class Profile:
     """From one turn to the next."""
 
     def at(self, origins: Steps, leads: Steps) -> Floats:
-        """Return the values `leads` steps after the origins, as known at those origins."""
+        """Return the values `leads` steps after the origins, as known there; NaN if unknown."""
         turns = (leads + (self.delay - 1 + self.cycle)) // self.cycle
         rows = origins + leads + self.delay - turns * self.cycle
         known, rows = rows >= self.delay, np.maximum(rows, 0)
@@ -58,9 +63,8 @@ class Profile:
             own, ahead = self.table[:, 0], self.table[:, 1]
         elif self.change is not None:
             ahead = self.table + self.change
-        return np.concatenate(
-            [own[self.delay :][: self.cycle], ahead[self.delay : self.delay - self.cycle]]
-        )
+        first_turn = own[self.delay : self.delay + self.cycle]
+        return np.concatenate([first_turn, ahead[self.delay : self.delay - self.cycle]])
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,25 +73,49 @@ class Shape:
 
     profiles: tuple[Profile, ...]
     expected: Floats
+    cycle: int = 1
+    """The longest that it follows, short of a year."""
+
+    @property
+    def warm_up(self) -> int:
+        """The first steps, whose expected values are not forecasts."""
+        return max((profile.cycle for profile in self.profiles), default=0)
+
+    @property
+    def holds_level(self) -> bool:
+        """Whether it is made of the values themselves, and not of their swings about a level."""
+        return any(profile.change is not None for profile in self.profiles)
+
+    def plus(self, profile: Profile, cycle: int = 1) -> "Shape":
+        profiles = (*self.profiles, profile)
+        return Shape(profiles, self.expected + profile.expected(), max(cycle, self.cycle))
 
 
 def shapes_of(values: Floats, cycles: Cycles) -> list[Shape]:
-    """Return rival accounts of the cycles. The first is flat, and the last is the fullest."""
+    """Return rival accounts of the cycles."""
     flat = Shape((), np.zeros(len(values)))
-    shapes = [flat]
-    for cycle in cycles.others:
-        swing = values - level_over(values, cycle * -(-12 // cycle))
-        shapes += [_plus(flat, _mean(swing, cycle, turns)) for turns in (FEW_TURNS, 2 * MANY_TURNS)]
-    if cycles.main:
-        shapes += _main_shapes(values, cycles.main, flat)
+    shapes = []
+    if not cycles.new_weekend:
+        shapes.append(flat)
+        for cycle in cycles.others:
+            swing = values - _level_over(values, whole_turns(SHORTEST_LEVEL, cycle))
+            for turns in (FEW_TURNS, 2 * MANY_TURNS):
+                shapes.append(flat.plus(_mean(swing, cycle, turns), cycle))
+        if cycles.main:
+            shapes += [flat.plus(each, cycles.main) for each in _main_profiles(values, cycles.main)]
     if cycles.week:
         shapes += _week_shapes(values, cycles.main, cycles.week, flat)
     if cycles.year:
-        shapes += _year_shapes(values, cycles.week or cycles.main or 1, cycles.year, shapes[-1])
+        shapes += _year_shapes(values, cycles.year, shapes[-1])
     return shapes
 
 
-def level_over(values: Floats, cycle: int) -> Floats:
+def whole_turns(steps: int, cycle: int) -> int:
+    """Round a number of steps up to whole turns of a cycle."""
+    return cycle * -(-steps // cycle)
+
+
+def _level_over(values: Floats, cycle: int) -> Floats:
     """Return the mean of the latest turn. During the first, it follows the line to the second."""
     level = moving_average(values, cycle)
     first, second = min(cycle, len(level)) - 1, min(2 * cycle, len(level)) - 1
@@ -96,72 +124,63 @@ def level_over(values: Floats, cycle: int) -> Floats:
     return level
 
 
-def lagged(values: Floats, steps: int) -> Floats:
-    result = np.full(len(values), np.nan)
-    result[steps:] = values[: max(len(values) - steps, 0)]
-    return result
-
-
-def _plus(shape: Shape, profile: Profile) -> Shape:
-    return Shape((*shape.profiles, profile), shape.expected + profile.expected())
-
-
 def _mean(swing: Floats, cycle: int, turns: float) -> Profile:
     return Profile(running_mean(swing, cycle, turns, HUBER), cycle)
 
 
-def _main_shapes(values: Floats, cycle: int, flat: Shape) -> list[Shape]:
-    swing = values - level_over(values, cycle)
+def _main_profiles(values: Floats, cycle: int) -> list[Profile]:
+    """Return the latest turn as it is changing, and the means of a few turns and of many."""
+    swing = values - _level_over(values, cycle)
     change = running_mean(values - lagged(values, cycle), cycle, FEW_TURNS, 0.0)
+    change[np.isnan(change)] = 0
+    latest = Profile(running_mean(values, cycle, 1.0, 0.0), cycle, change=change)
     steady = _mean(swing, cycle, MANY_TURNS)
-    profiles = [
-        Profile(running_mean(values, cycle, 1.0, 0.0), cycle, change=np.nan_to_num(change)),
-        Profile(running_median(values, cycle, 7), cycle),
-        _mean(swing, cycle, FEW_TURNS),
-        steady,
-    ]
+    profiles = [latest, _mean(swing, cycle, FEW_TURNS), steady]
     if cycle >= FINE:
-        half = cycle // 24
-        profiles.append(Profile(moving_average(steady.table, 2 * half + 1), cycle, half))
-    return [_plus(flat, profile) for k, profile in enumerate(profiles) if k not in DROP]
+        hour = cycle // 24
+        profiles.append(Profile(moving_average(steady.table, 2 * hour + 1), cycle, hour))
+    return profiles
 
 
 def _week_shapes(values: Floats, day: int, week: int, flat: Shape) -> list[Shape]:
-    swing = values - level_over(values, week)
-    weekly = _plus(flat, _mean(swing, week, 8.0))
+    """Return the usual week; that with what the last few days added; and days of each kind."""
+    swing = values - _level_over(values, week)
+    weekly = flat.plus(_mean(swing, week, WEEKS), week)
     rest = values - weekly.expected
-    likeness = _likeness(swing, day, week)
-    return [
-        weekly,
-        _plus(weekly, _mean(rest - moving_average(rest, day), day, 5.0)),
-        _plus(flat, Profile(kindred_means(values, likeness, 4.0, HUBER), day)),
-        _plus(flat, Profile(kindred_means(swing, likeness, 21.0, HUBER), day)),
-    ]
+    shapes = [weekly, weekly.plus(_mean(rest - moving_average(rest, day), day, 5.0))]
+    for hour in (day // 24, 0) if day >= FINE else (0,):
+        calm = moving_average(swing, 2 * hour + 1) if hour else swing
+        table = kindred_means(calm, _likeness(calm, day, week), FEW_TURNS * 7, HUBER)
+        shapes.append(flat.plus(Profile(table, day, hour), week))
+    return shapes
 
 
 def _likeness(swing: Floats, day: int, week: int) -> Floats:
     """Return how alike each phase of the week is to the same time 0, 1, 2... days later."""
-    usual = np.roll(np.nan_to_num(running_median(swing, week, 9)[-week:]), len(swing) % week)
-    later = (np.arange(week)[:, None] + np.arange(0, week, day)) % week
-    squares, half = (usual[:, None] - usual[later]) ** 2, day // 4
+    latest = running_median(swing[-int(WEEKS + 1) * week :], week, int(WEEKS + 1))[-week:]
+    days = np.roll(np.where(np.isnan(latest), 0, latest), len(swing)).reshape(-1, day)
+    later = (np.arange(len(days))[:, None] + np.arange(len(days))) % len(days)
+    squares = ((days[later] - days[:, None]) ** 2).transpose(0, 2, 1).reshape(week, -1)
     # Compare the half day around each phase, so that Friday evening may be like Saturday's.
-    sums = np.cumsum(squares[np.arange(-half - 1, week + half) % week], axis=0)
+    half = day // 4
+    sums = np.cumsum(np.vstack([squares[-half - 1 :], squares, squares[:half]]), axis=0)
     distances = sums[2 * half + 1 :] - sums[: -2 * half - 1]
-    near = np.sort(distances, axis=1)[:, 2].mean()
-    return np.asarray(1 / (1 + (distances / (ALIKE * near + 1e-12)) ** 2) + 1e-9)
+    nearest = distances[:, 1:].min(axis=1).mean()
+    return np.asarray(1 / (1 + (distances / (ALIKE * nearest + 1e-12)) ** 2) + 1e-9)
 
 
-def _year_shapes(values: Floats, week: int, year: float, weekly: Shape) -> list[Shape]:
-    days, weeks = round(year), week * round(year / week)
+def _year_shapes(values: Floats, year: float, weekly: Shape) -> list[Shape]:
+    """Return the weekly shape on the year's course over six weeks or two, and on single days."""
+    week = max(round(year / 52.18), 1)
+    by_date, by_weekday = round(year), 52 * week
     rest = values - weekly.expected
-    calm = running_median(rest, 1, week) if week < 50 else moving_average(rest, week)
-    usual = running_median(calm - level_over(calm, days), days, 5)
-    narrow, wide = (
-        _plus(weekly, Profile(moving_average(usual, 2 * half + 1), days, half + week // 2))
-        for half in (week, 3 * week)
+    calm = running_median(rest, 1, week) if week < FINE else moving_average(rest, week)
+    usual = running_median(calm - _level_over(calm, by_date), by_date, YEARS)
+    wide, narrow = (
+        weekly.plus(Profile(moving_average(usual, 2 * half + 1), by_date, half + week // 2))
+        for half in (3 * week, week)
     )
     # What is left on the same weekday of the same week, such as a holiday or a yearly match.
     blips = lagged(rest, 2 * week) - moving_average(calm, 3 * week + 1)
-    blips = Profile(np.nan_to_num(running_median(blips, weeks, 5)), weeks, 2 * week)
-    whole = Profile(running_median(values - level_over(values, weeks), weeks, 5), weeks)
-    return [_plus(Shape((), np.zeros(len(values))), whole), _plus(narrow, blips), wide, narrow]
+    blips = np.nan_to_num(running_median(blips, by_weekday, YEARS))
+    return [wide, narrow, narrow.plus(Profile(blips, by_weekday, 2 * week))]

@@ -7,43 +7,43 @@ from tsterm.engine.models.profiles.candidates import Candidates
 from tsterm.engine.models.profiles.filters import Steps, moving_average, running_mean
 from tsterm.engine.models.profiles.shapes import Profile
 
-FAST, SLOW = 2.5, 20.0
+MEMORIES = (2.5, 20.0)
+"""Times the root of the main cycle: a week and two months of days, half a day and four of hours."""
+TURNS = 20.0
+"""The memory of how restless each phase is."""
 FLOOR = 0.03
-PT = 20.0
+"""No stretch or phase is taken to be calmer than this share of the usual."""
+WILDEST = 6.0
+"""One departure counts towards its phase as at most this many times those around it."""
 
 
 class Unrest:
-    """The size of the recent errors, and of those at each phase of the cycles."""
+    """The size of the recent errors, and of those at each phase of the day and of the week."""
 
     def __init__(self, candidates: Candidates) -> None:
-        cycles = candidates.cycles
-        sizes = np.abs(candidates.one_step_errors())
-        sizes[: min(cycles.main, len(sizes) // 2)] = np.nan
-        unit = np.sqrt(max(cycles.main, 7))
-        self.usual = _mean(sizes)
-        self._recent = np.column_stack(
-            [_logs(running_mean(sizes, 1, span * unit, 0.0) / self.usual) for span in (FAST, SLOW)]
-        )
-        departures = np.abs(candidates.departures)
-        departures[: min(cycles.main, len(sizes) // 2)] = np.nan
+        main, week = candidates.cycles.main, candidates.cycles.week
+        errors = np.abs(candidates.one_step_errors())
+        errors /= _mean(errors)
+        spans = np.multiply(MEMORIES, np.sqrt(max(main, 7)))
+        self._recent = np.column_stack([_logs(running_mean(errors, 1, s, 0.0)) for s in spans])
+        sizes = np.abs(candidates.departures)
+        around = moving_average(sizes, max(week, main, 28)) + FLOOR * _mean(sizes)
+        relative = np.minimum(sizes / around, WILDEST)
         self._phases = []
-        around = moving_average(departures, max(cycles.week or cycles.main, 28)) + FLOOR * _mean(
-            departures
-        )
-        relative = np.minimum(departures / around, 6.0)
-        for cycle in (cycles.main, cycles.week):
+        # A week has fewer turns than a day, so it borrows from more of its neighbours.
+        for cycle, half in ((main, main // 24), (week, main // 12)):
             if cycle:
-                half = cycle // 24 if cycle == cycles.main else cycles.main // 12
-                table = moving_average(running_mean(relative, cycle, PT, 0.0), 2 * half + 1)
+                table = moving_average(running_mean(relative, cycle, TURNS, 0.0), 2 * half + 1)
                 self._phases.append(Profile(_logs(table), cycle, half))
 
     def at(self, origins: Steps, leads: Steps) -> Floats:
-        """Return the logs of those sizes, relative to the usual: a column for each sign."""
-        phases = np.zeros((len(origins), 2))
-        for column, profile in enumerate(self._phases):
-            phases[:, column] = profile.at(origins, leads)
-        phases[np.isnan(phases)] = 0
-        return np.hstack([self._recent[origins], phases])
+        """Return the logs of those four sizes, relative to the usual, in columns."""
+        signs = np.zeros((len(origins), 4))
+        signs[:, :2] = self._recent.take(origins, axis=0)
+        for column, profile in enumerate(self._phases, 2):
+            signs[:, column] = profile.at(origins, leads)
+        signs[np.isnan(signs)] = 0
+        return signs
 
 
 def _mean(sizes: Floats) -> float:
