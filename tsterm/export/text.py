@@ -38,7 +38,7 @@ def to_text(sections: Iterable[Section], width: int = WIDTH, appearance: Appeara
 
 def _keyless(part: Part) -> Part:
     if isinstance(part, Sentence) and part.option:
-        return replace(part, text=re.sub(r"\(.\)", f"({part.option})", part.text))
+        return replace(part, text=re.sub(r"\((.|enter)\)", lambda _: f"({part.option})", part.text))
     return part
 
 
