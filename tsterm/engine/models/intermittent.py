@@ -17,15 +17,17 @@ from tsterm.engine.models.smoothing.season import estimate_season
 from tsterm.errors import ModelError
 
 MOST_VALUES = 1000
-MEMORIES = np.array([0.75, 0.83, 0.9, 0.95, 0.99])
+MEMORIES = np.array([0.75, 0.82, 0.88, 0.94, 0.98])
 """The weight of a step in the next one's chance. Each is weighed by how well it has predicted."""
-SIZE_MEMORY = 0.85
-"""The weight of a sale in the size of the next."""
+OLD_SIZES = 0.1
+"""Sizes fade as the chance does, but all that were ever seen keep this weight between them."""
 SIZE_SPREAD = np.array([-1.86, -0.97, -0.45, 0.0, 0.45, 0.97, 1.86])
 """Each size seen stands for seven, spread by these normal scores: the next may be a new size."""
-LIFETIMES = 2
-"""Demand that has lasted n steps ends at any step with a chance of 1 in this many times n."""
-SEASONAL = 0.3
+YOUNGEST = 24
+"""A shorter history says when records began, and little about how old the demand is."""
+FEWEST_SEASONAL_SALES = 8
+"""Fewer sales than this fall on the same steps of the season by luck."""
+SEASONAL = 0.4
 """Zeros are a season's, and not chance, once it accounts for this share of the variance."""
 EVIDENCE = 0.5
 """The power of the likelihood that weighs the memories, since sales come in runs."""
@@ -37,6 +39,8 @@ def suits(values: Floats, period: int, least_zeros: float) -> bool:
     recent = values[~np.isnan(values)][-max(36, 8 * period) :]
     if np.nanmin(values) < 0 or np.mean(recent == 0) < least_zeros or not np.nanmax(values) > 0:
         return False
+    if np.count_nonzero(values > 0) < FEWEST_SEASONAL_SALES:
+        return True
     return estimate_season(np.sign(values), period, may_scale=False).strength < SEASONAL
 
 
@@ -108,12 +112,19 @@ class FittedIntermittent(Fitted):
     def forecast(self, steps: int) -> IntermittentForecast:
         values, weights = self._values, self._weights[:, -1]
         chance = float(weights @ self._chances[:, -1])
-        survival = (1 - 1 / (LIFETIMES * max(len(values), 12))) ** np.arange(1, steps + 1)
+        # Demand that has lasted so long is as likely as not to last as long again (Gott, 1993).
+        age = max(len(self.series), YOUNGEST)
+        survival = age / (age + np.arange(1, steps + 1))
         sold = np.sign(values)
         indices = estimate_season(sold, self.period, may_scale=False).ahead(steps)
-        seasonal = 1 + indices / (np.nanmean(sold) or 1.0) if len(values) > 3 * self.period else 1
-        chances = np.clip(chance * survival * seasonal, 0, 1)
-        return IntermittentForecast(chances, *_sizes(values), float(weights @ (1 - MEMORIES)))
+        seasonal = 1 + indices / (np.nanmean(sold) or 1.0) if len(values) > 4 * self.period else 1
+        chances, memory = chance * survival * seasonal, float(weights @ MEMORIES)
+        sizes, shares = _sizes(values, memory)
+        if sizes.any() and not np.any(values % 1 > 0):
+            # No sale is under one unit. Rounding up must not add to the expected total.
+            whole = np.maximum(sizes.round(), 1.0)
+            chances, sizes = chances * (sizes @ shares) / (whole @ shares), whole
+        return IntermittentForecast(np.clip(chances, 0, 1), sizes, shares, 1 - memory)
 
     @cached_property
     def _values(self) -> Floats:
@@ -137,7 +148,7 @@ class FittedIntermittent(Fitted):
         return np.asarray(odds / odds.sum(axis=0))
 
 
-def _sizes(values: Floats) -> tuple[Floats, Floats]:
+def _sizes(values: Floats, memory: float) -> tuple[Floats, Floats]:
     """Return the sizes that a sale may have, and the share of sales at each."""
     sales = values[values > 0]
     if not len(sales):
@@ -145,8 +156,8 @@ def _sizes(values: Floats) -> tuple[Floats, Floats]:
     # Few sales say little about the range of sizes, so each is spread wider.
     spread = 0.7 / len(sales) ** 0.3
     sizes = (sales[:, None] * np.exp(spread * SIZE_SPREAD - spread**2 / 2)).ravel()
-    if np.array_equal(sales, sales.round()):
-        sizes = np.maximum(sizes.round(), 1.0)
-    shares = np.repeat(SIZE_MEMORY ** np.arange(len(sales))[::-1], len(SIZE_SPREAD))
+    fresh = memory ** -np.flatnonzero(values > 0).astype(float)
+    shares = (1 - OLD_SIZES) * fresh / fresh.sum() + OLD_SIZES / len(sales)
+    shares = np.repeat(shares, len(SIZE_SPREAD))
     order = np.argsort(sizes)
     return sizes[order], shares[order] / shares.sum()

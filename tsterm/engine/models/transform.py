@@ -10,8 +10,10 @@ from tsterm.engine.models.arima.gaps import bridge
 from tsterm.errors import ModelError
 from tsterm.spec.model import ModelSpec
 
-CLEARLY_BETTER = 0.1
-"""Logs are taken unasked only where they shrink the errors by this much, in their own units."""
+LEAST_GROWTH = 1.5
+"""The level must have ranged over this factor, for the season to show whether it follows."""
+PROPORTIONAL = 0.7
+"""The season's size must follow the level to at least this power, less a standard error."""
 STRONG_SEASON = 0.5
 """Most of the variance of the changes must be seasonal."""
 
@@ -78,23 +80,23 @@ def given_transform(values: Floats, spec: ModelSpec, period: int) -> Transform:
 def suits_logs(values: Floats, period: int) -> bool:
     """Say whether the series has a strong season that grows with its level.
 
-    As in X-13, the likelihoods with and without logs are compared after both differences. A trend
-    alone does not earn logs: they would carry it on as a rate of growth, which seldom holds.
+    This is the test of the range-mean plot: the size of each season is regressed on its level.
+    A trend alone does not earn logs, which would carry it on as a rate of growth that seldom holds.
     """
-    values = values[-40 * period :]
-    if period < 2 or len(values) < 4 * period or not np.nanmin(values) > 0:
+    turns = min(len(values) // period, 40)
+    if period < 2 or turns < 4 or not np.nanmin(values) > 0:
         return False
-    values = values / np.nanmax(values)
-    changes = np.diff([values, np.log(values)])
-    errors = changes[:, period:] - changes[:, :-period]
-    known = ~np.isnan(errors[0])
-    if np.count_nonzero(known) < 2 * period:
-        return False
-    plain, logged = np.mean(np.abs(errors[:, known]), axis=1)
-    level = np.exp(np.mean(np.log(values[period + 1 :][known])))
+    logs = np.log(bridge(values)[-turns * period :])
+    changes = np.diff(logs)
     # A seasonal difference removes the season, and doubles the variance of the rest.
-    is_seasonal = np.var(errors[1, known]) / 2 < (1 - STRONG_SEASON) * np.nanvar(changes[1])
-    return bool(is_seasonal and logged * level < (1 - CLEARLY_BETTER) * plain)
+    if np.var(changes[period:] - changes[:-period]) / 2 >= (1 - STRONG_SEASON) * np.var(changes):
+        return False
+    seasons = np.exp(logs - logs.max()).reshape(turns, period)
+    levels, sizes = np.log(seasons.mean(axis=1)), seasons.std(axis=1)
+    if np.ptp(levels) < np.log(LEAST_GROWTH) or not sizes.min() > 0:
+        return False
+    (power, _), covariance = np.polyfit(levels, np.log(sizes), 1, cov=True)
+    return bool(power - np.sqrt(covariance[0, 0]) > PROPORTIONAL)
 
 
 def choose_lambda(values: Floats, period: int) -> float | None:

@@ -19,7 +19,7 @@ from tsterm.engine.models.profiles import forecaster as profiles
 from tsterm.engine.models.theta import Theta
 from tsterm.engine.models.transform import Transform, given_transform
 
-MANY_ZEROS, MOSTLY_ZEROS = 0.4, 0.5
+MANY_ZEROS, MOSTLY_ZEROS = 0.25, 0.5
 """From this share of zeros on a series is intermittent; the second, if profiles suit it too."""
 
 
