@@ -183,36 +183,3 @@ def _recurs(episode: Episode, scores: Floats, period: int) -> bool:
     slack = 1 if period > 24 else 0
     in_season = period > 1 and (np.abs(np.abs(alike - episode.start) - period) <= slack).any()
     return bool(separate >= 3 or in_season)
-
-
-def find_run_away(values: Floats) -> int:
-    """Return for how many steps the series has been moving one way, as never before; or 0."""
-    values = bridge(values)
-    scales = [values, np.log(values)] if values.min() > 0 else [values]
-    for length in (3, 4, 6, 9, 14, 21, 32, 48):
-        if len(values) < 5 * length:
-            break
-        thirds = np.diff(values[-1 - np.linspace(length, 0, 4).round().astype(int)])
-        steady = thirds.sum() != 0 and (thirds / thirds.sum()).min() > 0.18
-        start = _run_start(values, length) if steady else 0
-        if steady and all(_is_unheard_of(x, start) for x in scales):
-            return len(values) - start
-    return 0
-
-
-def _run_start(values: Floats, length: int) -> int:
-    """Return the first value of the run that the last `length` steps are part of."""
-    slope = (values[-1] - values[-1 - length]) / length
-    # The run began where the series was furthest behind a line of half its slope.
-    return int(np.argmin(values / slope - np.arange(len(values)) / 2)) + 1
-
-
-def _is_unheard_of(x: Floats, start: int) -> bool:
-    length = len(x) - start
-    if length < 3 or start < 3 * length:
-        return False
-    earlier = x[length:start] - x[: start - length]
-    usual = np.median(earlier)
-    moves = np.abs(earlier - usual)
-    move = abs(x[-1] - x[start - 1] - usual)
-    return bool(move > 1.5 * np.quantile(moves, 0.995) and move > GROSS * 1.48 * np.median(moves))

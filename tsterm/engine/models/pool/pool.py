@@ -19,6 +19,8 @@ FEWEST_STEPS, MOST_STEPS = 8, 13
 """Members are judged a season ahead, within these limits, whatever horizon is asked for."""
 SHARPNESS = 0.5
 """For each separate stretch judged, a member's weight falls by this power of its error."""
+OUTCLASSED = 2
+"""Errors several times the best tell even on a short history: twice as large costs 60%."""
 WARM_UP = 2
 """Forecasts from so few values are not judged, if there are later ones."""
 LONG_SEASON = 24
@@ -144,7 +146,7 @@ class FittedPool(Fitted):
     @cached_property
     def _weights(self) -> Floats:
         stretches = self._judged.sum() / self._actual.shape[1] ** 2
-        weights = self._errors ** -(SHARPNESS * stretches)
+        weights = self._errors ** -(SHARPNESS * stretches + OUTCLASSED * np.log(self._errors))
         if self.arima and self.smoothers and self.period > LONG_SEASON:
             weights[0] *= (1 - self._adjusted.season.strength) ** 2
         return np.asarray(weights / weights.sum())
