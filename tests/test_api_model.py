@@ -130,7 +130,7 @@ def test_plots_are_matplotlib_figures_of_the_views():
         assert fit.forecast(7).forecast.iloc[-1] in ends
 
 
-@pytest.mark.parametrize("model", ["arima"])
+@pytest.mark.parametrize("model", ["arima", None])
 def test_the_sine_of_t_over_30_is_found_and_forecast(model):
     study = tsterm.simulate("sine", period=60 * np.pi, amplitude=10, mean=20, n=1000)
     assert study.describe().period == pytest.approx(188.5, abs=0.25)

@@ -23,13 +23,10 @@ def find_run_away(values: Floats) -> int:
         if len(values) < 5 * length:
             break
         thirds = np.diff(values[-1 - np.linspace(length, 0, 4).round().astype(int)])
-        steady = thirds.sum() != 0 and (thirds / thirds.sum()).min() > LEAST_THIRD
-        start = _run_start(values, length) if steady else 0
-        if (
-            start
-            and _is_straight(values[start - 1 :])
-            and all(_is_unheard_of(x, start) for x in scales)
-        ):
+        if not thirds.sum() or (thirds / thirds.sum()).min() <= LEAST_THIRD:
+            continue
+        start = _run_start(values, length)
+        if _is_straight(values[start - 1 :]) and all(_is_unheard_of(x, start) for x in scales):
             return len(values) - start
     return 0
 
@@ -55,11 +52,7 @@ def _is_unheard_of(x: Floats, start: int) -> bool:
     usual = np.median(earlier)
     moves = np.abs(earlier - usual)
     move = abs(x[-1] - x[start - 1] - usual)
-    if (
-        x[: start - 1].min() <= x[-1] <= x[: start - 1].max()
-        and abs(x[-1] - np.median(x)) < move / 2
-    ):
+    if abs(x[-1] - np.median(x)) < move / 2 and x[:start].min() <= x[-1] <= x[:start].max():
         return False  # It has only come back.
-    return bool(
-        move > UNHEARD_OF * np.quantile(moves, 0.995) and move > GROSS * 1.48 * np.median(moves)
-    )
+    spread = 1.48 * np.median(moves)
+    return bool(move > UNHEARD_OF * np.quantile(moves, 0.995) and move > GROSS * spread)

@@ -25,15 +25,14 @@ MANY_ZEROS, MOSTLY_ZEROS = 0.25, 0.5
 
 def fit(data: Training) -> Fitted:
     require_values(data.series)
-    mends = data.spec.outliers is not False and not data.series.regressors
-    reader = Reader(data.period, mends, _suits_profiles(data))
+    reader = Reader(data.period, data.spec.outliers is not False, _suits_profiles(data))
     history = data.step(Reader.read, reader, data.series)
     core = _fit_members(replace(data, series=history.series), data.period)
     return data.step(FittedBlend, data.series, reader, history, core)
 
 
 def _suits_profiles(data: Training) -> bool:
-    return data.spec.automatic and not data.series.regressors and profiles.suits(data)
+    return data.spec.automatic and not data.cycle % 1 and profiles.suits(data)
 
 
 def _fit_members(data: Training, period: int) -> Fitted:
@@ -47,13 +46,21 @@ def _fit_members(data: Training, period: int) -> Fitted:
         zeros = MOSTLY_ZEROS if is_long else MANY_ZEROS
         if data.step(intermittent.suits, series.values, period, zeros):
             return intermittent.fit(data)
-    if is_long:
+    if is_long and not _is_exact(series.values, period):
         return profiles.fit(data)
     model = arima.fit(data)
     if model.fit.problem.exact:
         return model
-    smoothers = () if series.regressors else (Ets, Theta)
+    # Only ARIMA's waves can follow a cycle that is no whole number of steps.
+    smoothers = () if data.cycle % 1 else (Ets, Theta)
     return data.step(FittedPool, series, period, scale, smoothers, model)
+
+
+def _is_exact(values: Floats, period: int) -> bool:
+    """Say whether the series is a line and a pattern, with no noise at all."""
+    changes = values[period:] - values[:-period]
+    changes = changes[~np.isnan(changes)]
+    return len(changes) > 0 and bool(np.ptp(changes) <= 1e-12 * np.nanmax(np.abs(values)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """Episodes inside a history: left out if they are over, and levelled if they last."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,6 +27,8 @@ SHORTFALL, WANDERING_SHORTFALL = 0.85, 0.6
 """Below this share of what was expected, it counts as far. Series that wander do fall and stay."""
 AFTERMATH = 0.2
 """Just after an upheaval, the level is in doubt by this share of its mean depth."""
+SETTLING = 0.8
+"""The share of the way to that level which is still to go after each step."""
 BELL = ((0.06, -2), (0.24, -1), (0.4, 0), (0.24, 1), (0.06, 2))
 """A normal distribution, as five chances and their scores."""
 MOST_NAMED = 3
@@ -86,7 +89,7 @@ def mend_episodes(draft: Draft, shortest: int = 1) -> None:
         if episode.kind == "ended":
             if not (episode.recurs or found.may_be_seasonal(draft.period)):
                 over.append((found.start, found.stop))
-                draft.scenarios = found.aftermath()
+                draft.scenarios = found.aftermath(draft.period)
         elif draft.series.is_price:
             continue
         elif episode.kind == "open":
@@ -146,19 +149,28 @@ class _Found:
             return float(actual.sum() / expected.sum()), 0.0
         return 1.0, float(np.mean(actual - expected))
 
-    def aftermath(self) -> tuple[Scenario, ...]:
+    def aftermath(self, period: int) -> tuple[Scenario, ...]:
         """Return futures around the forecast, for the doubt that a long upheaval leaves behind.
 
         The calm years before it understate that doubt, which halves as its own length passes.
+        Ground that has not yet been made up may be, or may be lost for good.
         """
-        episode, values = self.episode, self.course.values
-        length, since = len(episode.expected), len(values) - episode.stop
-        if length <= LONGEST_ONSET or since > 2 * length:
+        episode, course = self.episode, self.course
+        length, since = len(episode.expected), len(course.values) - episode.stop
+        if length < LONGEST_ONSET or since > max(2 * length, period):
             return ()
-        depth = np.mean(np.abs(values[episode.start : episode.stop] - episode.expected))
-        doubt, damping = AFTERMATH * float(depth) * 0.5 ** (since / length), 0.8
-        pace = doubt * (1 - damping) / damping
-        return tuple(Scenario(p, pace=score * pace, damping=damping) for p, score in BELL)
+        depth = np.mean(np.abs(course.values[episode.start : episode.stop] - episode.expected))
+        before = course.adjusted[: episode.start][-2 * LONGEST_ONSET :]
+        after = course.adjusted[episode.stop :][-2 * LONGEST_ONSET :]
+        was, now = (
+            course.restore(np.mean(x, keepdims=True), episode.start) for x in (before, after)
+        )
+        left = float(was[0] - now[0]) if (was - now) * episode.size < 0 else 0.0
+        doubt = math.hypot(AFTERMATH * depth * 0.5 ** (since / length), left / 2)
+        return tuple(
+            Scenario(p, pace=(left / 2 + score * doubt) * (1 / SETTLING - 1), damping=SETTLING)
+            for p, score in BELL
+        )
 
 
 def _leave_out(draft: Draft, spans: list[tuple[int, int]]) -> None:
