@@ -4,7 +4,7 @@ from textual.geometry import Region
 
 from tsterm.tui.screen.layouts import FULL_FORECAST
 from tsterm.tui.screen.pages import PAGES, VIEWS, applicable, fitting
-from tsterm.tui.screen.tiling import arrange, row, slot, views_of
+from tsterm.tui.screen.tiling import arrange, column, row, slot, snug, views_of
 
 ONLY = frozenset(view.only for view in VIEWS.values() if view.only)
 
@@ -37,3 +37,10 @@ def test_panes_tile_the_screen_and_none_is_a_sliver(width, height, traits):
         for at, region in enumerate(regions):
             assert area.contains_region(region) and region.width >= 19 and region.height >= 6
             assert not any(region.intersection(other) for other in regions[:at])
+
+
+def test_a_snug_slot_gives_its_blank_lines_to_the_others_and_never_takes_more():
+    layout, area = column(1, snug(1, "table"), slot(1, "plot")), Region(0, 0, 80, 20)
+    for needed, heights in ((4, [4, 16]), (99, [10, 10])):
+        tiles = arrange(layout, area, lambda _, region, needed=needed: min(needed, region.height))
+        assert [region.height for _, region in tiles] == heights

@@ -202,6 +202,7 @@ def _scroll(drawing: Drawing, stack: Sequence[Block], height: int | None, grid_a
         lines=lines,
         viewport=replace(drawing.viewport, row=row, scroll=scroll),
         scroll_extent=extent,
+        blank=height - len(lines),
         grid_top=tops[grid_at] - scroll,
         table=tables[0][1].table if tables else None,
         table_top=table_top - scroll,

@@ -80,6 +80,8 @@ class Drawing:
     """As it was applied: the cursor on a point, and the scroll within its extent."""
     scroll_extent: int = 0
     """The furthest that it scrolls; 0 if everything fits."""
+    blank: int = 0
+    """Lines at the bottom that nothing is drawn on."""
     plot: Plot | None = None
     grid: Grid | None = None
     grid_top: int = 0

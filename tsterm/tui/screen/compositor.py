@@ -10,7 +10,7 @@ from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen import footer, pages
 from tsterm.tui.screen.header import Verdicts, header
 from tsterm.tui.screen.layouts import LEAST_SIZE
-from tsterm.tui.screen.pane import Frame
+from tsterm.tui.screen.pane import Frame, Pane
 from tsterm.tui.screen.spans import Span, Spans, painted, spread
 from tsterm.tui.state import selection
 from tsterm.tui.state.session import Session
@@ -49,6 +49,9 @@ class Compositor:
             return self._too_small()
         rows: list[Row] = [[] for _ in range(height)]
         top = header(self.session, self._verdicts(slow), self.workspace.page, width, appearance)
+        # The room that a pane gets may depend on what it shows, so that comes first.
+        for placed in self.workspace.placed:
+            self._update(placed.pane, slow)
         focus = self.workspace.focus
         for placed in sorted(self.workspace.placed, key=lambda placed: placed.region.x):
             verdict = top.left_out if placed.pane.view == pages.FORECAST else None
@@ -63,17 +66,20 @@ class Compositor:
             )
         return rows
 
-    def _pane(
-        self, placed: Placed, focused: bool, slow: bool, verdict: Sentence | None
-    ) -> list[Row]:
-        pane, results = placed.pane, self.session.results
+    def _update(self, pane: Pane, slow: bool) -> None:
+        results = self.session.results
         latest, listed = self.session.latest(pane.view), pane.view in pages.LISTED
         done = listed or (results and results.job(pane.view).done)
         if latest and (slow or done or pane.content is None):
             pane.take(latest)
         if results is None and not (listed or self.session.loading or self.session.follows):
             pane.take(self._nothing)
-        waiting = slow and not latest
+
+    def _pane(
+        self, placed: Placed, focused: bool, slow: bool, verdict: Sentence | None
+    ) -> list[Row]:
+        pane = placed.pane
+        waiting = slow and not self.session.latest(pane.view)
         _, _, width, height = placed.region
         key = self.keymap.label("next_view")
         return pane.lines(

@@ -4,7 +4,7 @@ A smaller layout puts more views behind one another. One that is not named here 
 declaration says.
 """
 
-from tsterm.tui.screen.tiling import column, row, slot
+from tsterm.tui.screen.tiling import column, row, slot, snug
 
 LEAST_SIZE = (80, 24)
 
@@ -164,29 +164,28 @@ SEASON = {
     )
 }
 
+_PAST = ("backtest.plot", "track.score")
+
 BACKTEST = {
     LEAST_SIZE: column(
         1,
-        slot(1, "backtest.scores"),
-        row(
-            1,
-            slot(1, "backtest.plot", "trading.signal"),
-            slot(1, "backtest.horizons", "coverage.bands"),
-        ),
+        snug(1, "backtest.scores"),
+        row(1, slot(1, *_PAST, "trading.signal"), slot(1, "backtest.horizons", "coverage.bands")),
     ),
     (116, 29): column(
         1,
-        row(1, slot(1, "backtest.scores", least=66), slot(1.4, "backtest.plot")),
-        row(1, slot(1, "backtest.horizons"), slot(1, "coverage.bands"), slot(1, "trading.signal")),
+        row(1, slot(1, "backtest.scores", least=70), slot(1.4, "backtest.horizons")),
+        row(1, slot(1.4, *_PAST), slot(1, "trading.signal", "coverage.bands", least=50)),
     ),
-    (130, 40): row(
+    (130, 40): column(
         1,
-        column(1, slot(0, "backtest.scores", least=16), slot(1, "backtest.horizons"), least=68),
-        column(
-            1.5,
-            slot(1, "backtest.plot"),
-            row(1, slot(1, "coverage.bands"), slot(1, "trading.signal")),
+        row(
+            1,
+            slot(1.3, "backtest.scores", least=70),
+            slot(1, "backtest.horizons"),
+            slot(1, "coverage.bands"),
         ),
+        row(1.2, slot(1.3, *_PAST), slot(1, "trading.signal")),
     ),
 }
 
@@ -202,48 +201,38 @@ RISK = {
     ),
     (116, 29): row(
         1,
-        column(
-            2,
-            slot(1, "volatility.plot", *_ANOMALIES),
-            slot(1, "risk.value_at_risk", *_LIMITS),
-        ),
-        column(1, slot(1, *_GARCH), slot(1, "volatility.checks"), least=48),
+        column(2, slot(1, "volatility.plot", *_ANOMALIES), snug(1, "risk.value_at_risk")),
+        column(1, snug(1, *_GARCH, "volatility.checks"), slot(1, *_LIMITS), least=50),
     ),
     (130, 42): row(
         1,
-        column(2, slot(1, "volatility.plot", *_ANOMALIES), slot(1, "risk.value_at_risk")),
-        column(
-            1,
-            slot(0, *_GARCH, least=13),
-            slot(0, "volatility.checks", least=10),
-            slot(1, *_LIMITS),
-            least=56,
-        ),
+        column(2, slot(1, "volatility.plot", *_ANOMALIES), snug(1, "risk.value_at_risk")),
+        column(1, snug(1, *_GARCH), snug(1, "volatility.checks"), slot(1, *_LIMITS), least=56),
     ),
 }
 
 _VARIANCE = ("volatility.plot", *_GARCH, "volatility.checks", "risk.value_at_risk")
 
 RISK_OF_A_METRIC = {
-    LEAST_SIZE: column(
+    LEAST_SIZE: column(1, slot(1, *_LIMITS, *_VARIANCE), snug(1, *reversed(_ANOMALIES))),
+    (116, 29): row(
         1,
-        slot(1, *_LIMITS, *_VARIANCE),
-        slot(1, *reversed(_ANOMALIES)),
-    ),
-    (116, 29): column(
-        1,
-        row(1, slot(1, "risk.threshold"), slot(1, "threshold.peak", *_VARIANCE)),
-        row(1, slot(1, "anomalies.table"), slot(1, "anomalies.plot")),
+        column(1, slot(1.3, *_LIMITS), slot(1, *_VARIANCE)),
+        column(1.2, snug(1, "anomalies.table"), slot(1, "anomalies.plot")),
     ),
 }
 
-WATCHLIST = {LEAST_SIZE: column(1, slot(1, "watchlist.listing"), slot(1, "watchlist.preview"))}
+WATCHLIST = {LEAST_SIZE: column(1, snug(1, "watchlist.listing"), slot(1, "watchlist.preview"))}
+
+_RELATION = ("relation.lead", "relation.spread")
 
 DRIVERS = {
-    LEAST_SIZE: column(1, slot(1, "effects.table"), slot(1.1, "parts.plot", "what_if.plot")),
+    LEAST_SIZE: column(
+        1, snug(1, "effects.table"), slot(1.1, "parts.plot", "what_if.plot", *_RELATION)
+    ),
     (140, 29): row(
         1,
-        slot(0.8, "effects.table", least=72),
-        column(1, slot(1.3, "parts.plot"), slot(1, "what_if.plot")),
+        column(1, snug(1.6, "effects.table"), slot(1, *_RELATION), least=76),
+        column(1.1, slot(1.3, "parts.plot"), slot(1, "what_if.plot")),
     ),
 }

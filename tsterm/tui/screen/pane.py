@@ -56,6 +56,7 @@ class Pane:
         self.foot: Spans = []
         self._taken: object = None
         self._drawn: object = None
+        self._measured: tuple[object, int] = (None, 0)
         self._framed: tuple[object, list[Row]] = (None, [])
 
     def take(self, content: Section | Exception) -> None:
@@ -89,6 +90,13 @@ class Pane:
             self.viewport, self.wanted = self.drawing.around(*self.wanted), None
             return self.redraw(frame)
         return self.drawing
+
+    def height_filled(self, frame: Frame) -> int:
+        """Return how much of a frame's height it has use for."""
+        inputs = (self.content, self.numbers, frame)
+        if self._measured[0] != inputs:
+            self._measured = (inputs, frame.height - self.redraw(frame).blank)
+        return self._measured[1]
 
     def lines(self, frame: Frame) -> list[Row]:
         """Return the pane with its frame, exactly as large as the frame says."""

@@ -1,6 +1,6 @@
 """Rows and columns of panes, and the arithmetic that turns them into rectangles."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
@@ -15,6 +15,8 @@ class Slot:
     views: tuple[str, ...]
     least: int = 0
     """Cells that it takes along its row or column, even where its share is fewer."""
+    snug: bool = False
+    """Whether, in a column, it gives up the lines that its text leaves blank."""
 
 
 @dataclass(frozen=True)
@@ -26,10 +28,16 @@ class Split:
 
 
 Layout = Slot | Split
+Measure = Callable[[Slot, Region], int]
+"""Gives the lines that a slot would fill of a region."""
 
 
 def slot(share: float, *views: str, least: int = 0) -> Slot:
     return Slot(share, views, least)
+
+
+def snug(share: float, *views: str, least: int = 0) -> Slot:
+    return Slot(share, views, least, snug=True)
 
 
 def row(share: float, *parts: Layout, least: int = 0) -> Split:
@@ -61,18 +69,32 @@ def without(layout: Layout, absent: Collection[str]) -> Layout:
     return replace(layout, parts=tuple(part for part in parts if views_of(part)))
 
 
-def arrange(layout: Layout, region: Region) -> Iterator[tuple[Slot, Region]]:
+def arrange(
+    layout: Layout, region: Region, measure: Measure | None = None
+) -> Iterator[tuple[Slot, Region]]:
     """Tile the region exactly, in reading order."""
     if isinstance(layout, Slot):
         yield layout, region
         return
     x, y, width, height = region
-    edges = _edges(layout.parts, width if layout.across else height)
+    parts = layout.parts if layout.across or not measure else _shrunk(layout.parts, region, measure)
+    edges = _edges(parts, width if layout.across else height)
     for part, (start, stop) in zip(layout.parts, pairwise(edges), strict=True):
         if layout.across:
-            yield from arrange(part, Region(x + start, y, stop - start, height))
+            yield from arrange(part, Region(x + start, y, stop - start, height), measure)
         else:
-            yield from arrange(part, Region(x, y + start, width, stop - start))
+            yield from arrange(part, Region(x, y + start, width, stop - start), measure)
+
+
+def _shrunk(parts: tuple[Layout, ...], region: Region, measure: Measure) -> tuple[Layout, ...]:
+    """Fix each snug slot of a column at the lines that it fills, if another can take the rest."""
+    shrunk = list(parts)
+    for at, (start, stop) in enumerate(pairwise(_edges(parts, region.height))):
+        part, others = parts[at], shrunk[:at] + shrunk[at + 1 :]
+        if isinstance(part, Slot) and part.snug and any(other.share for other in others):
+            lines = measure(part, region._replace(height=stop - start))
+            shrunk[at] = replace(part, share=0, least=lines)
+    return tuple(shrunk)
 
 
 def _edges(parts: tuple[Layout, ...], length: int) -> list[int]:

@@ -189,7 +189,12 @@ class Workspace:
             layout = applicable(fitting(FULL_FORECAST, *self.size), self._traits)
         else:
             layout = PAGES[self.page].layout(*self.size, self._traits)
-        return [self._front(slot, region) for slot, region in arrange(layout, self._area)]
+        tiles = arrange(layout, self._area, self._measure)
+        return [self._front(slot, region) for slot, region in tiles]
+
+    def _measure(self, slot: Slot, region: Region) -> int:
+        frame = Frame(region.width, region.height, self.appearance)
+        return self._front(slot, region).pane.height_filled(frame)
 
     def _front(self, slot: Slot, region: Region) -> Placed:
         views = slot.views
