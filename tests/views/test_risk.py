@@ -125,9 +125,7 @@ def test_the_levels_within_reach_are_crossed_as_often_as_they_say(sp500):
 def test_a_threshold_works_where_a_volatility_model_is_refused(values):
     analysis = noise(values, threshold=1000.0)
     *refused, crossing = REPORTS["volatility"].views
-    assert (
-        said(section(crossing, analysis)) == "Under 1% chance of rising to 1,000 within 10 steps."
-    )
+    assert section(crossing, analysis).data["threshold"]["probability"] == 0
     for view in refused:
         with pytest.raises(ModelError):
             section(view, analysis)

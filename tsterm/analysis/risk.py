@@ -26,6 +26,15 @@ def returns(analysis: Analysis) -> Returns | None:
     return analysis.step(recognise, analysis.series.values, analysis.series.name)
 
 
+def is_asset(analysis: Analysis) -> bool:
+    return analysis.series.is_price or returns(analysis) is not None
+
+
+def is_metric(analysis: Analysis) -> bool:
+    """Say whether it is dated and no asset, so that limits matter more to it than volatility."""
+    return analysis.series.times is not None and not is_asset(analysis)
+
+
 def on_returns(analysis: Analysis) -> Analysis:
     """Model a price by its log, and so by its returns, unless a transform or --no-log is given.
 
@@ -33,7 +42,7 @@ def on_returns(analysis: Analysis) -> Analysis:
     the very risk to be measured, so it is set aside as an outlier only on request.
     """
     series, model = analysis.series, analysis.spec.model
-    if not (series.is_price or returns(analysis)):
+    if not is_asset(analysis):
         return analysis
     is_open = model.log is None and model.box_cox is None
     if is_open and np.nanmin(series.values) > 0:

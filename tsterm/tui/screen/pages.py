@@ -70,8 +70,8 @@ def traits_of(analysis: Analysis) -> Traits:
     holds = {
         "amounts": spec.forecast.total or totals.can_be_totalled(series),
         "blends": spec.model.chosen == "blend",
-        "metrics": series.times is not None and not (series.is_price or risk.returns(analysis)),
-        "prices": series.is_price,
+        "metrics": risk.is_metric(analysis),
+        "assets": risk.is_asset(analysis),
         "searches": spec.model.automatic,
         "seasons": modelling.period(analysis) > 1,
         "simulations": from_location(spec.data.location),

@@ -36,6 +36,6 @@ VIEWS = (
         "backtest",
         name="trading.signal",
         cost=Cost.MANY_FITS,
-        only="prices",
+        only="assets",
     ),
 )

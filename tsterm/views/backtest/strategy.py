@@ -28,7 +28,7 @@ COLUMNS = (
 
 def signal(analysis: Analysis) -> Section:
     series, spec = analysis.series, analysis.spec.backtest
-    if not (series.is_price or risk.returns(analysis)):
+    if not risk.is_asset(analysis):
         return Section(TITLE, (), data={"signal": None})
     try:
         found = trading(analysis)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsterm.analysis import limits, modelling
+from tsterm.analysis import limits, modelling, risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.limits import EARLY, LATE, LIKELY, Outlook
 from tsterm.views import future_steps
@@ -54,10 +54,27 @@ def answer(analysis: Analysis, limit: float) -> Threshold:
 
 
 def threshold(analysis: Analysis) -> Section:
+    return _threshold(_as_on_the_page(analysis))
+
+
+def under_variance_model(analysis: Analysis) -> Section:
+    return _threshold(risk.basis(analysis))
+
+
+def peak(analysis: Analysis) -> Section:
+    return _peak(_as_on_the_page(analysis))
+
+
+def _as_on_the_page(analysis: Analysis) -> Analysis:
+    """A metric's chances are those of its forecast and alerts, and others' those of the VaR."""
+    return analysis if risk.is_metric(analysis) else risk.basis(analysis)
+
+
+def _threshold(analysis: Analysis) -> Section:
     """The chance of having crossed the threshold by each step; without one, the peak."""
     if (limit := analysis.spec.forecast.threshold) is None:
         hint = Sentence("Set a threshold (!) to learn when it is crossed.", "muted", "--threshold")
-        reached = peak(analysis)
+        reached = _peak(analysis)
         return Section(reached.title, (*reached.parts, hint), reached.table, reached.data)
     found = answer(analysis, limit)
     series, steps, crossing = found.outlook.series, found.outlook.steps, found.outlook.crossing
@@ -78,7 +95,7 @@ def threshold(analysis: Analysis) -> Section:
     return Section(f"Threshold · {reach(found.outlook)}", parts, table, data)
 
 
-def peak(analysis: Analysis) -> Section:
+def _peak(analysis: Analysis) -> Section:
     """The highest and the lowest value of the horizon, as distributions."""
     lows, highs = (limits.extremes(analysis, rising) for rising in (False, True))
     chances = np.linspace(0.01, 0.99, 99)

@@ -110,8 +110,7 @@ def plot(analysis: Analysis) -> Section:
     said = [
         f"{when} {future_steps.figure(factor * level, 3)}{unit}" for when, level in levels.items()
     ]
-    is_asset = series.is_price or risk.returns(analysis)
-    if is_asset and unit and (per_year := steps_a_year(series)) > 1:
+    if risk.is_asset(analysis) and unit and (per_year := steps_a_year(series)) > 1:
         said[0] += f" ({factor * ahead[0] * per_year**0.5:.0f}% a year)"
     caption = f"{unit} a {series.calendar.unit}" if unit else "standard deviation"
     opening = future_steps.recent(series, max(30 * steps, 250), steps)
