@@ -42,6 +42,13 @@ def test_a_sensor_that_speeds_up_is_read_at_its_slower_pace(pause):
     np.testing.assert_allclose(series.values, given.resample("h").mean())
 
 
+def test_ragged_pauses_are_gaps_and_no_second_pace():
+    random = np.random.default_rng(0)
+    waits = np.where(random.random(600) < 0.3, random.integers(5, 40, 600), 1)
+    times = pd.Timestamp("2024-03-01") + pd.to_timedelta(10 * np.cumsum(waits), "min")
+    assert not any("paces" in note for note in take(random.normal(20, 1, 600), times).notes)
+
+
 def test_the_advice_on_a_leap_leads_to_the_rows_that_belong_together():
     times = pd.date_range("2024-03-01", periods=9).append(pd.DatetimeIndex(["2204-03-10"]))
     with pytest.raises(DataError, match="--end '2024-03-09'"):

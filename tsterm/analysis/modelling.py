@@ -23,6 +23,7 @@ from tsterm.engine.models.forecast import Forecast, NormalForecast
 from tsterm.engine.models.terms.calendar.countries import checked_code
 from tsterm.engine.models.terms.outside import find_outside
 from tsterm.engine.models.transform import Transform
+from tsterm.errors import ModelError
 from tsterm.spec.forecast import LONGEST_HORIZON
 from tsterm.spec.spec import Spec
 

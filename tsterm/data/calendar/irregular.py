@@ -6,7 +6,7 @@ import numpy as np
 
 from tsterm.data.calendar.frequency import JITTER, ROUND_LENGTHS, middle
 from tsterm.data.calendar.rows import Rows
-from tsterm.data.calendar.steps import DAY, WEEK, Step
+from tsterm.data.calendar.steps import DAY, WEEK, Stamps, Step
 
 _SET_BY_DECISION = re.compile(
     r"(?<![a-z])(rates?|target|tariff|fee|wage|price|limit|cap|taux|tasa)(?![a-z])|zins|satz"
@@ -61,10 +61,15 @@ def slower_pace(rows: Rows) -> Step | None:
     if np.count_nonzero(running) < _FEWEST_SLOW:
         return None
     waits = np.minimum(spacings[1:], spacings[:-1])[running]
-    is_steady = np.abs(spacings - usual) <= JITTER * usual
-    if (
-        np.mean(is_steady[~is_slow]) < _ON_SCHEDULE
-        or waits.sum() < _SLOW_SHARE * spacings[~is_slow].sum()
-    ):
+    fast, slow = spacings[~is_slow], spacings[is_slow]
+    # A feed with ragged pauses all through has one pace, and gaps.
+    if len(waits) < _ON_SCHEDULE * len(slow) or not (_is_steady(fast) and _is_steady(slow)):
+        return None
+    if waits.sum() < _SLOW_SHARE * fast.sum():
         return None
     return Step(int(ROUND_LENGTHS[np.abs(np.log(ROUND_LENGTHS / middle(waits))).argmin()]))
+
+
+def _is_steady(spacings: Stamps) -> bool:
+    usual = middle(spacings)
+    return bool(np.mean(np.abs(spacings - usual) <= JITTER * usual) >= _ON_SCHEDULE)
