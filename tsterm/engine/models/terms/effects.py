@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
-from tsterm.data.calendar.spans import Flags, times_through
+from tsterm.data.calendar.spans import Flags
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.terms import responses
@@ -73,7 +74,12 @@ class Effects:
         return [*self.calendar_pieces(steps), *self.responses.pieces(self.known, steps)]
 
     def calendar_pieces(self, steps: int) -> list[Piece]:
-        return self._calendar_through(steps) if steps else self._past_calendar
+        if not steps or self.calendar is None:
+            return self._past_calendar
+        ahead = self._calendar_at(self.known.series.future(steps))
+        return [
+            past.followed_by(later) for past, later in zip(self._past_calendar, ahead, strict=True)
+        ]
 
     def total(self, steps: int, pieces: Iterable[Piece] | None = None, flags: bool = True) -> Total:
         """Add up these pieces, or all, over the series and the steps ahead.
@@ -172,10 +178,10 @@ class Effects:
 
     @cached_property
     def _past_calendar(self) -> list[Piece]:
-        return self._calendar_through(0)
+        return self._calendar_at(self.known.series.times)
 
-    def _calendar_through(self, steps: int) -> list[Piece]:
-        if self.calendar is None or (times := times_through(self.known.series, steps)) is None:
+    def _calendar_at(self, times: pd.DatetimeIndex | None) -> list[Piece]:
+        if self.calendar is None or times is None:
             return []
         return [replace(p, effect=self.strength * p.effect) for p in self.calendar.pieces(times)]
 

@@ -1,8 +1,10 @@
 """One cause's share of a series, step by step."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.terms.shrinkage import Ints
@@ -23,3 +25,11 @@ class Piece:
     groups: Ints
     """Which of its cases each step is, such as which holiday; -1 for none."""
     name: Callable[[int], str]
+
+    def followed_by(self, later: "Piece") -> "Piece":
+        return replace(
+            self,
+            effect=np.append(self.effect, later.effect),
+            se=np.append(self.se, later.se),
+            groups=np.append(self.groups, later.groups),
+        )

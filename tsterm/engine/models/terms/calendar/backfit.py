@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -17,6 +18,8 @@ SHUT = -4.0
 """The effect in logs that stands for a day of no business at all."""
 NEARLY_SHUT = 0.7 * SHUT
 """About a sixteenth. A day with less, in a series that has been shut, is shut."""
+CONVINCING = 5.0
+"""A log Bayes factor, which independent noise reaches less than once in 150 tries."""
 HALF_LIFE = 1500
 """In days. Habits drift, so a holiday of four years ago counts half."""
 EVERY_DAY = np.ones(7)
@@ -68,6 +71,8 @@ class Backfit:
 
     def test(self, recurrence: Recurrence, exposures: Sequence[Floats], needed: float) -> None:
         """Keep a family if its log Bayes factor reaches `needed`, at the best exposure."""
+        if needed >= CONVINCING:
+            needed *= self._linkage
         if known := self.families.get(recurrence):
             exposures = [known.exposure]
         exposures = [np.append(exposure[:7], 1.0) for exposure in exposures]
@@ -114,6 +119,13 @@ class Backfit:
             self._effects[recurrence] = family.on(self.days, self._groups_of(recurrence))[0]
             self._total = self._total + self._effects[recurrence]
             self._left = None
+
+    @cached_property
+    def _linkage(self) -> float:
+        """How many times over a run of days tells the same story, where the noise lingers."""
+        scores = self.unexplained()[1].scores
+        linked = float(scores[1:] @ scores[:-1] / (scores @ scores + 1e-9)) ** 2
+        return min((1 + linked) / (1 - linked), 3.0)
 
     def _groups_of(self, recurrence: Recurrence) -> Ints:
         if recurrence not in self._groups:

@@ -58,8 +58,15 @@ def _may_have_holidays(days: Ints, errors: Floats, scores: Floats) -> bool:
     """Say cheaply whether a search could succeed, from the extremes and the commonest holidays."""
     if np.count_nonzero(np.abs(errors) > UNUSUAL) >= 2:
         return True
-    common = np.isin(month_and_day(days), (101, 501, 1225)) | np.isin(easter_offsets(days), (-2, 1))
-    return bool(abs(scores[common].sum()) > 2.5 * np.sqrt(common.sum()))
+    dates, easter, weekday = month_and_day(days), easter_offsets(days), weekdays(days)
+    everywhere = (dates == 101) | (dates == 1225)
+    widely = (dates == 501) | (easter == -2) | (easter == 1)
+    american = (dates == 704) | ((weekday == 3) & (dates >= 1122) & (dates <= 1128))
+    american |= (weekday == 0) & (
+        ((dates >= 525) & (dates <= 531)) | ((dates > 900) & (dates < 908))
+    )
+    samples = (scores[everywhere | widely], scores[everywhere | american])
+    return any(abs(sample.sum()) > 2 * np.sqrt(len(sample)) for sample in samples)
 
 
 def choose_country(days: Ints, errors: Floats, span: int = 1) -> CountryChoice | None:
@@ -100,7 +107,7 @@ def choose_country(days: Ints, errors: Floats, span: int = 1) -> CountryChoice |
 def _gains(scores: Floats) -> list[Floats]:
     """Return each day's log likelihood ratio of being a holiday, for four ideas of one.
 
-    Holidays are low or high, and either fill the extreme 3% of days or are one deviation out.
+    Holidays are low or high, and either fill the extreme 3% of days or are 1.3 deviations out.
     One in five is an ordinary day all the same.
     """
     from scipy.special import ndtr
@@ -108,7 +115,7 @@ def _gains(scores: Floats) -> list[Floats]:
     return [
         np.append(np.log(0.2 + 0.8 * ratio), 0)
         for signed in (scores, -scores)
-        for ratio in (np.exp(-ndtr(signed) / 0.03) / 0.03, np.exp(-signed - 0.5))
+        for ratio in (np.exp(-ndtr(signed) / 0.03) / 0.03, np.exp(-1.3 * signed - 1.3**2 / 2))
     ]
 
 
@@ -132,7 +139,7 @@ def _choose_subdivision(
     excess = np.where(world.is_odd_everywhere[counted], np.minimum(excess, 0), excess)
     odds = np.bincount(places, np.where(is_national, 0, excess), len(world.parents))
     family = np.flatnonzero(world.parents == country)
-    return int(family[(odds + world.log_prior / 2)[family].argmax()])
+    return int(family[(odds + world.log_prior / 4)[family].argmax()])
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,9 @@ import pandas as pd
 
 from tsterm.engine.models.terms.shrinkage import Ints
 
+CYCLE_DAYS, CYCLE_MONTHS = 146_097, 4800
+"""The Gregorian calendar repeats after 400 years."""
+
 
 def days_of(times: pd.DatetimeIndex) -> Ints:
     """Return the local date of each time."""
@@ -19,16 +22,18 @@ def weekdays(days: Ints) -> Ints:
 
 
 def years_of(days: Ints) -> Ints:
-    return days.astype("M8[D]").astype("M8[Y]").astype(np.int64) + 1970
+    return months_of(days) // 12 + 1970
 
 
 def months_of(days: Ints) -> Ints:
     """Return months counted from January 1970."""
-    return days.astype("M8[D]").astype("M8[M]").astype(np.int64)
+    cycles, day = np.divmod(days, CYCLE_DAYS)
+    return np.asarray(_cycle()[1][day] + CYCLE_MONTHS * cycles)
 
 
 def first_days(months: Ints) -> Ints:
-    return months.astype("M8[M]").astype("M8[D]").astype(np.int64)
+    cycles, month = np.divmod(months, CYCLE_MONTHS)
+    return np.asarray(_cycle()[0][month] + CYCLE_DAYS * cycles)
 
 
 def month_and_day(days: Ints) -> Ints:
@@ -45,6 +50,13 @@ def easter_offsets(days: Ints) -> Ints:
     first = int(years.min())
     sundays = np.array([_easter(year) for year in range(first, years.max() + 1)])
     return np.asarray(days - sundays[years - first])
+
+
+@cache
+def _cycle() -> tuple[Ints, Ints]:
+    """Return each month's first day and each day's month. A look-up beats numpy's conversions."""
+    firsts = np.arange(CYCLE_MONTHS + 1).astype("M8[M]").astype("M8[D]").astype(np.int64)
+    return firsts, np.repeat(np.arange(CYCLE_MONTHS), np.diff(firsts))
 
 
 @cache

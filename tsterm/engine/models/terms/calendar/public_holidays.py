@@ -1,11 +1,12 @@
 """A country's holidays and the days around them, as recurrences."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from tsterm.engine.models.terms.calendar.countries import holidays_between
-from tsterm.engine.models.terms.calendar.days import weekdays
+from tsterm.engine.models.terms.calendar.countries import holidays_of
+from tsterm.engine.models.terms.calendar.days import first_days, weekdays, years_of
 from tsterm.engine.models.terms.calendar.recurrences import relative
 from tsterm.engine.models.terms.piece import Kind
 from tsterm.engine.models.terms.shrinkage import Ints
@@ -39,24 +40,32 @@ class Holidays:
         return len(self.names) + 1
 
     def groups(self, days: Ints) -> Ints:
-        number = {name: group for group, name in enumerate(self.names)}
-        first, last = int(days.min()), int(days.max()) + self.span - 1
-        groups = np.full(last - first + 1, -1)
-        for day, name in sorted(holidays_between(self.code, first, last).items(), reverse=True):
-            if self.span > 1 and (day + 3) % 7 >= 5:
-                continue
-            if name in number or self._is_shared(day):
-                holding = slice(max(day - first - self.span + 1, 0), day - first + 1)
-                groups[holding] = number.get(name, len(self.names))
-        return groups[days - first]
+        first, last = years_of(np.array([days.min(), days.max() + self.span]))
+        table = np.concatenate([_year(self, year) for year in range(first, last + 1)])
+        at = days - first_days(np.array(12 * (first - 1970)))
+        groups = np.full(len(days), -1)
+        for later in reversed(range(self.span)):
+            groups = np.where(table[at + later] >= 0, table[at + later], groups)
+        return groups
 
     def name(self, group: int) -> str:
         name = self.names[group] if group < len(self.names) else "a holiday not seen before"
         return name if self.span == 1 else f"week of {name}"
 
-    def _is_shared(self, day: int) -> bool:
-        sharing = sum(bool(holidays_between(rival, day, day)) for rival in self.rivals)
-        return 2 * sharing >= len(self.rivals)
+
+@lru_cache(maxsize=256)
+def _year(holidays: Holidays, year: int) -> Ints:
+    """Return the group of each day of a year."""
+    first, stop = first_days(12 * (np.array([year, year + 1]) - 1970))
+    number = {name: group for group, name in enumerate(holidays.names)}
+    groups = np.full(stop - first, -1)
+    for day, name in holidays_of(holidays.code, year).items():
+        sharing = (day in holidays_of(rival, year) for rival in holidays.rivals)
+        if name in number or 2 * sum(sharing) >= len(holidays.rivals):
+            groups[day - first] = number.get(name, len(holidays.names))
+    if holidays.span > 1:
+        groups[weekdays(np.arange(first, stop)) >= 5] = -1
+    return groups
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Which families of calendar effects a daily or weekly series is tried for, and in what order."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from tsterm.data.calendar.spans import Flags
 from tsterm.data.series import Floats
 from tsterm.engine.models.terms.calendar.advent import find_advent
-from tsterm.engine.models.terms.calendar.backfit import EVERY_DAY, SHUT, Backfit, Family
+from tsterm.engine.models.terms.calendar.backfit import CONVINCING, EVERY_DAY, SHUT, Backfit, Family
 from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.country_choice import (
     UNUSUAL,
@@ -25,25 +26,24 @@ from tsterm.engine.models.terms.calendar.recurrences import (
     DayOfMonth,
     Feast,
     MovedPayDay,
+    Recurrence,
     WeekdayOfMonth,
     WeekOfYear,
     YearEnd,
 )
 from tsterm.engine.models.terms.shrinkage import Estimates, Ints
 
-CONVINCING = 5.0
-"""A log Bayes factor, which independent noise reaches less than once in 150 tries."""
 PLAUSIBLE = 1.0
 """What is asked of the days around holidays, once the holidays themselves are known to matter."""
 REACH_IN_DAYS, REACH_IN_WEEKS = 21, 4
 """How far the ordinary level looks to each side: too far for a week off to drag it down."""
 FEASTS = (
-    ("Chinese New Year", "CN"),
-    ("Eid al-Fitr", "ID"),
-    ("Diwali", "IN"),
-    ("Thanksgiving", "US"),
+    ("Chinese New Year", "CN", 14),
+    ("Eid al-Fitr", "ID", 30),
+    ("Diwali", "IN", 14),
+    ("Thanksgiving", "US", 7),
 )
-"""Moving feasts that shape trade far beyond the calendars that list them."""
+"""Moving feasts that shape trade widely, a calendar that lists each, and its days of run-up."""
 YEAR, QUARTER = 365, 91
 
 
@@ -99,11 +99,14 @@ def search_days(
             fit.rebase()
             fit.rebase()  # The first pass still distrusts the weeks that it had followed.
         _test_near_holidays(fit, week, holidays)
-        if fit.families:
+        if fit.families and not turn:
             fit.rebase()
-        _test_other_days(fit, week, holidays is not None)
-        if not fit.families:
+        for recurrence, exposures, needed in _other_days(fit, week):
+            if not turn or recurrence in fit.families:
+                fit.test(recurrence, exposures, needed)
+        if not fit.families or turn:
             break
+        fit.rebase()
     if holidays and holidays not in fit.families:
         fit.put(holidays, _like_a_rest_day(holidays, week, bool(never_open)))
     return Found(tuple(fit.families.values()), country, week, never_open)
@@ -118,7 +121,7 @@ def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:
     fit.test(DayOfMonth(), every_day, CONVINCING)
     country = CountryChoice(code) if code else _choose(fit, (), 7)
     holidays = _named(country, days, 7) if country else None
-    for _ in range(2):
+    for _turn in range(2):
         if holidays:
             fit.pool(holidays, every_day)
         fit.test(WeekOfYear(), every_day, CONVINCING)
@@ -126,7 +129,7 @@ def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:
         if holidays:
             fit.test(AroundEachHoliday(holidays, (-1, 1)), every_day, CONVINCING)
         if _has_unusual_steps(fit):
-            for feast, listed_in in FEASTS:
+            for feast, listed_in, _ in FEASTS:
                 fit.test(Feast(feast, 2, 5, 7, listed_in), every_day, CONVINCING + 1)
         if not fit.families:
             break
@@ -150,25 +153,20 @@ def _test_near_holidays(fit: Backfit, week: Week, holidays: Holidays | None) -> 
         fit.test(HolidaysOnDaysOff(holidays, week.days_off), [EVERY_DAY], PLAUSIBLE)
 
 
-def _test_other_days(fit: Backfit, week: Week, has_holidays: bool) -> None:
+def _other_days(fit: Backfit, week: Week) -> Iterator[tuple[Recurrence, list[Floats], float]]:
+    """Yield each further family that the series is long enough for, as `Backfit.test` takes it."""
     if len(fit.days) >= QUARTER:
         if fit.families:
-            fit.test(DayOfMonth(), week.exposures, CONVINCING)
-        fit.test(
-            MovedPayDay(), [EVERY_DAY], PLAUSIBLE if DayOfMonth() in fit.families else CONVINCING
-        )
-        fit.test(WeekdayOfMonth(yearly=False), [EVERY_DAY], CONVINCING)
+            yield DayOfMonth(), week.exposures, CONVINCING
+        yield MovedPayDay(), [EVERY_DAY], PLAUSIBLE if DayOfMonth() in fit.families else CONVINCING
+        yield WeekdayOfMonth(yearly=False), [EVERY_DAY], CONVINCING
     if len(fit.days) > YEAR:
-        fit.test(DateOfYear(), week.exposures, CONVINCING)
+        yield DateOfYear(), week.exposures, CONVINCING
         # From the Thursday before Carnival to Corpus Christi.
-        fit.test(Feast("Easter Sunday", 52, 114), week.exposures, CONVINCING)
-        fit.test(WeekdayOfMonth(yearly=True), [EVERY_DAY], CONVINCING)
-        if _has_unusual_steps(fit):
-            for feast, listed_in in FEASTS:
-                before = 30 if listed_in == "ID" else 14  # Ramadan lasts a month.
-                fit.test(
-                    Feast(feast, before, before + 15, 1, listed_in), week.exposures, CONVINCING + 3
-                )
+        yield Feast("Easter Sunday", 52, 114), week.exposures, CONVINCING
+        yield WeekdayOfMonth(yearly=True), [EVERY_DAY], CONVINCING
+        for feast, listed_in, before in FEASTS if _has_unusual_steps(fit) else ():
+            yield Feast(feast, before, before + 15, 1, listed_in), [EVERY_DAY], CONVINCING + 3
 
 
 def _week(fit: Backfit, values: Floats) -> Week:
