@@ -20,23 +20,23 @@ exit codes:
   3  unknown: the data is stale or unreadable, or the options are wrong"""
 
 
-def parser() -> Parser:
-    made = new_parser("tsterm alert SOURCE [options]", OWN_COMMANDS["alert"], _EXIT_CODES)
-    made.add_argument("source", metavar="SOURCE", help=SOURCE)
-    add_flags(made, "Checks", ALERT_OPTIONS)
-    output = made.add_argument_group("Output")
+def make_parser() -> Parser:
+    parser = new_parser("tsterm alert SOURCE [options]", OWN_COMMANDS["alert"], _EXIT_CODES)
+    parser.add_argument("source", metavar="SOURCE", help=SOURCE)
+    add_flags(parser, "Checks", ALERT_OPTIONS)
+    output = parser.add_argument_group("Output")
     output.add_argument("--json", action="store_true", help="print JSON, on one line")
     output.add_argument("-q", "--quiet", action="store_true", help="print nothing when all is well")
-    add_options(made, ("data", "model"))
-    add_options(made, [part for part in PARTS if part not in ("data", "model")], listed=False)
-    return made
+    add_options(parser, ("data", "model"))
+    add_options(parser, [part for part in PARTS if part not in ("data", "model")], listed=False)
+    return parser
 
 
 def run(words: Sequence[str]) -> int:
     """Whatever goes wrong is `unknown`: any other exit code would pass for a finding."""
     given = argparse.Namespace(json="--json" in words, quiet=False)
     try:
-        parser().parse_args(words, given)
+        make_parser().parse_args(words, given)
         alert, spec = alert_of(vars(given)), spec_of(given, given.source)
         from tsterm.analysis.analysis import Analysis
         from tsterm.analysis.opening import open_series

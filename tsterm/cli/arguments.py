@@ -2,6 +2,7 @@
 
 import argparse
 from functools import partial
+from importlib import import_module
 
 from tsterm import __version__
 from tsterm.errors import UsageError
@@ -15,12 +16,17 @@ OWN_COMMANDS: dict[str, str] = {
     "simulate": "Draw from a known process, and compare the estimates with it.",
     "batch": "Forecast every series of a panel or of many sources, on all cores.",
     "track": "Score an exported forecast against what then happened.",
+    "completion": "Print a completion script for bash, zsh or fish.",
+    "man": "Print the manual page.",
 }
-"""Summaries of the commands that have their own parser, in `tsterm.cli.NAME.run(words)`."""
+"""Summaries of the commands that have their own `make_parser` and `run`, in `tsterm.cli.NAME`."""
 
 EXPORTS = ("report", "command", "r", "python")
 
 SOURCE = "a file, - for a pipe, sample:NAME (air, sp500, ...), yahoo:SYMBOL or an upper-case symbol"
+_PURPOSE = """\
+Open a series in the dashboard, or print one result with a command.
+Without a terminal, tsterm SOURCE prints a short report."""
 _EXAMPLES = """\
 examples:
   tsterm                                  the dashboard, on the air passengers sample
@@ -45,18 +51,46 @@ def opening_parser() -> Parser:
     commands = "\n".join(f"  {name:<12}{summary}" for name, summary in summaries.items())
     parser = new_parser(
         "tsterm [SOURCE ...] [options]\n       tsterm COMMAND SOURCE [options]",
-        "Open a series in the dashboard, or print one result with a command.\n"
-        f"Without a terminal, tsterm SOURCE prints a short report.\n\ncommands:\n{commands}",
+        f"{_PURPOSE}\n\ncommands:\n{commands}",
         _EXAMPLES,
     )
     parser.add_argument("sources", nargs="*", metavar="SOURCE", help=SOURCE)
+    _add_dashboard(parser)
+    return parser
+
+
+def _add_dashboard(parser: Parser) -> None:
     parser.add_argument("--version", action="version", version=f"tsterm {__version__}")
     group = parser.add_argument_group("Dashboard")
     group.add_argument("--resume", action="store_true", help="reopen the last analysis")
-    group.add_argument("--follow", action="store_true", help="refit as a file or a pipe grows")
+    group.add_argument(
+        "--follow", action="store_true", help="keep up with a file or a pipe as it grows"
+    )
     add_output(parser)
     add_options(parser)
-    return parser
+
+
+def whole_parser() -> tuple[Parser, list[Parser]]:
+    """Return one parser with every command under it, and those. It is for describing them."""
+    opening = opening_parser()
+    whole = new_parser(opening.usage or "", _PURPOSE, _EXAMPLES)
+    _add_dashboard(whole)
+    choices = whole.add_subparsers(title="commands", parser_class=Parser)
+    parsers = {name: report_parser(name) for name in REPORTS}
+    parsers |= {name: import_module(f"tsterm.cli.{name}").make_parser() for name in OWN_COMMANDS}
+    return whole, [
+        choices.add_parser(
+            name,
+            help=own.description,
+            parents=[own],
+            add_help=False,
+            prog=f"tsterm {name}",
+            usage=own.usage,
+            epilog=own.epilog,
+            formatter_class=own.formatter_class,
+        )
+        for name, own in parsers.items()
+    ]
 
 
 def report_parser(command: str) -> Parser:
@@ -91,6 +125,7 @@ def add_output(parser: Parser, views: tuple[str, ...] = ()) -> None:
         "-o", "--output", metavar="FILE", help="write to a file, in the form that its ending names"
     )
     group.add_argument("--overwrite", action="store_true", help="replace it without asking")
+    group.add_argument("-q", "--quiet", action="store_true", help="print no notes and no progress")
     group.add_argument("--theme", metavar="NAME", help="dark, light, colour-blind, terminal, ...")
     group.add_argument("--ascii", action="store_true", help="draw with ASCII characters only")
 

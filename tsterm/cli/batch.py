@@ -34,7 +34,7 @@ MOST_WORKERS = 1024
 
 
 def run(words: Sequence[str]) -> int:
-    given = _parser().parse_args(words)
+    given = make_parser().parse_args(words)
     name_the_form(given)
     spec, form = spec_of(given, None), given.form or "csv"
     if given.workers is not None and not 1 <= given.workers <= MOST_WORKERS:
@@ -53,6 +53,8 @@ def run(words: Sequence[str]) -> int:
             _fill(stream, given, stopping)
     except Stopped as stop:
         return stop.exit_code
+    if given.quiet:
+        return 0
     if form != "json" or given.output:
         for note in stream.summary.notes:
             _say(f"Note: {note}")
@@ -67,7 +69,7 @@ def _fill(stream: "Stream", given: argparse.Namespace, stopping: Stopping) -> No
     batch, is_complete = stream.batch, False
     with (
         closing(batch.run(given.workers, given.scheduler)) as results,
-        progress_bar(not stream.file.isatty()) as progress,
+        progress_bar(not (given.quiet or stream.file.isatty())) as progress,
     ):
         try:
             for done, result in enumerate(results, 1):
@@ -90,12 +92,13 @@ def _say(text: str) -> None:
         print(printable(text), file=sys.stderr)
 
 
-def _parser() -> Parser:
+def make_parser() -> Parser:
     parser = new_parser("tsterm batch SOURCE ... [options]", OWN_COMMANDS["batch"], _EXAMPLES)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="panels, files or tickers")
     group = parser.add_argument_group("Output")
     group.add_argument("-o", "--output", metavar="FILE", help=f"a {_ENDINGS} file")
     group.add_argument("--overwrite", action="store_true", help="replace it without asking")
+    group.add_argument("-q", "--quiet", action="store_true", help="print no summary or progress")
     form = group.add_mutually_exclusive_group()
     for name, words in (("csv", "write CSV (the default)"), ("json", "write JSON")):
         form.add_argument(f"--{name}", dest="form", action="store_const", const=name, help=words)

@@ -49,7 +49,7 @@ def _print(
     appearance = _appearance(given)
     path = None if given.output in (None, "-") else Path(given.output).expanduser()
     overwrite = path is not None and may_write(path, given.overwrite, source)
-    with interruptible(), progress_bar() as progress:
+    with interruptible(), progress_bar(not given.quiet) as progress:
         content, notes = write(progress, appearance)
     if path:
         save(path, content, overwrite, source)
@@ -57,7 +57,7 @@ def _print(
         assert isinstance(content, str), "only the ending of a file asks for bytes"
         sys.stdout.write(content)
         sys.stdout.flush()
-    for note in notes:
+    for note in [] if given.quiet else notes:
         print(appearance.text(f"Note: {note}"), file=sys.stderr)
 
 

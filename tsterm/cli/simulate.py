@@ -18,7 +18,7 @@ examples:
 
 
 def run(words: Sequence[str]) -> int:
-    given = _parser().parse_args(words)
+    given = make_parser().parse_args(words)
     name_the_form(given)
     settings = {name: value for name in SETTINGS if (value := getattr(given, name)) is not None}
     named = process_options.from_location(given.process)
@@ -35,7 +35,7 @@ def run(words: Sequence[str]) -> int:
     return 0
 
 
-def _parser() -> Parser:
+def make_parser() -> Parser:
     parser = new_parser("tsterm simulate [KIND] [options]", OWN_COMMANDS["simulate"], _EXAMPLES)
     kinds = f"{', '.join(KINDS)} (default: arima), or a {PREFIX}... source"
     parser.add_argument("process", nargs="?", default="arima", metavar="KIND", help=kinds)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tsterm.cli.arguments import OWN_COMMANDS, add_output, name_the_form, new_parser, spec_of
 from tsterm.errors import UsageError
-from tsterm.spec.arguments import add_options
+from tsterm.spec.arguments import Parser, add_options
 from tsterm.spec.spec import OPTIONS, PARTS
 
 _EXAMPLES = """\
@@ -17,7 +17,7 @@ examples:
 Read the source as it was read for the forecast: with the same --column, --resample and so on."""
 
 
-def run(words: Sequence[str]) -> int:
+def make_parser() -> Parser:
     usage = "tsterm track SOURCE ... --forecast FILE [options]"
     parser = new_parser(usage, OWN_COMMANDS["track"], _EXAMPLES)
     parser.add_argument("sources", nargs="+", metavar="SOURCE", help="the actual values")
@@ -25,7 +25,11 @@ def run(words: Sequence[str]) -> int:
     add_output(parser)
     add_options(parser, ["data"])
     add_options(parser, [part for part in PARTS if part not in ("data", "backtest")], listed=False)
-    given = parser.parse_args(words)
+    return parser
+
+
+def run(words: Sequence[str]) -> int:
+    given = make_parser().parse_args(words)
     name_the_form(given)
     source = spec_of(given, None).data
     from tsterm.analysis.panel.tracking import actuals_for, track
