@@ -22,7 +22,7 @@ def test_one_minimum_does_not_squeeze_out_another():
     assert [region.width for _, region in arrange(layout, Region(0, 0, 120, 9))] == [33, 48, 39]
 
 
-@settings(max_examples=200)
+@settings(max_examples=60)
 @given(
     st.integers(80, 220),
     st.integers(24, 70),

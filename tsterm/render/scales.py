@@ -106,6 +106,8 @@ def linear_scale(low: float, high: float, rows: int, on_edges: bool = False) -> 
             continue
         first -= 0 if low == 0 or 0 <= first <= spare // 2 else spare // 2
         marked = [row for row in range(rows) if (first + row) % every == 0]
+        if every == 1 and len(marked) > 3:  # A label on every row would be a block of digits.
+            marked = [row for row in marked if (first + row) % 2 == 0]
         labels = tick_labels([(first + row) // every * step for row in marked], step)
         bottom = (first - offset) * unit
         fitting.append(Scale(bottom, unit, rows, dict(zip(marked, labels, strict=True))))

@@ -58,11 +58,20 @@ def draw(
         blocks[at], grid = draw_heat(heat, width, spare, viewport.cell, appearance)
         drawing = replace(drawing, grid=grid)
     if charts := {at: part for at, part in enumerate(parts) if isinstance(part, Chart)}:
-        heights = _shares(len(charts), height, _length(blocks))
-        key = _legend_for_frame(list(charts.values()), legend_room, appearance)
+        heights, gap = _shares(len(charts), height, _length(blocks)), 0
+        above = {at: block for at, block in blocks.items() if at < min(charts)}
+        if height and len(charts) == 1 and (left := height - _length(above)) < heights[0]:
+            # A chart is shown whole, in what is left or else below the fold.
+            heights = [left] if left >= LEAST_CHART else heights
+            gap = 0 if left >= LEAST_CHART else max(left, 0)
+        after_table = any(isinstance(block, TableBlock) for block in above.values())
+        key = _legend_for_frame(
+            list(charts.values()), 0 if after_table else legend_room, appearance
+        )
         drawn, plot, viewport = _draw_charts(
             charts, width, heights, height or math.inf, appearance, viewport, bool(key)
         )
+        drawn[min(charts)][:0] = [[] for _ in range(gap)]
         blocks |= drawn
         drawing = replace(drawing, plot=plot, viewport=viewport, legend=key)
     stack = [blocks[at] for at in range(len(parts))]
@@ -120,7 +129,7 @@ def _draw_charts(
     appearance: Appearance,
     viewport: Viewport,
     legend_in_frame: bool,
-) -> tuple[dict[int, Block], Plot, Viewport]:
+) -> tuple[dict[int, list[Row]], Plot, Viewport]:
     """Draw charts in line with each other. Those on the first one's axis follow the viewport."""
     first = next(iter(charts.values()))
     linked = {at for at, chart in charts.items() if _same_axis(chart, first)}
@@ -151,7 +160,7 @@ def _draw_charts(
         full, shared or full, rulers[min(charts)], gutters[min(charts)], stops, first.axis.kind
     )
     cursor = None if viewport.cursor is None else plot.nearest(viewport.cursor)
-    drawn: dict[int, Block] = {
+    drawn = {
         at: draw_chart(
             plan, rulers[at], gutters[at], width, cursor if at in linked else None, appearance
         )

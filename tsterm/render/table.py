@@ -113,7 +113,7 @@ def _fit(
     """Give up, in turn: wide gaps, optional columns, long text, a digit, the last columns."""
     sample = list(table.rows) if near is None else _sample(table, near)
     fields = _measure(table, sample, appearance, digits=4)
-    while _needs(fields, 1, 2 * LEAST_TEXT) > width and any(field.optional for field in fields):
+    while _needs(fields, 2, 2 * LEAST_TEXT) > width and any(field.optional for field in fields):
         fields = _without(
             next(field for field in reversed(fields) if field.optional), fields, table
         )

@@ -11,6 +11,7 @@ _NAMED = "enter|tab|escape|space|backspace|delete|insert|home|end|(page)?(up|dow
 _KEY = re.compile(rf"\S|(ctrl\+|alt\+|shift\+)*({_NAMED}|f\d\d?)|(ctrl\+|alt\+)+[a-z]")
 _NEVER_ARRIVE = {"ctrl+i": "tab", "ctrl+m": "enter", "ctrl+h": "backspace"}
 _SHORT = {"escape": "esc", "delete": "del", "pageup": "pgup", "pagedown": "pgdn"}
+_SHORT |= {"up": "↑", "down": "↓", "left": "←", "right": "→"}
 _NO_KEY = "unbound"
 """Textual's bindings must name a key, and no terminal sends this one."""
 QUIT_ANYWHERE = "quit_anywhere"

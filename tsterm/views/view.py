@@ -34,7 +34,10 @@ class View:
     behind: str = ""
     """The view whose place it shares, in layouts that do not name it. By default, the last."""
     cost: Cost = Cost.FIT
-    only: Literal["amounts", "blends", "assets", "searches", "seasons", "simulations"] | None = None
+    only: (
+        Literal["amounts", "blends", "assets", "searches", "seasons", "simulations", "thresholds"]
+        | None
+    ) = None
     sketched: bool = False
     """Whether its first draft needs no fit."""
     page: str = ""

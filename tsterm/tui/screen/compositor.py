@@ -136,6 +136,10 @@ class Compositor:
         if does := selection.enter_does(pane):
             untouched = pane.viewport == Viewport()
             hints.insert(len(hints) if untouched else 0, ("adopt", does))
+        elif pane.drawing.selects_rows:
+            hints.insert(0, ("down", "pick a row"))
+        elif selection.has_actions_along(pane):
+            hints.insert(0, ("left right", "pick a time"))
         if pane.drawing.plot:
             hints.append(("zoom_in zoom_out", "zoom"))
         if self.workspace.maximised:

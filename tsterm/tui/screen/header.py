@@ -17,6 +17,8 @@ from tsterm.views.shapes import Sentence
 
 LEAST_NAME = 14
 """Cells that the series' name keeps, however long the model's is."""
+LEAST_FACTS = 24
+"""Cells for the name and the transform, which matter more than the model's further terms."""
 MARKS = {"good": " ✓", "bad": " ✗", "warn": " ?"}
 """What stands for a verdict on its page's tab, where there is no room for words."""
 
@@ -41,6 +43,8 @@ def header(
     if length([*_listed(facts), *model, *whole], appearance) + 8 <= width:
         status = spread([*_listed(facts), Span("     "), *model], whole, width, appearance)
         return Header((status, spread(_tabs(page), [], width, appearance)))
+    if width - length(model, appearance) < LEAST_FACTS:
+        model = [*_model(session, with_terms=False), Span(" ")]
     room = width - length(model, appearance) - 2
     status = spread(_fitted(facts, room, appearance), model, width, appearance)
     for tabs, said in _ways(page, verdicts):
@@ -128,7 +132,7 @@ def _fitted(facts: list[tuple[int, Span]], room: int, appearance: Appearance) ->
         rest.remove(max(rest, key=lambda fact: fact[0]))
 
 
-def _model(session: Session) -> Spans:
+def _model(session: Session, with_terms: bool = True) -> Spans:
     shown, summary, spec = session.shown, session.summary, session.spec
     plain, seasonal = shown.orders
     ink = "muted" if spec.model.automatic and not summary else "model"
@@ -140,7 +144,7 @@ def _model(session: Session) -> Spans:
         text = "({},{},{})[{}]".format(*seasonal, shown.period)
         spans.append(Span(text, ink, True, shown.seasonal_keys, "seasonal"))
     if summary:
-        spans += [Span(f" {term}", "model") for term in summary.terms]
+        spans += [Span(f" {term}", "model") for term in summary.terms if with_terms]
         spans.append(Span(f"  {summary.score}", click="criterion"))
     else:
         spans.append(Span(f"  {_waiting(session)}", "muted"))

@@ -201,7 +201,7 @@ RISK = {
     ),
     (116, 29): row(
         1,
-        column(2, slot(1, "volatility.plot", *_ANOMALIES), snug(1, "risk.value_at_risk")),
+        column(2, slot(1, "volatility.plot", *_ANOMALIES), snug(1.4, "risk.value_at_risk")),
         column(1, snug(1, *_GARCH, "volatility.checks"), slot(1, *_LIMITS), least=50),
     ),
     (130, 42): row(
@@ -232,7 +232,7 @@ DRIVERS = {
     ),
     (140, 29): row(
         1,
-        column(1, snug(1.6, "effects.table"), slot(1, *_RELATION), least=76),
-        column(1.1, slot(1.3, "parts.plot"), slot(1, "what_if.plot")),
+        column(1, snug(1.4, "effects.table"), slot(1, "what_if.plot", *_RELATION), least=76),
+        slot(1, "parts.plot"),
     ),
 }

@@ -75,6 +75,7 @@ def traits_of(analysis: Analysis) -> Traits:
         "searches": spec.model.automatic,
         "seasons": modelling.period(analysis) > 1,
         "simulations": from_location(spec.data.location),
+        "thresholds": spec.forecast.threshold is not None,
     }
     return frozenset(trait for trait, is_so in holds.items() if is_so)
 

@@ -46,11 +46,16 @@ def enter_does(pane: Pane) -> str:
     return "choose what to do" if len(labels) > 1 else "".join(labels)
 
 
-def nothing_to_do(pane: Pane) -> UsageError:
+def has_actions_along(pane: Pane) -> bool:
+    """Whether its chart offers something once the cursor is placed."""
     chart = pane.section.first(Chart)
+    return bool(chart and (chart.actions or chart.range_actions))
+
+
+def nothing_to_do(pane: Pane) -> UsageError:
     if pane.drawing.selects_rows:
         return UsageError("No row with something to do is selected.", "Pick one with ↓.")
-    if chart and (chart.actions or chart.range_actions):
+    if has_actions_along(pane):
         return UsageError("Nothing under the cursor can be changed.", "Move it with ← or →.")
     return UsageError("There is nothing for enter to do in this pane.")
 

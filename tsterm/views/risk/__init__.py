@@ -37,7 +37,7 @@ VIEWS = (
         cost=Cost.SLOW,
     ),
     View("threshold.under_variance_model", command="volatility"),
-    View("threshold.peak", "Peak", "Peak, threshold", behind="risk.threshold", cost=Cost.SLOW),
+    View("threshold.peak", "Peak", "Peak, threshold", cost=Cost.SLOW, only="thresholds"),
     View("threshold.peak_and_date", command="peak"),
     View("anomalies.table", "Anomalies", "Anomaly", "anomalies", behind="volatility.plot"),
     View("anomalies.plot", "Incidents", "Anomaly", "anomalies", behind="volatility.plot"),
