@@ -21,7 +21,10 @@ from tsterm.tui.launch import read_first
 from tsterm.tui.screen import pages
 from tsterm.tui.state import last_analysis
 from tsterm.tui.state.last_analysis import Place
+from tsterm.tui.watchlist import work
 from tsterm.views.watchlist import listing
+
+WORST_FIRST = ["north", "east", "south"]
 
 
 def watching(*lines):
@@ -74,88 +77,145 @@ async def test_a_row_has_a_sparkline_the_model_the_forecast_and_the_verdict():
 
 @pytest.mark.parametrize("wide", [False, True], ids=["long", "wide"])
 @run_async
-async def test_a_panel_lists_every_series_and_enter_opens_one(wide):
-    async with using(watching(f"{write_panel(wide)} --horizon 6")) as user:
+async def test_a_panel_is_listed_worst_first_and_enter_opens_the_row(wide):
+    async with using(watching(f"{write_panel(wide)} --horizon 6 --order 0,1,0")) as user:
         assert user.app.workspace.on_watchlist != wide
         await user.press("6")
-        assert list(rows(user)) == ["north", "south", "east"]
-        await user.press("down")
-        assert previewed(user) == "south"
+        # A random walk misses the season by most, and then the two trends by their noise.
+        assert list(rows(user)) == WORST_FIRST and "6 months   a year ago" in user.text
+        await user.press("down", "down", "up")
+        assert previewed(user) == "east" and user.lines[0].startswith(" east")
         await user.press("enter")
-        assert (user.app.workspace.page, user.spec.data.series, user.spec.forecast.horizon) == (
-            1,
-            "south",
-            6,
-        )
-        assert user.lines[0].startswith(" south")
+        assert user.app.workspace.page == 1
+        assert (user.spec.data.series, user.spec.forecast.horizon) == ("east", 6)
+
+
+def cells(user):
+    table = user.app.session.watchlist.section.table
+    keys = [column.key for column in table.columns]
+    return {row[0]: dict(zip(keys, row, strict=True)) for row in table.rows}
 
 
 @run_async
-async def test_each_row_keeps_the_model_that_it_was_left_with():
+async def test_a_row_has_its_total_beside_a_year_ago_and_rows_share_a_horizon():
     async with using(watching(f"{write_panel()} --order 0,1,0")) as user:
-        await user.press("p", "6")
+        sales = pd.read_csv("shops.csv").groupby("shop").sales.get_group("south").to_numpy()
+        south = cells(user)["south"]
+        assert south["total"] == pytest.approx(12 * sales[-1])
+        assert south["year_ago"] == pytest.approx(sales[-12:].sum())
+        assert south["at_stake"] == pytest.approx(south["year_ago"] * south["error"])
+        await user.command("horizon steps to forecast", "4", "enter")
+        assert {row["horizon"] for row in cells(user).values()} == {"4 months"}
+        assert cells(user)["south"]["year_ago"] == pytest.approx(sales[-12:-8].sum())
+
+
+@run_async
+async def test_each_row_keeps_its_choices_which_are_exported_and_resumed():
+    async with using(watching(f"{write_panel()} --order 0,1,0 --horizon 2")) as user:
+        await user.press("W", "W", "p")
         await user.press("down", "enter")
         await user.press("q", "q", "6")
-        orders = [re.search(r"\(.,.,.\)", line)[0] for line in rows(user).values()]
-        assert orders == ["(1,1,0)", "(0,1,2)", "(0,1,0)"]
-        await user.press("up", "enter")
-        assert (user.spec.model.order, user.app.session.analysis.series.name[:5]) == (
-            (1, 1, 0),
-            "north",
-        )
+        models = {name: row["model"] for name, row in cells(user).items()}
+        assert models == {"east": "(1,1,0)", "north": "(0,1,2)", "south": "(0,1,0)"}
+        await user.press("e", "down", "down")
+        await user.press(*["backspace"] * 4, *"csv", "enter")
+        await until(lambda: "Saved" in user.text)
+        user.app.remember()
+    saved = pd.read_csv("forecasts.csv").groupby("series").first()
+    assert list(saved.options.fillna("").str.lstrip("'")) == ["--order 1,1,0", "--order 0,1,2", ""]
+    assert list(saved.model) == [f"ARIMA{model}" for model in models.values()]
+    async with using(Dashboard(*read_first(last_analysis.recall()))) as user:
+        assert {name: row["model"] for name, row in cells(user).items()} == models
 
 
 @run_async
-async def test_sorting_goes_to_the_top():
-    async with using(watching(write_panel())) as user:
-        await user.press("6")
-        await user.press("down")
+async def test_export_saves_the_selected_rows_series():
+    async with using(watching(f"{write_panel()} --order 0,1,0 --horizon 2")) as user:
+        await user.press("down", "down")
+        await user.press("e", "enter")
+        await until(lambda: "Saved" in user.text)
+    last = pd.read_csv("shops.csv").groupby("shop").sales.last()["south"]
+    assert list(pd.read_csv("south-sales-forecast.csv").forecast) == pytest.approx([last] * 2)
+
+
+@run_async
+async def test_sorting_goes_to_the_top_and_a_search_narrows_the_list():
+    async with using(watching(f"{write_panel()} --order 0,1,0 --constant")) as user:
         for sort, order in [
+            ("as opened", ["north", "south", "east"]),
             ("by name", ["east", "north", "south"]),
-            ("largest rise first", ["east", "north", "south"]),
-            ("largest fall first", ["south", "north", "east"]),
+            ("largest rise first", ["east", "south", "north"]),
+            ("largest fall first", ["north", "south", "east"]),
         ]:
             await user.press("W")
             assert (list(rows(user)), previewed(user)) == (order, order[0])
             assert sort in user.text
-        await user.press("W")
-        assert "better" in next(iter(rows(user).values()))
-        last = list(rows(user))[-1]
-        await user.press("pagedown", "enter")
-        assert user.spec.data.series == last
+        await user.press("/", *"TH", "enter")
+        assert list(rows(user)) == ["north", "south"]
+        await user.press("/", *"west", "enter")
+        assert "No series has 'west'" in user.text
+        await user.press("/", "backspace", "enter")
+        assert len(rows(user)) == 3
 
 
 @run_async
-async def test_rows_fill_in_as_they_are_computed_and_keys_work_meanwhile(monkeypatch):
-    gate, summarise = threading.Event(), listing.summarise
+async def test_groups_add_up_and_open_to_show_their_series():
+    frame = pd.read_csv(write_panel())
+    frame.assign(side=frame.shop.map({"east": "E"}).fillna("NS")).to_csv("shops.csv", index=False)
+    async with using(watching("shops.csv --order 0,1,0 --horizon 3")) as user:
+        alone = {name: row["total"] for name, row in cells(user).items()}
+        await user.press("ctrl+g", "enter")
+        totals = {name: row["total"] for name, row in cells(user).items()}
+        assert totals == pytest.approx(
+            {
+                "Total (3)": sum(alone.values()),
+                "▸ NS (2)": alone["north"] + alone["south"],
+                "▸ E (1)": alone["east"],
+            }
+        )
+        await user.press("down")
+        assert user.lines[0].strip() == "NS" and "in all, with a 95% band" in user.text
+        await user.press("p")
+        assert "NS has no model to change" in user.text
+        await user.press("enter")
+        assert list(cells(user))[1:] == ["▾ NS (2)", "north", "south", "▸ E (1)"]
 
-    def held(analysis):
-        assert not analysis.series.name.startswith("east") or gate.wait(60)
-        return summarise(analysis)
+
+@pytest.mark.parametrize("long_list", [100, 1])
+@run_async
+async def test_rows_fill_in_as_they_are_computed_and_keys_work_meanwhile(monkeypatch, long_list):
+    gate, summarise = threading.Event(), listing.summarise
+    last = "east" if long_list > 1 else "north"  # A long list starts with its largest series.
+
+    def held(analysis, *others):
+        assert not analysis.series.name.startswith(last) or gate.wait(60)
+        return summarise(analysis, *others)
 
     monkeypatch.setattr(listing, "summarise", held)
-    async with using(watching(write_panel()), settled=False) as user:
+    monkeypatch.setattr(work, "LONG_LIST", long_list)
+    async with using(watching(f"{write_panel()} --order 0,1,0 --horizon 6"), settled=False) as user:
         await until(lambda: "2 of 3 series" in user.text)
-        assert "…" in rows(user)["east"] and "%" in rows(user)["south"]
-        await user.tap("W", "W")
-        await until(lambda: "largest rise first" in user.text)
-        assert list(rows(user)) == ["north", "south", "east"]
+        assert "…" in rows(user)[last] and "%" in rows(user)["south"]
+        await user.tap("/", *"sou", "enter")
+        await until(lambda: "1 with 'sou'" in user.text)
         gate.set()
-        await user.settle()
-        assert (list(rows(user)), previewed(user)) == (["east", "north", "south"], "north")
-        assert "%" in rows(user)["east"] and "· 3 series" in user.text
+        await user.press("/", "backspace", "enter")
+        assert list(rows(user)) == WORST_FIRST and "· 3 series" in user.text
 
 
 @run_async
 async def test_a_bad_series_or_source_says_why_and_stops_nothing():
-    async with using(watching(write_panel(**{"[b]new": [1, 2]}), "absent.csv", "MSFT")) as user:
-        await user.press("6")
-        assert [name for name, line in rows(user).items() if "failed" in line] == [
-            *("[b]new", "absent", "MSFT")
-        ]
-        for keys, cause in [(3, "at least 3 values"), (1, "Cannot read"), (1, "no network")]:
+    panel = write_panel(**{"[b]old": [1, 2], "void": [""] * 72})
+    async with using(watching(f"{panel} --order 0,1,0", "absent.csv", "MSFT")) as user:
+        await user.press("W")
+        assert previewed(user) == "north"
+        failed = [name for name, line in rows(user).items() if "failed" in line]
+        assert failed == ["void", "absent", "MSFT"] and "ended" in rows(user)["[b]old"]
+        causes = [(3, "ended after"), (1, "has no values"), (1, "Cannot read"), (1, "no network")]
+        for keys, cause in causes:
             await user.press(*["down"] * keys)
             assert cause in user.text
+        assert user.lines[0].strip() == "MSFT"
 
 
 @run_async
@@ -197,12 +257,12 @@ async def test_rows_can_be_dropped_and_the_rest_are_resumed():
 
 @run_async
 async def test_the_list_is_exported_as_it_is_sorted():
-    async with using(watching(write_panel())) as user:
-        await user.press("6", "W")
+    async with using(watching(f"{write_panel()} --order 0,1,0 --constant")) as user:
+        await user.press("W", "W")
         await user.press("e", "down")
         await user.press("enter")
         await until(lambda: "Saved" in user.text)
-    saved = list(csv.DictReader(next(Path().glob("*-listing.csv")).read_text().splitlines()))
+    saved = list(csv.DictReader(Path("watchlist.csv").read_text().splitlines()))
     assert [row["series"] for row in saved] == ["east", "north", "south"]
     assert float(saved[0]["forecast"]) == pytest.approx(50 + 2 * 95, rel=0.05)
 

@@ -47,7 +47,7 @@ def _opening(series: Series, found: Plan, as_total: bool) -> Iterator[str]:
     yield page.paragraph(lead, "lead")
     yield page.picture(outlook.chart(series, found), lead)
     if found.review:
-        verdict = outlook.verdict(found.review)
+        verdict = outlook.verdict(series, found.review)
         yield page.paragraph(verdict.text, f"verdict {verdict.tone}")
     if found.totals:
         yield page.heading("Totals")

@@ -103,6 +103,7 @@ class Dashboard(TypeaheadApp):
         self.app_resume_signal.subscribe(self, lambda app: self.screen.refresh())
         self.workspace.turn(self._first.page)
         self.session.start(self._series)
+        self.session.watchlist.stays_on_top = self._first.is_review
         self._series = None
         if analysis := self.session.analysis:
             # The first frame has the plot, before any thread competes with it for the GIL.
@@ -177,9 +178,8 @@ class Dashboard(TypeaheadApp):
         """Carry out the action under the cursor, or list them if there are several."""
         pane = self.workspace.focus.pane
         if pane.view == pages.LIST or pane.view == pages.PREVIEW:
-            if (spec := self.session.watchlist.chosen()) != self.session.spec:
-                self.session.open(spec)
-            self.workspace.turn(1)
+            if self.session.watchlist.enter():
+                self.workspace.turn(1)
             return
         drawing = self.workspace.drawing(self.workspace.focus)
         # A cell's place says what it is. A row or a proposal may be of the model before.
@@ -215,6 +215,24 @@ class Dashboard(TypeaheadApp):
     def action_sort(self) -> None:
         self.workspace.show(pages.LIST)
         self.session.watchlist.next_sort()
+
+    async def action_find(self) -> None:
+        self.workspace.show(pages.LIST)
+        note = (
+            "Words of a name or a group, or a flag: new, ended, jumped, outside. A blank lists all."
+        )
+        watchlist = self.session.watchlist
+        await self.push_screen(Prompt("Search the list", note, watchlist.search, watchlist.find))
+
+    async def action_group(self) -> None:
+        def apply(name: str) -> None:
+            self._edit(edits.assign(by=(name,) if name else ()))
+
+        self.workspace.show(pages.LIST)
+        text, columns = self.workspace.appearance.text, self.session.watchlist.groupings
+        choices = [Choice(column, text(column)) for column in columns]
+        choices += [Choice("all", "Only the total of all series"), Choice("", "No groups")]
+        await self.push_screen(Picker("Group by", choices, apply))
 
     def action_drop(self) -> None:
         if not self.workspace.on_watchlist:
@@ -272,12 +290,13 @@ class Dashboard(TypeaheadApp):
                 self.session.say(said, "good")
 
         results, views = self._results(), [placed.pane.view for placed in self.workspace.placed]
-        shown = {view: self.session.latest(view) for view in views if view != pages.PREVIEW}
+        shown = {view: self.session.latest(view) for view in views}
         dialog = ExportDialog(
             results.analysis,
             shown,
             self_contained(self.export_screenshot()),
             self.workspace.appearance,
+            self.session.watchlist if self.workspace.on_watchlist else None,
         )
         await self.push_screen(dialog, report)
 

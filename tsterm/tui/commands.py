@@ -98,6 +98,8 @@ GROUPS: dict[str, tuple[Command, ...]] = {
     ),
     "Watchlist": (
         Command("sort", "W", "Sort the watchlist another way", "sort"),
+        Command("find", "/", "Search the watchlist by name, group or flag", "find"),
+        Command("group", "ctrl+g", "Group the watchlist by a column, with totals", "group"),
         Command("drop", "delete", "Drop the selected row from the watchlist", "drop"),
     ),
     "Move": (

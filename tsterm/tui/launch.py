@@ -6,14 +6,15 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NoReturn
 
 from tsterm import faults
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.opening import open_series
+from tsterm.analysis.opening import open_dataset, open_series
 from tsterm.data.series import Series
-from tsterm.errors import DataError, UsageError
+from tsterm.errors import DataError, ModelError, UsageError
 from tsterm.sources.registry import is_file, symbol_of
 from tsterm.spec.spec import Spec
 from tsterm.tui.app import Dashboard
@@ -68,21 +69,32 @@ def run(
 def read_first(place: Place) -> tuple[Place, Series | None]:
     """Read what is at hand. A ticker is left to load behind the screen.
 
-    A panel from which no series was picked opens on the watchlist, with its first one current.
+    A panel from which no series was picked opens on the watchlist, with its first row current.
     """
     source = place.spec.data
     if symbol_of(source.location) is not None:
         return place, None
+    is_whole = is_file(source.location) and not source.series
+    if is_whole and (source.by or source.key_columns) and (first := _first_of_panel(place)):
+        return first
     try:
         series = open_series(source)
     except DataError:
-        from tsterm.sources.files.read import contents
-
-        if source.series or not is_file(source.location) or not (ids := contents(source).series):
-            raise
-        return read_first(replace(place, spec=place.spec.varied(series=ids[0]), page=6))
+        if is_whole and (first := _first_of_panel(place)):
+            return first
+        raise
     validate(Analysis(series, place.spec))
     return place, series
+
+
+def _first_of_panel(place: Place) -> tuple[Place, Series] | None:
+    dataset = open_dataset(place.spec.data)
+    for item in dataset.items if dataset.key_names else ():
+        spec = place.spec.varied(series=item.name)
+        with suppress(DataError, ModelError):
+            validate(Analysis(series := item.load(), spec))
+            return replace(place, spec=spec, page=6, is_review=True), series
+    return None
 
 
 def _follow(spec: Spec) -> "Following":

@@ -29,6 +29,7 @@ class Subject:
     item: Item
     spec: Spec
     dataset: Dataset
+    known: Plan | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +51,13 @@ class Batch:
         sources: Mapping[str, Callable[[], Dataset]],
         spec: Spec,
         reviewed: bool = False,
-        chosen: Mapping[tuple[str, str], Spec | None] | None = None,
+        chosen: Mapping[tuple[str, str], Spec] | None = None,
+        known: Mapping[tuple[str, str], Plan] | None = None,
     ) -> None:
-        """`chosen` gives series, by source and name, a Spec of their own or leaves them out."""
+        """By source and name, series may have a Spec `chosen` for them, or a plan `known`."""
         self.spec, self.reviewed = spec, reviewed
         self.sources, self._chosen = sources, chosen or {}
+        self._known = known or {}
         self.total = len(sources)
         """How many results there are, counting one for each source that is not yet opened."""
         self.notes: list[str] = []
@@ -66,7 +69,7 @@ class Batch:
 
     @property
     def has_choices(self) -> bool:
-        return any(self._chosen.values())
+        return bool(self._chosen)
 
     @classmethod
     def of(cls, locations: Sequence[str], spec: Spec, reviewed: bool = False) -> "Batch":
@@ -101,6 +104,8 @@ class Batch:
             series = attempt(subject.item.load)
             if isinstance(series, TstermError):
                 yield (subject, None), series
+            elif subject.known:
+                yield (subject, series), partial(replace, subject.known)
             else:
                 task = partial(_plan, series, subject.spec, subject.dataset.span, self.reviewed)
                 yield (subject, series), task
@@ -132,8 +137,9 @@ class Batch:
                 self.label_names = tuple(dict.fromkeys((*keys, *dataset.group_names)))
             for item in dataset.items:
                 name = f"{source}:{item.name}" if len(dataset) > 1 else source
-                if spec := self._chosen.get((source, item.name), self.spec):
-                    yield Subject(item.name if is_alone else name, item, spec, dataset)
+                spec = self._chosen.get((source, item.name), self.spec)
+                known = self._known.get((source, item.name))
+                yield Subject(item.name if is_alone else name, item, spec, dataset, known)
 
     def _noted(self, dataset: Dataset, prefix: str) -> Iterable[str]:
         notes = list(dataset.notes) if len(dataset) > 1 else []

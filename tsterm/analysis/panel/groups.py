@@ -37,11 +37,11 @@ class Group:
     def add(self, series: Series, span: Span | None, found: Plan) -> None:
         self.count += 1
         if self.first is None:
-            self.first, self.mean = found, np.zeros(len(found.mean))
+            self.first, self.mean = found, np.zeros_like(found.mean)
         if not _same_steps(found, self.first):
             self.is_aligned = False
             return
-        self.mean[:] += np.nan_to_num(found.mean)
+        self.mean = self.mean + np.nan_to_num(found.mean)
         values, behind = series.values, span.steps_behind(series) if span else 0
         if np.isnan(values).any():
             values = pd.Series(values).interpolate().to_numpy()
@@ -50,7 +50,7 @@ class Group:
         elif self.longest is None or len(series) > len(self.longest):
             self.longest = series
         if len(values) > len(self.history):
-            self.history = np.pad(self.history, (0, len(values) - len(self.history)))
+            self.history = np.append(self.history, np.zeros(len(values) - len(self.history)))
         self.history[: len(values)] += values[::-1]
 
     def summed(self, name: str) -> Series | None:

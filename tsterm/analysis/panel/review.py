@@ -8,10 +8,12 @@ import numpy as np
 
 from tsterm.analysis import forecasting, totals
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.backtest import Verdict, backtest
+from tsterm.analysis.backtest import Backtest, Verdict, backtest
+from tsterm.analysis.cross_validation import origins
 from tsterm.analysis.holdout import between
 from tsterm.data.dataset import YEAR, Span
 from tsterm.data.series import Floats, Series
+from tsterm.engine.evaluation.accuracy import LEAST_ORIGINS
 from tsterm.errors import DataError, ModelError
 
 Flag = Literal["new", "ended", "jumped", "outside"]
@@ -36,9 +38,13 @@ class Review:
     flags: tuple[Flag, ...] = ()
     error: float = np.nan
     """The backtest's absolute errors, as a share of the actual values."""
+    tried_steps: int = 0
+    """How far ahead the backtest forecast."""
     verdict: Verdict = "unknown"
     baseline: str | None = None
     held: float = np.nan
+    has_doubts: bool = False
+    """Whether the latest forecasts missed badly, or the band was far too narrow."""
 
     @property
     def change(self) -> float:
@@ -50,7 +56,8 @@ class Review:
         return self.volume * (UNTESTED_ERROR if np.isnan(self.error) else self.error)
 
 
-def review(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool) -> Review:
+def outline(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool) -> Review:
+    """Return as much of a review as takes no further fit."""
     series = analysis.series
     behind = span.steps_behind(series) if span else 0
     steps = totals.steps_in_a_year(series, len(mean))
@@ -58,22 +65,40 @@ def review(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool)
     found = Review(steps, float(mean[:steps].sum()), year_ago, steps * usual_size(series, span))
     if has_ended:
         return replace(found, flags=("ended",))
-    flags: dict[Flag, bool] = {
-        "new": bool(span and span.is_new(series)),
-        "jumped": _has_jumped(analysis),
-        "outside": _is_outside(analysis),
-    }
-    found = replace(found, flags=tuple(flag for flag, holds in flags.items() if holds))
+    return replace(found, flags=("new",)) if span and span.is_new(series) else found
+
+
+def review(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool) -> Review:
+    found = outline(analysis, span, mean, has_ended)
+    if has_ended:
+        return found
+    flags: dict[Flag, bool] = {"jumped": _has_jumped(analysis), "outside": _is_outside(analysis)}
+    found = replace(found, flags=(*found.flags, *(flag for flag in flags if flags[flag])))
     try:
-        result = backtest(analysis)
+        result = tried(analysis)
     except (DataError, ModelError):
         return found
     if actual := np.nansum(np.abs(result.actual)):
         missed = np.nansum(np.abs(result.actual - result.trial.median))
-        found = replace(found, error=float(missed / actual))
+        found = replace(found, error=float(missed / actual), tried_steps=result.origins.horizon)
+    found = replace(found, has_doubts=bool(result.latest_miss or result.bands_fail))
     if result.verdict == "unknown":
         return found
     return replace(found, verdict=result.verdict, baseline=result.best.name, held=result.coverage)
+
+
+def tried(analysis: Analysis) -> Backtest:
+    """Return the backtest, over fewer steps if the horizon leaves too few origins to judge by."""
+    if analysis.spec.forecast.horizon is not None:
+        shorter = analysis.varied(horizon=None)
+        try:
+            if len(origins(analysis)) >= LEAST_ORIGINS:
+                return backtest(analysis)
+        except ModelError:
+            return backtest(shorter)
+        if origins(shorter).horizon < origins(analysis).horizon:
+            return backtest(shorter)
+    return backtest(analysis)
 
 
 def usual_size(series: Series, span: Span | None) -> float:

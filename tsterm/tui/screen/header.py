@@ -38,6 +38,11 @@ def header(
     session: Session, verdicts: Verdicts, page: int, width: int, appearance: Appearance
 ) -> Header:
     """The verdicts end the status line where there is room, and otherwise the line of pages."""
+    if name := session.elsewhere:
+        lines = [Span(f" {name}", bold=True)], _tabs(page)
+        return Header(
+            (spread(lines[0], [], width, appearance), spread(lines[1], [], width, appearance))
+        )
     model, facts = [*_model(session), Span(" ")], _facts(session)
     whole = _in_words(verdicts, brief=False)
     if length([*_listed(facts), *model, *whole], appearance) + 8 <= width:

@@ -104,8 +104,8 @@ PAGES = {
         ("garch_bands", "bands"), _HORIZON, _LOG, _UNDO,
     ), layouts.RISK_OF_A_METRIC),
     6: Page("Watchlist", layouts.WATCHLIST, LIST, (
-        ("sort", "sort"), ("drop", "drop"), ("ticker", "ticker"),
-        ("open", "open"), ("reload", "refresh"), ("export", "export"),
+        ("find", "search"), ("sort", "sort"), ("group", "group"), ("export", "export"),
+        ("drop", "drop"), ("ticker", "ticker"), ("open", "open"), ("reload", "refresh"),
     )),
     7: Page("Drivers", layouts.DRIVERS, "effects.table", (
         _HORIZON, _UNDO, ("export", "export"),

@@ -21,6 +21,8 @@ class Place:
     watched: tuple[Spec, ...] = ()
     page: int = 1
     theme: str | None = None
+    is_review: bool = False
+    """Whether a panel was just opened, so that the list starts at its top. It is not stored."""
 
 
 def _path() -> Path:

@@ -41,7 +41,7 @@ def can_mark(pane: Pane) -> bool:
 def enter_does(pane: Pane) -> str:
     """Say in a few words what enter would do now, if anything."""
     if pane.view == LIST:
-        return "open the row"
+        return "open"
     labels = [action.label for action in offered(pane)] + [MARK] * can_mark(pane)
     return "choose what to do" if len(labels) > 1 else "".join(labels)
 

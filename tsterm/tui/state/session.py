@@ -27,6 +27,7 @@ from tsterm.tui.jobs.scheduler import Job, Scheduler
 from tsterm.tui.screen.pages import LISTED
 from tsterm.tui.state.history import History
 from tsterm.tui.watchlist.review import Watchlist
+from tsterm.tui.watchlist.sources import is_shared
 from tsterm.views.shapes import Sentence, Tone
 
 if TYPE_CHECKING:
@@ -88,9 +89,7 @@ class Session:
         self._views: Sequence[str] = ()
         self._last_order = Spec()
         covers = following.covers if following else lambda source: False
-        self.watchlist = Watchlist(
-            watched, self.cache, partial(in_background, post), self._queue, covers
-        )
+        self.watchlist = Watchlist(watched, self, partial(in_background, post), covers)
 
     @property
     def spec(self) -> Spec:
@@ -120,6 +119,11 @@ class Session:
     @property
     def slow(self) -> bool:
         return self.patience <= 0
+
+    @property
+    def elsewhere(self) -> str | None:
+        """The name of the watchlist's selected row, if it is in sight and is not the analysis."""
+        return self.watchlist.elsewhere if any(view in LISTED for view in self._views) else None
 
     @property
     def follows(self) -> bool:
@@ -189,11 +193,13 @@ class Session:
         """Work on these views, and on no others."""
         if views != self._views:
             self._views, self.cancelled = views, False
-            self._queue()
+            self.requeue()
 
     def edit(self, edit: Edit) -> None:
         """Apply an edit, or raise its refusal and change nothing."""
         spec = edit(self.spec, self.shown)
+        if self.elsewhere and not is_shared(self.spec, spec):
+            raise UsageError(f"{self.elsewhere} has no model to change.", "Select a series.")
         if spec.data != self.spec.data:
             # Keys pressed while the data is read are kept: the edit is made again on arrival.
             self._loader.fetch(spec.data, lambda new: self._go(edit(self.spec, self.shown), new))
@@ -224,9 +230,13 @@ class Session:
         """Carry on with what was cancelled, or else read the source again."""
         if self.cancelled:
             self.cancelled = False
-            self._queue()
+            self.requeue()
         else:
             self._loader.load(self.spec.data, self.renew)
+
+    def visit(self, spec: Spec, series: Series) -> None:
+        """Go to the series that is selected on the watchlist, which has read it already."""
+        self._adopt(spec, series, partial(self.history.pass_through, spec))
 
     def renew(self, series: Series) -> None:
         """Take a newer reading of the same source, keeping every choice."""
@@ -251,7 +261,7 @@ class Session:
             self._loader.request = None
         elif self.working:
             self.cancelled = True
-            self._queue()
+            self.requeue()
         else:
             return False
         return True
@@ -288,7 +298,7 @@ class Session:
 
     def _compiled(self, result: object) -> None:
         self.compiling = False
-        self._queue()
+        self.requeue()
 
     def _read(self, source: DataSpec) -> Series:
         """This runs off the UI thread, so it also detects the period that every key needs."""
@@ -309,12 +319,14 @@ class Session:
         self._loader.keep(spec.data, series)
         self.results, self.cancelled = Results(Analysis(series, spec, self.cache)), False
         self.watchlist.take(self.results.analysis)
-        self._queue()
+        self.requeue()
 
-    def _queue(self) -> None:
+    def requeue(self) -> None:
         own = [view for view in self._views if view not in LISTED]
         jobs = self.results.queue(own, not self.compiling) if self.results else []
         if self._views and not (own or self.compiling or self.cancelled):
-            jobs += self.watchlist.queue()
+            # The verdicts on the selected row wait for its preview, but not for a long list.
+            preview, filling = self.watchlist.queue()
+            jobs = [*jobs[:1], *preview, *jobs[1:], filling]
         self._scheduler.want(jobs if self._views and not self.cancelled else [])
         self._changed(AT_ONCE)

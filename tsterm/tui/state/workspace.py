@@ -75,7 +75,8 @@ class Workspace:
         if self.analysis and analysis and self.analysis.spec.data != analysis.spec.data:
             in_sight = [placed.pane for placed in self.placed]
             for pane in self.panes.values():
-                pane.viewport = Viewport()
+                if pane.view != LIST:  # Moving down the watchlist changes the data at each step.
+                    pane.viewport = Viewport()
             self.panes |= {v: Pane(v) for v, pane in self.panes.items() if pane not in in_sight}
         if analysis and analysis is not self.analysis:
             self._traits = traits_of(analysis)

@@ -1,33 +1,90 @@
 """A source on the watchlist, and the row or rows that it gives."""
 
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_dataset, open_series
+from tsterm.analysis.totals import can_be_totalled
+from tsterm.data.calendar.durations import step_seconds
+from tsterm.data.dataset import Dataset, Item, Span
 from tsterm.data.series import Series
+from tsterm.errors import TstermError
 from tsterm.sources.registry import is_file, symbol_of
 from tsterm.spec.data import DataSpec
-from tsterm.spec.spec import Spec
-from tsterm.views.watchlist.listing import Outcome
+from tsterm.spec.spec import OPTIONS, Spec
+from tsterm.views.watchlist.batch import own_options
+from tsterm.views.watchlist.listing import Summary
 
-Member = str | None
-"""A series' id in a panel; None for a source's only series."""
+Name = str | None
+"""A series' id in a panel; None for a source's only series, or for all of a panel's together."""
+Holds = Literal["levels", "amounts", "metrics"]
+
+SHARED = ("key_columns", "by", "resample", "aggregate", "fill", "end", "horizon", "levels", "total")
+"""A panel has one step, one end and one horizon, so these are chosen for all its rows at once."""
+HOURS_OF_A_SHORT_DAY = 23
 
 
 @dataclass(eq=False)
 class Entry:
-    name: str
-    spec: Spec
+    source: "WatchlistSource"
+    name: Name
     load: Callable[[], Series] | None = None
     """None until the source has been read."""
-    outcome: Outcome = None
+    item: Item | None = None
+    summary: Summary | Exception | None = None
+    volume: float | None = None
+    """Its usual size, by which the largest series of a long list are forecast first."""
+
+    @property
+    def label(self) -> str:
+        if self.name is None:
+            return f"{self.source.name} (all)" if self.source.dataset else self.source.name
+        return self.name
+
+    @property
+    def is_indented(self) -> bool:
+        return bool(self.item and self.item.group)
+
+    @property
+    def spec(self) -> Spec:
+        source = self.source
+        if self.name in source.choices:
+            return source.choices[self.name]
+        return source.opened if self.name is None else source.opened.varied(series=self.name)
+
+    @property
+    def span(self) -> Span | None:
+        return self.source.dataset.span if self.source.dataset else None
+
+    @property
+    def options(self) -> str:
+        source = self.source
+        is_own = source.dataset is None or self.name in source.choices
+        return own_options(self.spec, source.opened if source.dataset else Spec()) * is_own
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a source was found to hold."""
+
+    read_as: DataSpec
+    dataset: Dataset | None
+    only: Series | None = None
+    holds: Holds = "levels"
+
+
+def is_shared(before: Spec, after: Spec) -> bool:
+    """Say whether an edit changes only what all the rows of a panel have in common."""
+    return before.varied(**{name: OPTIONS[name].of(after) for name in SHARED}) == after
 
 
 def identity(source: DataSpec) -> tuple[object, ...]:
-    """Return what makes two sources the same holding. A new range or a new draw does not."""
+    """Return what makes two sources the same. A new range or a new draw does not."""
     location = source.location
     if is_file(location):
         return Path(location).absolute(), source.sheet, source.column
@@ -49,45 +106,91 @@ def _name(source: DataSpec, taken: Collection[str]) -> str:
 
 class WatchlistSource:
     def __init__(self, opened: Spec, taken: Collection[str]) -> None:
-        self.name, self._opened = _name(opened.data, taken), opened
-        self.entries: dict[Member, Entry] = {None: Entry(self.name, opened)}
+        self.name, self.opened = _name(opened.data, taken), opened
+        self.choices: dict[Name, Spec] = {}
+        """The rows whose options differ from those that the source was opened with."""
+        self.entries: dict[Name, Entry] = {None: Entry(self, None)}
+        self.dataset: Dataset | None = None
+        """Set if it holds several series."""
+        self.holds: Holds = "levels"
         self.is_read = False
 
     @property
-    def spec(self) -> Spec:
-        """What reopens it. A panel's rows start from the choices that it was opened with."""
-        return self.entries[None].spec if None in self.entries else self._opened
+    def specs(self) -> list[Spec]:
+        """What reopens it, and then each row that has choices of its own."""
+        own = [spec.varied(series=name) for name, spec in self.choices.items() if name]
+        return [self.opened if self.dataset or own else self.choices.get(None, self.opened), *own]
 
-    def take(self, analysis: Analysis) -> Member:
-        """Give the analysis to its row, and say which that is."""
-        series, source = analysis.series, analysis.spec.data
-        member = next((m for m in (source.series, series.name) if m in self.entries), None)
-        if member in self.entries:
-            self.entries[member] = Entry(member or self.name, analysis.spec, lambda: series)
+    def take(self, analysis: Analysis) -> Entry:
+        """Give the analysis to its row, with the options that all rows share to all of them."""
+        series, spec = analysis.series, analysis.spec
+        shared = {name: OPTIONS[name].of(spec) for name in SHARED}
+        if (opened := self.opened.varied(**shared)) != self.opened:
+            self.is_read &= opened.data == self.opened.data
+            self.opened = opened
+            self.choices = {name: each.varied(**shared) for name, each in self.choices.items()}
+            self.entries = {
+                name: replace(each, summary=None) for name, each in self.entries.items()
+            }
+        names = (spec.data.series, series.name) if self.dataset else ()
+        name = next((name for name in names if name and name in self.entries), None)
+        self._choose(name, spec)
+        before = self.entries.get(name)
+        self.entries[name] = Entry(self, name, lambda: series, before.item if before else None)
         # Only a file can hold more series than the one at hand.
-        self.is_read |= not is_file(source.location)
-        return member
+        self.is_read |= not is_file(spec.data.location)
+        return self.entries[name]
 
-    def read(self, before: dict[Member, Entry]) -> dict[Member, Entry]:
-        """Return fresh entries that keep the choices made `before`. It may take long."""
-        whole = replace(self._opened.data, series=None)
-        members = [(item.name, item.load) for item in open_dataset(whole).items]
-        if len(members) < 2:
-            spec = before[None].spec if None in before else self._opened
-            series = open_series(spec.data)
-            return {None: Entry(self.name, spec, lambda: series)}
-        entries: dict[Member, Entry] = {}
-        for member, load in members:
-            spec = self._opened.varied(series=member)
-            if member in before and before[member].spec != spec:
-                spec = before[member].spec
-                load = partial(open_series, spec.data)
-            entries[member] = Entry(member, spec, load)
-        return entries
+    def reader(self) -> Callable[[], Contents]:
+        """Return the slow part of reading the source, which may run on another thread."""
+        only = self.choices.get(None, self.opened).data
+        return partial(_read, replace(self.opened.data, series=None), only)
 
-    def arrive(self, outcome: dict[Member, Entry] | Exception) -> None:
-        """Take what `read` gave, unless the holding was dropped meanwhile."""
+    def arrive(self, found: Contents | Exception) -> None:
+        """Take what the reader gave, unless the source was dropped or changed meanwhile."""
+        if not self.entries:
+            return
+        if isinstance(found, Exception):
+            self.dataset, self.entries = None, {None: Entry(self, None, summary=found)}
+        elif found.read_as != replace(self.opened.data, series=None):
+            return
+        elif (only := found.only) is not None:
+            self.dataset, self.holds = None, found.holds
+            self.entries = {None: Entry(self, None, lambda: only)}
+        elif found.dataset:
+            self.dataset, self.holds = found.dataset, found.holds
+            if (early := self.choices.pop(None, None)) and early.data.series:
+                self._choose(early.data.series, early)
+            self.entries = {item.name: self._entry(item) for item in found.dataset.items}
         self.is_read = True
-        if isinstance(outcome, Exception):
-            outcome = {None: Entry(self.name, self.spec, outcome=outcome)}
-        self.entries = outcome if self.entries else {}
+
+    def _choose(self, name: Name, spec: Spec) -> None:
+        self.choices[name] = spec
+        if name and spec.varied(series=None) == self.opened.varied(series=None):
+            del self.choices[name]
+
+    def _entry(self, item: Item) -> Entry:
+        own, whole = self.choices.get(item.name), replace(self.opened.data, series=None)
+        if own and replace(own.data, series=None) != whole:
+            return Entry(self, item.name, partial(open_series, own.data), item)
+        return Entry(self, item.name, item.load, item)
+
+
+def _read(whole: DataSpec, only: DataSpec) -> Contents:
+    dataset = open_dataset(whole)
+    if len(dataset) < 2:
+        series = dataset.items[0].load() if only == whole else open_series(only)
+        return Contents(whole, None, series)
+    for item in dataset.items:
+        with suppress(TstermError):
+            return Contents(whole, dataset, holds=_holds(dataset, item.load()))
+    return Contents(whole, dataset)
+
+
+def _holds(dataset: Dataset, series: Series) -> Holds:
+    if series.is_price:
+        return "levels"
+    is_within_a_day = 0 < (step_seconds(series) or 0) < HOURS_OF_A_SHORT_DAY * 3600
+    if dataset.adds_up or (can_be_totalled(series) and not is_within_a_day):
+        return "amounts"
+    return "metrics" if is_within_a_day else "levels"

@@ -9,5 +9,5 @@ VIEWS = (
         "Watchlist; Baselines; Diebold-Mariano",
         name="watchlist.listing",
     ),
-    View("listing.preview", "Preview", "Watchlist; Bands", name="watchlist.preview"),
+    View("preview.of_series", "Preview", "Watchlist; Bands", name="watchlist.preview"),
 )

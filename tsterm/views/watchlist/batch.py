@@ -9,8 +9,7 @@ from typing import Any, Literal
 from tsterm.analysis.panel.batch import Batch, Result
 from tsterm.analysis.panel.plan import Plan
 from tsterm.analysis.totals import band_keys
-from tsterm.spec.arguments import option_words
-from tsterm.spec.spec import Spec
+from tsterm.spec.spec import OPTIONS, Spec
 from tsterm.views.model.totals import period_names
 from tsterm.views.shapes import Value
 
@@ -128,9 +127,8 @@ def times_of(plan: Plan) -> Sequence[Value]:
 
 def own_options(spec: Spec, shared: Spec) -> str:
     """Return the options that were chosen for one series and not for all."""
-    if spec.varied(series=None) == shared.varied(series=None):
-        return ""
-    return shlex.join(option_words(spec.varied(series=None)))
+    own = (o for o in OPTIONS.values() if o.name != "series" and o.of(spec) != o.of(shared))
+    return shlex.join(word for o in own if o.of(spec) != o.default for word in o.words(o.of(spec)))
 
 
 def _about(result: Result, plan: Plan, batch: Batch) -> dict[str, Any]:

@@ -1,28 +1,38 @@
-"""Many series at a glance: a row for each, and a closer look at one."""
+"""Many series at a glance: a row for each, or for each group of them."""
 
 import math
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar, overload
 
 import numpy as np
 
-from tsterm.analysis import forecasting, modelling
+from tsterm.analysis import anomalies
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.backtest import Verdict, backtest
-from tsterm.data.series import Floats
-from tsterm.errors import TstermError
+from tsterm.analysis.backtest import Verdict
+from tsterm.analysis.panel.plan import Plan, plan
+from tsterm.analysis.panel.review import Review, outline, review
+from tsterm.data.dataset import Span
+from tsterm.errors import DataError
 from tsterm.views import future_steps
-from tsterm.views.backtest import verdict
-from tsterm.views.model import forecast
-from tsterm.views.shapes import Column, Section, Sentence, Table, Tone, Value
+from tsterm.views.backtest.verdict import TONES
+from tsterm.views.shapes import Column, Section, Sentence, Table, Tone
 
-Cells = tuple[Value | Floats, ...]
+Cell = TypeVar("Cell")
 
-COLUMNS = (
-    Column("series"),
-    Column("history"),
-    Column("model", "ARIMA"),
+HISTORY = 72
+"""The most points that a row keeps for its sparkline."""
+VERDICTS: tuple[Verdict, ...] = ("better", "same", "worse", "unknown")
+AS_OPENED, BY_NAME, WORST_FIRST = "as opened", "by name", "worst first"
+SORTS = (AS_OPENED, BY_NAME, "largest rise first", "largest fall first", "by verdict", WORST_FIRST)
+
+_NAME, _HISTORY = Column("series"), Column("history")
+_FLAGS, _VERDICT = Column("flags"), Column("verdict", optional=True)
+OF_LEVELS: tuple[Column, ...] = (
+    _NAME,
+    _HISTORY,
+    Column("model"),
     Column("forecast"),
     Column("change", style="percent"),
     Column("verdict"),
@@ -31,101 +41,193 @@ COLUMNS = (
     Column("held", "95% held", "percent", optional=True),
     Column("last", optional=True),
 )
-VERDICTS: tuple[Verdict, ...] = ("better", "same", "worse", "unknown")
-HISTORY = 72
-"""The most points that a row keeps for its sparkline."""
+"""For prices, whose forecast is that of the horizon's end."""
+OF_METRICS: tuple[Column, ...] = (
+    _NAME,
+    _HISTORY,
+    Column("last"),
+    Column("anomalies"),
+    *OF_LEVELS[3:6],
+    OF_LEVELS[2],
+)
+_OF_AMOUNTS = (
+    Column("total", style="shared"),
+    Column("year_ago", "a year ago", "shared"),
+    Column("growth", "change", "percent", optional=True),
+    Column("error", style="percent"),
+    Column("at_stake", "at stake", "shared"),
+)
+EXPORTED = (*OF_LEVELS, *_OF_AMOUNTS, _FLAGS, Column("anomalies"), Column("options"))
 
 
 @dataclass(frozen=True, eq=False)
 class Summary:
-    """What a row says of a series. It holds on to neither the series nor its model."""
+    """What a row says. It holds on to neither the series nor its model."""
 
-    history: Floats
-    model: str
-    last: float
-    forecast: float
-    """At the end of the horizon."""
-    horizon: str
-    verdict: Verdict = "unknown"
-    baseline: str | None = None
-    held: float | None = None
+    cells: Mapping[str, Any]
+    """By the keys of the columns."""
+    tone: Tone = "plain"
+    plan: Plan | None = None
+    review: Review | None = None
+    is_tested: bool = True
+    """False while its backtest is still to come."""
+
+
+class Row(Protocol):
+    @property
+    def label(self) -> str: ...
 
     @property
-    def change(self) -> float:
-        """From the last value to the forecast, as a share of that value's size."""
-        return (self.forecast - self.last) / abs(self.last) if self.last else math.nan
+    def is_indented(self) -> bool: ...
 
-    @cached_property
-    def cells(self) -> Cells:
-        return tuple(getattr(self, column.key) for column in COLUMNS[1:])
+    @property
+    def summary(self) -> Summary | Exception | None:
+        """None while it is being computed."""
 
-
-Outcome = Summary | Exception | None
-"""None while it is being computed."""
-
-SORTS: dict[str, Callable[[Summary], float] | None] = {
-    "as opened": None,
-    "by name": None,
-    "largest rise first": lambda summary: -summary.change,
-    "largest fall first": lambda summary: summary.change,
-    "by verdict": lambda summary: VERDICTS.index(summary.verdict),
-}
+    @property
+    def options(self) -> str:
+        """What was chosen for this row alone."""
 
 
-def summarise(analysis: Analysis) -> Summary:
-    values, model = analysis.series.values, modelling.arima(analysis)
-    median = forecasting.forecast(analysis).median
-    short = model.label.removeprefix("ARIMA").replace(" with", "")
-    words = short, model.transform.label, "blend" * (analysis.spec.model.chosen == "blend")
-    summary = Summary(
-        history=values[:: -math.ceil(len(values) / HISTORY)][::-1].copy(),
-        model=" ".join(filter(None, words)),
-        last=float(values[-1]),
-        forecast=float(median[-1]),
-        horizon=future_steps.span(analysis.series, len(median)),
-    )
-    try:
-        result = backtest(analysis)
-    except TstermError:
-        return summary
-    if result.verdict == "unknown":
-        return summary
-    return replace(summary, verdict=result.verdict, baseline=result.best.name, held=result.coverage)
+def summarise(analysis: Analysis, span: Span | None, tested: bool, found: Plan | None) -> Summary:
+    """Sum up a series. The plan that was `found` for an untested summary need not be made again."""
+    series, values = analysis.series, analysis.series.values
+    found = found or plan(analysis, span)
+    looked = (review if tested else outline)(analysis, span, found.mean, found.ended is not None)
+    last, end = float(values[-1]), float(found.numbers["forecast"][-1])
+    cells = {
+        "history": values[:: -math.ceil(len(values) / HISTORY)][::-1].copy(),
+        "model": found.model.removeprefix("ARIMA").replace(" with", "").replace(", ", " "),
+        "last": last,
+        "forecast": end,
+        "change": (end - last) / abs(last) if last else math.nan,
+        "horizon": future_steps.span(series, len(found.steps)),
+        "covers": future_steps.span(series, looked.steps),
+        "flags": " ".join(looked.flags),
+    }
+    if not series.is_price:
+        cells |= {"total": looked.total, "year_ago": looked.year_ago, "growth": looked.change}
+    if not tested:
+        return Summary(cells | {"verdict": "…"}, "plain", found, looked, is_tested=False)
+    cells |= {"error": looked.error, "at_stake": looked.at_stake, "held": looked.held}
+    cells |= {"verdict": looked.verdict, "baseline": looked.baseline}
+    tone = "plain" if looked.verdict == "same" else TONES[looked.verdict]
+    return Summary(cells, tone, found, looked)
 
 
-def rank(name: str, outcome: Outcome, sort: str) -> tuple[float, str]:
-    """Return a row's place in one of `SORTS`. A row with nothing to sort on comes last."""
-    if measure := SORTS[sort]:
-        value = measure(outcome) if isinstance(outcome, Summary) else math.nan
-        return math.inf if math.isnan(value) else value, ""
-    return 0.0, name.casefold() if sort == "by name" else ""
+def with_anomalies(summary: Summary, analysis: Analysis) -> Summary:
+    """Count a metric's incidents, and mark it if one is going on."""
+    with suppress(DataError):
+        cells = {**summary.cells, "anomalies": len(anomalies.incidents(analysis))}
+        tone: Tone = "bad" if anomalies.ongoing(analysis) else "plain"
+        return Summary(cells, tone, summary.plan, summary.review, summary.is_tested)
+    return summary
 
 
-def listing(rows: Sequence[tuple[str, Outcome]], sort: str) -> Section:
-    waiting = sum(outcome is None for _, outcome in rows)
-    count = f"{len(rows) - waiting:,} of {len(rows):,}" if waiting else f"{len(rows):,}"
-    cells = [(name, *_cells(outcome)) for name, outcome in rows]
-    table = Table(COLUMNS, cells, [_tone(outcome) for _, outcome in rows])
-    return Section(f"Watchlist · {count} series · {sort}", (table,), table)
+def for_review(summary: Summary) -> Summary:
+    """Colour a row by its flags, which are what a reviewer looks for."""
+    flags = summary.review.flags if summary.review else ()
+    tone: Tone = "muted" if "ended" in flags else "warn" if flags else "plain"
+    return Summary(summary.cells, tone, summary.plan, summary.review, summary.is_tested)
 
 
-def preview(analysis: Analysis, name: str) -> Section:
-    """One row's forecast, under its verdict."""
-    section = forecast.plot(analysis)
-    try:
-        said = verdict.in_full(backtest(analysis))
-    except TstermError as refusal:
-        said = Sentence(refusal.cause, "muted")
-    return replace(section, title=f"{name} · {section.title}", parts=(said, *section.parts))
+def added_up(members: Sequence[Summary | Exception | None]) -> Summary | None:
+    """Sum up a group, once all of its series are forecast. Its error is theirs, by volume."""
+    found = [each for each in members if isinstance(each, Summary) and each.review]
+    if None in members or not found:
+        return None
+    reviews = [each.review for each in found if each.review]
+    total = float(np.nansum([each.total for each in reviews]))
+    # A new series had no sales a year ago, but any other that lacks them leaves the sum unknown.
+    years = [each.year_ago for each in reviews if each.year_ago >= 0 or "new" not in each.flags]
+    known = [year for year in years if not math.isnan(year)]
+    year_ago = sum(known) if 2 * len(known) > len(years) else math.nan
+    flagged = sum(bool(each.flags) for each in reviews)
+    cells = {"total": total, "year_ago": year_ago, "verdict": "", "model": ""}
+    cells |= {"growth": total / year_ago - 1 if year_ago > 0 else math.nan}
+    cells |= {"flags": f"{flagged:,} flagged" if flagged else ""}
+    is_tested = all(each.is_tested for each in found)
+    if is_tested:
+        at_stake, volume = (sum(getattr(each, key) for each in reviews) for key in _SUMMED)
+        cells |= {"at_stake": at_stake, "error": at_stake / volume if volume else math.nan}
+    return Summary(cells, "model", is_tested=is_tested)
 
 
-def _cells(outcome: Outcome) -> Cells:
-    if isinstance(outcome, Summary):
-        return outcome.cells
-    return np.empty(0), None, None, None, "failed" if outcome else "…", None, None, None, None
+_SUMMED = ("at_stake", "volume")
 
 
-def _tone(outcome: Outcome) -> Tone:
-    if isinstance(outcome, Summary):
-        return "plain" if outcome.verdict == "same" else verdict.TONES[outcome.verdict]
-    return "warn" if outcome else "muted"
+def order_key(sort: str, as_totals: bool) -> Callable[[Row], Any] | None:
+    """Return the key of one of `SORTS`. A row with nothing to sort on comes last."""
+    if sort == AS_OPENED:
+        return None
+    if sort == BY_NAME:
+        return lambda row: row.label.casefold()
+    change = "growth" if as_totals else "change"
+    worst = "at_stake" if as_totals else "error"
+    key, sign = {SORTS[2]: (change, -1), SORTS[3]: (change, 1)}.get(sort, (worst, -1))
+
+    def measure(row: Row) -> tuple[int, float]:
+        if not isinstance(summary := row.summary, Summary):
+            return (3 if summary is None else 2), 0.0
+        if sort == SORTS[4]:
+            judged = summary.review if summary.is_tested else None
+            return (0, VERDICTS.index(judged.verdict)) if judged else (1, 0)
+        value = summary.cells.get(key, math.nan)
+        if math.isnan(value):
+            return 1, -summary.review.volume if summary.review else 0.0
+        return 0, sign * value
+
+    return measure
+
+
+def of_amounts(covers: str) -> tuple[Column, ...]:
+    total = Column("total", covers or "total", "shared")
+    model = Column("model", optional=True)
+    history = Column("history", optional=True)
+    return (_NAME, history, total, *_OF_AMOUNTS[1:], _FLAGS, _VERDICT, model)
+
+
+def listing(rows: Sequence[Row], columns: tuple[Column, ...], title: str, empty: str) -> Section:
+    """Only the rows in sight are ever written out, so a long list costs little."""
+
+    def table(shown: tuple[Column, ...]) -> Table:
+        return Table(shown, _Lazy(rows, lambda row: _cells(row, shown)), _Lazy(rows, _tone))
+
+    return Section(title, (table(columns) if rows else Sentence(empty, "muted"),), table(EXPORTED))
+
+
+def _cells(row: Row, columns: Sequence[Column]) -> tuple[Any, ...]:
+    summary = row.summary
+    cells: dict[str, Any] = {"series": row.label, "history": np.empty(0)}
+    if isinstance(summary, Summary):
+        cells |= summary.cells
+    else:
+        state = "flags" if _FLAGS in columns and columns is not EXPORTED else "verdict"
+        cells[state] = "failed" if summary else "…"
+    if columns is EXPORTED:
+        cells["options"] = row.options or None
+    elif row.is_indented:
+        cells["series"] = f"  {row.label}"
+    return tuple(cells.get(column.key) for column in columns)
+
+
+def _tone(row: Row) -> Tone:
+    summary = row.summary
+    return summary.tone if isinstance(summary, Summary) else "warn" if summary else "muted"
+
+
+class _Lazy(Sequence[Cell], Generic[Cell]):
+    def __init__(self, rows: Sequence[Row], find: Callable[[Row], Cell]) -> None:
+        self._rows, self._find = rows, find
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, at: int) -> Cell: ...
+    @overload
+    def __getitem__(self, at: slice) -> list[Cell]: ...
+    def __getitem__(self, at: int | slice) -> Cell | list[Cell]:
+        if isinstance(at, slice):
+            return list(map(self._find, self._rows[at]))
+        return self._find(self._rows[at])

@@ -82,11 +82,12 @@ def _against(value: float, before: float, what: str) -> str:
     return f", {abs(change):.0%} {'above' if change > 0 else 'below'} {what} ({amount(before)})"
 
 
-def verdict(review: Review) -> Sentence:
+def verdict(series: Series, review: Review) -> Sentence:
     """Say whether the forecast is worth anything, with no word of statistics."""
     if math.isnan(review.error):
         return Sentence("There is too little history to test this forecast against.", "muted")
-    said = [f"Tried on the past, this way of forecasting missed by {review.error:.1%} on average."]
+    trial = f"Tried on the past, up to {future_steps.span(series, review.tried_steps)} ahead"
+    said = [f"{trial}, this way of forecasting missed by {review.error:.1%} on average."]
     simple = _BASELINES.get(review.baseline or "", review.baseline)
     said.append(
         {
@@ -98,4 +99,7 @@ def verdict(review: Review) -> Sentence:
     )
     if not math.isnan(review.held):
         said.append(f"Its 95% band held {review.held:.0%} of what then happened.")
+    if review.has_doubts:
+        said.append("It has lately missed by more than its bands allow, so use it with care.")
+        return Sentence(" ".join(said), "bad" if review.verdict == "worse" else "warn")
     return Sentence(" ".join(said), TONES[review.verdict])
