@@ -118,7 +118,17 @@ def modelled(analysis: Analysis) -> Floats:
 def as_told(analysis: Analysis) -> Analysis:
     """Return an Analysis that differences, and allows for other things, only where told to."""
     spec = analysis.spec
-    return analysis.varied(order=(0, spec.model.diff or 0, 0)) if spec.model.automatic else analysis
+    if not spec.model.automatic:
+        return analysis
+    return analysis.varied(order=(0, spec.model.diff or 0, 0), log=_written_log(analysis))
+
+
+def _written_log(analysis: Analysis) -> bool | None:
+    """Return what `log` must say for a given order to keep the automatic model's transform."""
+    model = analysis.spec.model
+    if model.log is not None or model.box_cox is not None or analysis.series.is_ticker:
+        return model.log
+    return forecaster.box_cox_lambda(analysis.training) == 0 or None
 
 
 def settled(analysis: Analysis) -> Spec:
@@ -134,6 +144,7 @@ def settled(analysis: Analysis) -> Spec:
         seasonal=order[3:6] if order.is_seasonal else None,
         diff=None,
         seasonal_diff=None,
+        log=_written_log(analysis),
         constant=None if constant == by_default else constant,
         fourier=regression.fourier or None,
         outliers=True if regression.outliers else None,

@@ -42,6 +42,7 @@ def with_orders(spec: Spec, shown: Shown, order: Triple, seasonal: Triple) -> Sp
     if spec.model.automatic:
         chosen = shown.settled
         spec = spec.varied(
+            log=chosen.model.log,
             constant=chosen.model.constant,
             fourier=chosen.model.fourier or None,
             outliers=chosen.model.outliers or spec.model.outliers,

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import boxcox
 
-from tsterm.engine.models.transform import Transform, choose_lambda, make_transform
+from tsterm.engine.models.transform import Transform, choose_lambda, make_transform, suits_logs
 from tsterm.errors import ModelError
 
 
@@ -32,3 +32,12 @@ def test_lambda_undoes_a_spread_that_grows_with_the_level(power):
     level = np.repeat(np.geomspace(100, 10_000, 20), 12)
     values = level + np.tile(np.sin(np.arange(12)), 20) * level ** (1 - power) / 5
     assert choose_lambda(values, 12) == power
+
+
+def test_logs_suit_only_a_strong_season_that_grows_with_the_level():
+    time, noise = np.arange(96), np.random.default_rng(0).standard_normal(96)
+    level, wave = 100 * 1.015**time, np.sin(time * np.pi / 6)
+    assert suits_logs(level * (1 + 0.2 * wave + 0.02 * noise), 12)
+    assert not suits_logs(level + 30 * wave + 2 * noise, 12)
+    assert not suits_logs(level * (1 + 0.02 * noise), 12)
+    assert not suits_logs(level * (1 + 1.2 * wave), 12)

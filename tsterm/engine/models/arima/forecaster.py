@@ -13,6 +13,7 @@ from tsterm.engine.models.arima.preparation import ArimaSpec, PreparedData, prep
 from tsterm.engine.models.arima.selection import make_fit_cache
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.terms.outside import find_outside, has_outside
+from tsterm.engine.models.transform import suits_logs
 from tsterm.errors import ModelError
 
 
@@ -58,8 +59,12 @@ def box_cox_lambda(data: Training) -> float | Literal["auto"] | None:
     spec, series = data.spec, data.series
     if spec.box_cox is not None:
         return spec.box_cox
-    log = series.is_ticker and np.nanmin(series.values) > 0 if spec.log is None else spec.log
-    return 0.0 if log else None
+    if spec.log is not None:
+        return 0.0 if spec.log else None
+    # A given order is fitted as R would fit it, except that a ticker always opens in logs.
+    if series.is_ticker or (series.is_price and spec.automatic):
+        return 0.0 if np.nanmin(series.values) > 0 else None
+    return 0.0 if spec.automatic and data.step(suits_logs, series.values, data.period) else None
 
 
 def prepared_data(data: Training) -> PreparedData:

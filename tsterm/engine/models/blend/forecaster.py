@@ -9,6 +9,7 @@ import numpy as np
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models import intermittent
 from tsterm.engine.models.arima import forecaster as arima
+from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.base import FEWEST_VALUES, Fitted, Member, Training, require_values
 from tsterm.engine.models.blend.history import History, Reader
 from tsterm.engine.models.blend.scenarios import LaterSteps, Mixture
@@ -48,12 +49,17 @@ def _fit_members(data: Training, period: int) -> Fitted:
             return intermittent.fit(data)
     if is_long and not _is_exact(series.values, period):
         return profiles.fit(data)
-    model = arima.fit(data)
+    model = data.step(_without_search, arima.fit(data))
     if model.fit.problem.exact:
         return model
     # Only ARIMA's waves can follow a cycle that is no whole number of steps.
     smoothers = () if data.cycle % 1 else (Ets, Theta)
     return data.step(FittedPool, series, period, scale, smoothers, model)
+
+
+def _without_search(model: FittedArima) -> FittedArima:
+    """The search holds every fit that it tried, and locks that cannot be pickled."""
+    return replace(model, choice=None)
 
 
 def _is_exact(values: Floats, period: int) -> bool:
