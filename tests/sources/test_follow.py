@@ -90,8 +90,9 @@ def test_a_closed_pipe_gives_its_last_line_and_ends():
     os.write(writer, b"value\n4\n9\n7")
     follower = Follower(DataSpec(f"/dev/fd/{reader}"))
     os.close(writer)
+    *_, last = follower
     os.close(reader)
-    assert [list(series.values) for series in follower] == [[4, 9, 7]]
+    assert list(last.values) == [4, 9, 7]
 
 
 def test_what_cannot_grow_is_refused(tmp_path):

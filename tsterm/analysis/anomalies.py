@@ -1,6 +1,5 @@
 """The incidents of an Analysis. They need no fitted model."""
 
-import math
 from dataclasses import replace
 
 import numpy as np
@@ -66,12 +65,7 @@ def _incidents(series: Series, effects: Effects, cycles: tuple[float, ...]) -> t
 
 def _found(series: Series, values: Floats, cycles: tuple[float, ...]) -> tuple[Incident, ...]:
     if series.is_price and np.nanmin(values) > 0:
-        # Prices move by shares. Their cycles are too faint to matter.
-        top = float(np.nanmax(values))
-        return tuple(
-            replace(each, expected=top * math.exp(each.expected))
-            for each in find_incidents(np.log(values / top))
-        )
+        return _jumps(values)
     times, step = series.times, step_seconds(series)
     if times is None or not step or step >= DAY_SECONDS:
         return find_incidents(values, cycles)
@@ -79,6 +73,19 @@ def _found(series: Series, values: Floats, cycles: tuple[float, ...]) -> tuple[I
     if cycles and cycles[0] * step > DAY_SECONDS / 6:
         weekend = np.asarray(times.day_of_week >= 5)
     return find_incidents(values, cycles, weekend, _clock_steps(times, step))
+
+
+def _jumps(prices: Floats) -> tuple[Incident, ...]:
+    """A price wanders by nature, so only a sudden move or a frozen quote is an incident."""
+    before = np.append(np.nan, pd.Series(prices).ffill().to_numpy()[:-1])
+    return tuple(
+        replace(
+            each if each.kind == "flat" else replace(each, first=each.worst, last=each.worst),
+            expected=float(before[each.worst]),
+        )
+        for each in find_incidents(np.log(prices / before))
+        if each.kind in ("spike", "dip", "flat")
+    )
 
 
 def _clock_steps(times: pd.DatetimeIndex, step: float) -> NDArray[np.intp]:

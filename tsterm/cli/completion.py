@@ -1,13 +1,11 @@
 """`tsterm completion`: a script that completes commands, options and their words in a shell."""
 
-import argparse
 import sys
 from collections.abc import Sequence
 
 from tsterm.cli.arguments import OWN_COMMANDS, new_parser, whole_parser
 from tsterm.spec.arguments import Parser
 from tsterm.spec.spec import OPTIONS
-from tsterm.views.catalog import REPORTS
 
 _INSTALL = """\
 to install it:
@@ -34,8 +32,6 @@ def run(words: Sequence[str]) -> int:
             action.choices = option.notation.choices
         elif action.dest in _FILES:
             vars(action)["complete"] = shtab.FILE
-        elif action.nargs == argparse.PARSER and shell == "bash":
-            vars(action)["complete"] = {"bash": "_tsterm_first"}
     sys.stdout.write(_with_first_word(shtab.complete(whole, shell), shell))
     return 0
 
@@ -43,8 +39,7 @@ def run(words: Sequence[str]) -> int:
 def _with_first_word(script: str, shell: str) -> str:
     """Let the first word be a command or a file, which argparse has no way to say."""
     if shell == "bash":
-        names = " ".join([*REPORTS, *OWN_COMMANDS])
-        return f'{script}\n_tsterm_first() {{ compgen -f -W "{names}" -- "$1"; }}\n'
+        return f"{script}\n_shtab_tsterm_pos_0_COMPGEN=_shtab_compgen_files\n"
     if shell == "fish":
         return f"{script}\ncomplete -c tsterm -n __fish_is_first_token --force-files\n"
     return script.replace(": :_shtab_tsterm_commands", ": :{_shtab_tsterm_commands; _files}")

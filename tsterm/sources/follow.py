@@ -2,9 +2,8 @@
 
 import os
 import re
-import select
-import time
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -18,7 +17,7 @@ from tsterm.spec.data import DataSpec
 WINDOW_BYTES = 4 << 20
 """How much of the latest text is kept, besides the header."""
 PAUSE_SECONDS = 0.25
-"""Between looks at a file, and the least between two updates."""
+"""Between looks at a file."""
 
 _HEAD_BYTES = 1 << 16
 _LINE_END = re.compile(rb"\r\n?|\n")
@@ -28,6 +27,7 @@ class Follower:
     """Yields the series whenever whole lines arrive, until the pipe closes or `stop` is called.
 
     Text that cannot be read yet, such as a header alone, yields its error, and following goes on.
+    Nothing is parsed until the next reading is asked for, so the caller sets the pace.
     Iterate in one thread; call `stop` and `choose` from any. For `-`, make the Follower before
     standard input is pointed at the keyboard.
     """
@@ -36,42 +36,33 @@ class Follower:
         if not is_file(source.location):
             raise UsageError(f"{source.location} does not grow.", "Follow a file or a pipe.")
         self._source = source
-        self._stopped = False
+        self._stopped, self._news = threading.Event(), threading.Event()
         path = Path(source.location).expanduser()
         try:
             if source.location == "-":
-                self._feed: _File | _Pipe = _Pipe(os.dup(0), "stdin")
+                descriptor = os.dup(0)
+                self._feed: _File | _Pipe = _Pipe(lambda: descriptor, "stdin", self._news.set)
             elif path.stat() and path.is_file():
                 self._feed = _File(path)
             elif path.is_dir():
                 raise DataError(f"{path} is a folder.", "Follow a file or a pipe.")
             else:
-                self._feed = _Pipe(os.open(path, os.O_RDONLY | os.O_NONBLOCK), path.name)
+                self._feed = _Pipe(lambda: os.open(path, os.O_RDONLY), path.name, self._news.set)
         except OSError as error:
             raise _unreadable(path, error) from error
-        hear, ring = os.pipe()
-        self._hear, self._ring = os.fdopen(hear, "rb", 0), os.fdopen(ring, "wb", 0)
 
     def __iter__(self) -> Iterator[Series | TstermError]:
         shown = None
-        try:
-            while not self._stopped:
-                if self._feed.advance() or (shown is not None and shown != self._source):
-                    shown, began = self._source, time.monotonic()
-                    yield self.read(shown)
-                    # However fast lines come, reading them takes at most a third of a core.
-                    self._wait([], max(PAUSE_SECONDS, 2 * (time.monotonic() - began)))
-                elif isinstance(self._feed, _File):
-                    self._wait([], PAUSE_SECONDS)
-                elif self._feed.closed:
-                    return
-                else:
-                    self._wait([self._feed.descriptor], None)
-        finally:
-            self._hear.close()
-            self._ring.close()
-            if isinstance(self._feed, _Pipe):
-                os.close(self._feed.descriptor)
+        while not self._stopped.is_set():
+            self._news.clear()
+            has_ended = isinstance(self._feed, _Pipe) and self._feed.closed
+            if self._feed.advance() or (shown is not None and shown != self._source):
+                shown = self._source
+                yield self.read(shown)
+            elif has_ended:
+                return
+            elif not self._stopped.is_set():
+                self._news.wait(PAUSE_SECONDS if isinstance(self._feed, _File) else None)
 
     def read(self, source: DataSpec) -> Series | TstermError:
         """Read what has arrived so far. This works after the pipe has closed, too."""
@@ -83,20 +74,11 @@ class Follower:
     def choose(self, source: DataSpec) -> None:
         """Take another column, range or step of the same data from now on."""
         self._source = source
-        self._wake()
+        self._news.set()
 
     def stop(self) -> None:
-        self._stopped = True
-        self._wake()
-
-    def _wake(self) -> None:
-        with suppress(ValueError, OSError):  # Following has already ended.
-            self._ring.write(b".")
-
-    def _wait(self, descriptors: list[int], seconds: float | None) -> None:
-        bell = self._hear.fileno()
-        if bell in select.select([bell, *descriptors], [], [], seconds)[0]:
-            self._hear.read(4096)
+        self._stopped.set()
+        self._news.set()
 
 
 class _File:
@@ -134,33 +116,51 @@ class _File:
 class _Pipe:
     """Keeps the start of the stream, for its header, and a window on its end."""
 
-    def __init__(self, descriptor: int, name: str) -> None:
-        self.descriptor = descriptor
+    def __init__(self, connect: Callable[[], int], name: str, ring: Callable[[], None]) -> None:
+        """`connect` gives a descriptor, and may wait. `ring` is called when there is news."""
         self.closed = False
-        self._name = name
-        self._kept: tuple[bytes | None, bytes] = (None, b"")
+        self._name, self._ring = name, ring
+        self._head: bytes | None = None
+        self._window = bytearray()
+        self._failure: OSError | None = None
+        self._has_news = False
+        self._lock = threading.Lock()
+        threading.Thread(target=self._drain, args=(connect,), name="pipe", daemon=True).start()
 
     def advance(self) -> bool:
-        """Take what is waiting, and say whether it finished a line or the stream."""
-        (head, text), news = self._kept, False
-        window = bytearray(text)
-        until = time.monotonic() + PAUSE_SECONDS
-        while not self.closed and select.select([self.descriptor], [], [], 0)[0]:
-            chunk = os.read(self.descriptor, 1 << 20)
-            window += chunk
-            self.closed = not chunk
-            news |= bool(_LINE_END.search(chunk)) or (self.closed and window[-1:] != b"\n")
-            if len(window) > WINDOW_BYTES:
-                head = head or bytes(window[:_HEAD_BYTES])
-                del window[:-WINDOW_BYTES]
-            if time.monotonic() > until:
-                break
-        self._kept = (head, bytes(window))
+        """Say whether a line or the stream has been finished since the last call."""
+        with self._lock:
+            news, self._has_news = self._has_news, False
         return news
 
     def read(self, source: DataSpec) -> Series:
-        head, text = self._kept
-        return _parsed(head, text if self.closed else _whole_lines(text), self._name, source)
+        with self._lock:
+            head, text, closed = self._head, bytes(self._window), self.closed
+        if self._failure:
+            raise _unreadable(Path(self._name), self._failure)
+        return _parsed(head, text if closed else _whole_lines(text), self._name, source)
+
+    def _drain(self, connect: Callable[[], int]) -> None:
+        """Take all that comes at once, so that the writer never waits for the screen."""
+        try:
+            with os.fdopen(connect(), "rb", 0) as pipe:
+                while chunk := pipe.read(1 << 20):
+                    self._keep(chunk)
+        except OSError as error:
+            self._failure = error
+        with self._lock:
+            self._has_news |= self._window[-1:] != b"\n" or self._failure is not None
+            self.closed = True
+        self._ring()
+
+    def _keep(self, chunk: bytes) -> None:
+        with self._lock:
+            self._window += chunk
+            if len(self._window) > WINDOW_BYTES:
+                self._head = self._head or bytes(self._window[:_HEAD_BYTES])
+                del self._window[:-WINDOW_BYTES]
+            self._has_news |= bool(_LINE_END.search(chunk))
+        self._ring()
 
 
 def _unreadable(path: Path, error: OSError) -> DataError:

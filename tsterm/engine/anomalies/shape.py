@@ -28,8 +28,10 @@ def seasonal_shape(values: Floats, cycles: Sequence[int], weekend: Mask | None) 
     cycles = [cycle for cycle in cycles if len(values) >= FEWEST_TURNS * cycle]
     if not cycles:
         return np.zeros(len(values))
-    level = _level(values, cycles[-1])
+    turn = cycles[-1] if weekend is None else max(cycles[-1], 7 * cycles[0])
+    level = _level(values, turn)
     added = _shapes(values - level, cycles, weekend)
+    level = _level(values - added, turn)  # An outage pulls this less than the median of the swing.
     if np.nanmin(values) < 0 or level.min() <= 0:
         return added
     scaled = level * _shapes(values / level - 1, cycles, weekend)
