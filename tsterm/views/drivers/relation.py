@@ -31,7 +31,7 @@ def lead_as_asked(analysis: Analysis) -> Section:
     other, found = relation.second(analysis), relation.cross_correlation(analysis)
     table = table_of({"lag": found.lags, "ccf": found.ccf, "limit": found.limit})
     is_plain = analysis.spec.identify.plain_limits
-    limits = "±1.96/√n" if is_plain else "limits allow for volatility"
+    limits = "±1.96/√n" if is_plain else "robust limits"
     bars = Bars(found.lags.astype(float), found.ccf, found.limit)
     chart = Chart((bars,), caption=f"right of 0, {other.name} leads")
     order = relation.prewhitened(analysis).order

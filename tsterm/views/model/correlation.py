@@ -54,8 +54,8 @@ def reading_as_told(analysis: Analysis) -> Section:
 
 
 def limits_drawn(sample: Correlogram) -> str:
-    """Name the limits, for a title."""
-    return "limits widened for volatility" if sample.clustered else "±1.96/√n"
+    """Name the limits, for a title. A narrow pane keeps only its first part."""
+    return "robust · limits widened for volatility" if sample.clustered else "±1.96/√n"
 
 
 def bar_chart(
