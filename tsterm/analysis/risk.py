@@ -47,6 +47,9 @@ def on_returns(analysis: Analysis) -> Analysis:
     is_open = model.log is None and model.box_cox is None
     if is_open and np.nanmin(series.values) > 0:
         analysis = analysis.varied(log=True)
+    if model.automatic and model.diff is None and returns(analysis):
+        # Returns are differences already, and KPSS would take another from one series in 20.
+        analysis = analysis.varied(diff=0)
     return analysis.varied(model="arima", outliers=bool(model.outliers))
 
 

@@ -1,6 +1,7 @@
 """Maximum-likelihood estimates of the variance models, by the `arch` package."""
 
 import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -94,7 +95,24 @@ def _scaled(residuals: Floats) -> tuple[Floats, float]:
 def _model(scaled: Floats, kind: Kind, errors: Errors) -> Any:
     from arch import arch_model
 
-    return arch_model(scaled, mean="Zero", dist=errors, rescale=False, **_PROCESSES[kind])
+    model = arch_model(scaled, mean="Zero", dist=errors, rescale=False, **_PROCESSES[kind])
+    if kind == "egarch":
+        model.volatility = _stable_egarch()(p=1, o=1, q=1)
+    return model
+
+
+@cache
+def _stable_egarch() -> Any:
+    from arch.univariate import EGARCH
+
+    class StableEgarch(EGARCH):  # type: ignore[misc]
+        """With α < 0 a large shock lowers σ, so the next seems larger, and the filter runs away."""
+
+        def bounds(self, resids: Floats) -> list[tuple[float, float]]:
+            omega, _, *others = super().bounds(resids)
+            return [omega, (0.0, math.inf), *others]
+
+    return StableEgarch
 
 
 def _maximise(model: Any, kind: Kind) -> Any:

@@ -36,6 +36,8 @@ MEAN_SIZE = math.sqrt(2 / math.pi)
 """E|z| for normal errors. `arch` subtracts it whatever their distribution."""
 LARGEST_LOG_STEP = 20.0
 """EGARCH turns one wild residual into an overflow, unless its effect on ln σ² stops somewhere."""
+LARGEST_LOG = 700.0
+"""Floats end a little beyond the exponential of this."""
 QUANTILES = 4096
 """EGARCH's expectations are means over so many quantiles of the errors. Over the whole of
 Student's t they would be infinite."""
@@ -202,7 +204,7 @@ class Egarch(Garch):
         curved = np.interp(decay**2, shares**2, growth - shares * news.mean())
         added = (self.estimates["omega"] + news.mean()) * decay + curved
         logs = math.log(self.next_variance) * decay + np.cumsum(added) - added
-        return np.asarray(np.exp(np.minimum(logs, logs[0] + LARGEST_LOG_STEP)))
+        return np.asarray(np.exp(np.minimum(logs, min(logs[0] + LARGEST_LOG_STEP, LARGEST_LOG))))
 
     def _news(self, z: Floats) -> Floats:
         _, alpha, gamma, _ = self._terms
@@ -212,7 +214,7 @@ class Egarch(Garch):
     def _advance(self, variance: Floats, shock: Floats) -> Floats:
         omega, _, _, beta = self._terms
         logs = omega + self._news(shock / np.sqrt(variance)) + beta * np.log(variance)
-        return np.asarray(np.exp(np.clip(logs, -700, 700)))
+        return np.asarray(np.exp(np.clip(logs, -LARGEST_LOG, LARGEST_LOG)))
 
 
 def quantile(probability: float | Floats, dof: float | Floats) -> Floats:
