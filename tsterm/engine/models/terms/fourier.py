@@ -69,7 +69,11 @@ def _evidence(values: Floats, cycle: float, count: int) -> Floats:
     repeats = min(int(len(values) / cycle), 200)
     recent = values[-round(repeats * cycle) :] / (np.abs(values).max() or 1.0)
     time = np.arange(len(recent)) - (len(recent) - 1) / 2
-    recent = recent - recent.mean() - time * (time @ recent) / (time @ time)
+    # Take the slope from whole turns. A fitted line would tilt with the cycle itself, and so
+    # spill it into the very frequencies that it is compared with.
+    turn = round(cycle)
+    slope = (recent[-turn:].mean() - recent[:turn].mean()) / (len(recent) - turn)
+    recent = recent - recent.mean() - slope * time
     power = np.abs(np.fft.rfft(recent)) ** 2 + 1e-20 * len(recent)
     evidence = np.zeros(count)
     for k in range(len(evidence)):
