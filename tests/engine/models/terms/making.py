@@ -25,9 +25,9 @@ def noisy(kind, n, step="D", seed=0, end=None, size=0.1):
         "wandering": 0.2 * shocks.cumsum(),
         "spiky": shocks + 10 * (rng.random(n) < 0.02),
     }.get(kind, shocks)
-    usual = np.exp(0.1 * np.sin(2 * np.pi * times.dayofyear / 365.25) + 0.2 * np.arange(n) / n)
+    usual = np.exp(0.1 * np.sin(2 * np.pi * times.day_of_year / 365.25) + 0.2 * np.arange(n) / n)
     if step in ("D", "h"):
-        usual = usual * WEEK[times.weekday] * (1 + 0.5 * np.sin(np.pi * times.hour / 24))
+        usual = usual * WEEK[times.day_of_week] * (1 + 0.5 * np.sin(np.pi * times.hour / 24))
     values = rng.poisson(4 * usual) if kind == "counts" else 1000 * usual * np.exp(size * noise)
     return pd.Series(np.asarray(values, float), times)
 

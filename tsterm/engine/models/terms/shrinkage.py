@@ -19,6 +19,8 @@ SHARES = np.array([0.003, 0.02, 0.1, 0.3, 0.6, 0.95])
 """How many of a family's groups may have an effect."""
 EXPOSED = 0.5
 """A day with less exposure than this cannot set an effect alone."""
+UNUSUAL = 3.5
+"""In standard deviations."""
 VARIATION = 0.15
 """The standard deviation of an effect from one occasion to the next, as a share of its size."""
 
@@ -75,6 +77,24 @@ def weigh(scores: Floats, groups: Ints, exposure: Floats, size: int) -> Evidence
     chances = np.einsum("ps,psg->sg", belief / belief.sum(), real / either)
     chance = chances.sum(axis=0)
     return Evidence(evidence, chance, (chances * kept).sum(axis=0) / (chance + 1e-300))
+
+
+def stark_groups(sample: Sample, groups: Ints, size: int, everyone: Floats, luck: float) -> Ints:
+    """Return the groups whose days are all so near the top, or the bottom, that it is not luck.
+
+    `everyone` holds the standardised errors of all days. This exact test can believe two
+    occasions, where normal scores need four.
+    """
+    count, stark = np.bincount(groups, minlength=size), []
+    for sign in (1, -1):
+        errors = sign * sample.errors / sample.spread
+        wild = np.bincount(groups, errors > UNUSUAL, size)
+        for group in np.flatnonzero((wild == count) & (count > 0)):
+            rivals = np.count_nonzero(sign * everyone >= errors[groups == group].min())
+            drawn = np.arange(count[group])
+            if size * np.prod((rivals - drawn) / (len(everyone) - drawn)) < luck:
+                stark.append(group)
+    return np.array(stark, np.int64)
 
 
 def group_means(sample: Sample, groups: Ints, exposure: Floats, size: int) -> Estimates:

@@ -1,7 +1,7 @@
 """Fit families of calendar effects in turn, each to what the baseline and the others leave."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +20,8 @@ NEARLY_SHUT = 0.7 * SHUT
 """About a sixteenth. A day with less, in a series that has been shut, is shut."""
 CONVINCING = 5.0
 """A log Bayes factor, which independent noise reaches less than once in 150 tries."""
+LUCK = 0.0015
+"""The chance that a family has a stark group by luck. Two wild days in 800 are just enough."""
 HALF_LIFE = 1500
 """In days. Habits drift, so a holiday of four years ago counts half."""
 EVERY_DAY = np.ones(7)
@@ -69,32 +71,45 @@ class Backfit:
         self._left = self._left or self._beyond(self._total)
         return self._left
 
-    def test(self, recurrence: Recurrence, exposures: Sequence[Floats], needed: float) -> None:
-        """Keep a family if its log Bayes factor reaches `needed`, at the best exposure."""
+    def test(
+        self, recurrence: Recurrence, exposures: Sequence[Floats], needed: float, luck: float = LUCK
+    ) -> None:
+        """Keep a family whose log Bayes factor reaches `needed`, and any group that is stark."""
         if needed >= CONVINCING:
             needed *= self._linkage
         if known := self.families.get(recurrence):
             exposures = [known.exposure]
-        exposures = [np.append(exposure[:7], 1.0) for exposure in exposures]
-        sample, groups, weekday = self._members(recurrence)
+        sample, groups, weekday, everyone = self._members(recurrence)
         if not len(groups):
             return
-        weighed = [
-            shrinkage.weigh(sample.scores, groups, exposure[weekday], recurrence.size)
-            for exposure in exposures
-        ]
+        size, exposures = recurrence.size, [np.append(each[:7], 1.0) for each in exposures]
+        weighed = [shrinkage.weigh(sample.scores, groups, e[weekday], size) for e in exposures]
         best = int(np.argmax([each.log_factor for each in weighed]))
+        evidence, exposure = weighed[best], exposures[best]
+        chance = evidence.chance * (evidence.log_factor >= needed)
+        chance[shrinkage.stark_groups(sample, groups, size, everyone, luck / self._linkage**2)] = 1
         family = None
-        if weighed[best].log_factor >= needed:
-            means = shrinkage.group_means(sample, groups, exposures[best][weekday], recurrence.size)
-            estimates = shrinkage.toward_zero(means, weighed[best])
+        if chance.any():
+            means = shrinkage.group_means(sample, groups, exposure[weekday], size)
+            estimates = shrinkage.toward_zero(means, replace(evidence, chance=chance))
             if estimates.effect.any():
-                family = Family(recurrence, estimates, exposures[best], bool(self._shut.any()))
+                family = Family(recurrence, estimates, exposure, bool(self._shut.any()))
         self.put(recurrence, family)
+
+    def likeliest(self, *recurrences: Recurrence) -> Recurrence:
+        """Return the one of several rival families for which there is most evidence."""
+
+        def evidence(recurrence: Recurrence) -> float:
+            sample, groups, *_ = self._members(recurrence)
+            return shrinkage.weigh(
+                sample.scores, groups, np.ones(len(groups)), recurrence.size
+            ).log_factor
+
+        return max(recurrences, key=evidence)
 
     def pool(self, recurrence: Recurrence, exposures: Sequence[Floats]) -> None:
         """Keep a family whose groups are alike, so that one seen rarely borrows from the others."""
-        sample, groups, weekday = self._members(recurrence)
+        sample, groups, weekday, _ = self._members(recurrence)
         families, misses = [], []
         for exposure in (np.append(each, 1.0) for each in exposures):
             if (exposure[weekday] > shrinkage.EXPOSED).any():
@@ -132,14 +147,18 @@ class Backfit:
             self._groups[recurrence] = recurrence.groups(self.days)
         return self._groups[recurrence]
 
-    def _members(self, recurrence: Recurrence) -> tuple[Sample, Ints, Ints]:
-        """Return what the other families leave of a family's days, their groups and weekdays."""
+    def _members(self, recurrence: Recurrence) -> tuple[Sample, Ints, Ints, Floats]:
+        """Return what the other families leave of a family's days, their groups and weekdays.
+
+        Last come the standardised errors of all the days that can be used.
+        """
         groups = self._groups_of(recurrence)
         own = self._effects.get(recurrence)
         usable, left = self.unexplained() if own is None else self._beyond(self._total - own)
         at = np.flatnonzero(usable & (groups >= 0))
         sample = Sample(left.errors[at], left.spread[at], left.weights[at], left.scores[at])
-        return sample, groups[at], np.where(self._shut[at], _ANY_DAY, self.weekdays[at])
+        weekday = np.where(self._shut[at], _ANY_DAY, self.weekdays[at])
+        return sample, groups[at], weekday, (left.errors / left.spread)[usable]
 
     def _beyond(self, effects: Floats) -> tuple[Flags, Sample]:
         """A shut day says nothing more once one family has explained it."""

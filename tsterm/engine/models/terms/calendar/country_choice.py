@@ -16,7 +16,7 @@ from tsterm.engine.models.terms.calendar.days import (
     weekdays,
     years_of,
 )
-from tsterm.engine.models.terms.shrinkage import Ints, normal_scores
+from tsterm.engine.models.terms.shrinkage import UNUSUAL, Ints, normal_scores
 
 LIKELY = {
     code: odds
@@ -31,8 +31,6 @@ LIKELY = {
 """Prior odds against 0.1 for any other country. They settle ties, which a short history leaves."""
 YEARS = 8
 """The choice looks at so many years, the latest."""
-UNUSUAL = 3.5
-"""In standard deviations."""
 LIKELY_ENOUGH = 3.0
 """Log odds of 20 to 1, after the prior has paid for the search among calendars."""
 EXTREME_TENTH = 1.28
@@ -89,14 +87,15 @@ def choose_country(days: Ints, errors: Floats, span: int = 1) -> CountryChoice |
     if span > 1:
         rows[weekdays(world.days) >= 5] = -1
 
-    gains = _gains(scores)
+    gains = _gains(errors, scores)
     odds = np.array([_log_odds(world, each[rows]) for each in gains]) - np.log(2)
     shape, best = np.unravel_index(odds.argmax(), odds.shape)
     if odds[shape, best] < LIKELY_ENOUGH:
         return None
-    codes, country, lower = all_codes(), int(world.parents[best]), bool(shape < 2)
+    codes, country, lower = all_codes(), int(world.parents[best]), bool(shape < len(gains) / 2)
     own = world.parents[world.places] == country
-    place = _choose_subdivision(world, own & (rows >= 0), gains[shape][rows], country)
+    depths = -errors[rows] if lower else errors[rows]
+    place = _choose_subdivision(world, own & (rows >= 0), gains[shape][rows], depths, country)
     marked = scores[np.unique(rows[np.isin(world.places, (country, place)) & (rows >= 0)])]
     unusual = np.count_nonzero(marked < -EXTREME_TENTH if lower else marked > EXTREME_TENTH)
     close = np.unique(world.parents[odds[shape] > odds[shape, best] - CLOSE])
@@ -104,19 +103,23 @@ def choose_country(days: Ints, errors: Floats, span: int = 1) -> CountryChoice |
     return CountryChoice(codes[place], len(marked), int(unusual), lower, rivals)
 
 
-def _gains(scores: Floats) -> list[Floats]:
-    """Return each day's log likelihood ratio of being a holiday, for four ideas of one.
+def _gains(errors: Floats, scores: Floats) -> list[Floats]:
+    """Return each day's log likelihood ratio of being a holiday, for each idea of one.
 
-    Holidays are low or high, and either fill the extreme 3% of days or are 1.3 deviations out.
-    One in five is an ordinary day all the same.
+    Holidays are low, or else high. They are the wild days, or fill the extreme 3% of days, or
+    are 1.3 deviations out. One in five is an ordinary day all the same.
     """
     from scipy.special import ndtr
 
-    return [
-        np.append(np.log(0.2 + 0.8 * ratio), 0)
-        for signed in (scores, -scores)
-        for ratio in (np.exp(-ndtr(signed) / 0.03) / 0.03, np.exp(-1.3 * signed - 1.3**2 / 2))
-    ]
+    ratios = []
+    for sign in (-1, 1):
+        is_wild = sign * errors > UNUSUAL
+        ratios += [
+            is_wild / max(is_wild.mean(), 0.01),
+            np.exp(-ndtr(-sign * scores) / 0.03) / 0.03,
+            np.exp(1.3 * sign * scores - 1.3**2 / 2),
+        ]
+    return [np.append(np.log(0.2 + 0.8 * ratio), 0) for ratio in ratios]
 
 
 def _log_odds(world: "_World", gains: Floats) -> Floats:
@@ -129,12 +132,15 @@ def _log_odds(world: "_World", gains: Floats) -> Floats:
 
 
 def _choose_subdivision(
-    world: "_World", counted: NDArray[np.bool_], gains: Floats, country: int
+    world: "_World", counted: NDArray[np.bool_], gains: Floats, depths: Floats, country: int
 ) -> int:
     """Return the subdivision whose further holidays are much like the national ones, if any."""
-    places, gains = world.places[counted], gains[counted]
+    places, gains, depths = world.places[counted], gains[counted], depths[counted]
     is_national = places == country
     usual = gains[is_national].mean() if is_national.any() else 0.0
+    # Among days that are all as deep, such as closures, the order of the ranks means nothing.
+    if is_national.any() and (deep := AS_MARKED * np.median(depths[is_national])) > UNUSUAL:
+        gains = np.where(depths > deep, np.maximum(gains, usual + 1), gains)
     excess = gains - AS_MARKED * max(usual, 0)
     excess = np.where(world.is_odd_everywhere[counted], np.minimum(excess, 0), excess)
     odds = np.bincount(places, np.where(is_national, 0, excess), len(world.parents))

@@ -9,6 +9,7 @@ from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.days import (
     easter_offsets,
     first_days,
+    month_and_day,
     months_of,
     weekdays,
 )
@@ -42,18 +43,18 @@ class Recurrence(Protocol):
 
 @dataclass(frozen=True)
 class DayOfMonth:
-    """Counted from the start, but for the last three days, which are counted from the end."""
-
+    from_end: bool
+    """Whether the last three days are counted from the end."""
     kind: Kind = "day of month"
     size: int = 31
 
     def groups(self, days: Ints) -> Ints:
         months = months_of(days)
         left = first_days(months + 1) - days
-        return np.where(left <= 3, 31 - left, days - first_days(months))
+        return np.where((left <= 3) & self.from_end, 31 - left, days - first_days(months))
 
     def name(self, group: int) -> str:
-        if group >= 28:
+        if group >= 28 and self.from_end:
             return f"{('third-last', 'second-last', 'last')[group - 28]} day of the month"
         return f"day {group + 1} of the month"
 
@@ -106,6 +107,21 @@ class YearEnd:
 
     def name(self, group: int) -> str:
         return f"{group + 18} December" if group < 14 else f"{group - 13} January"
+
+
+@dataclass(frozen=True)
+class ChristmasAndNewYear:
+    """The two days that may be believed from one example, even with no country."""
+
+    kind: Kind = "date"
+    size: int = 2
+
+    def groups(self, days: Ints) -> Ints:
+        dates = month_and_day(days)
+        return np.select([dates == 1225, dates == 101], [0, 1], -1)
+
+    def name(self, group: int) -> str:
+        return ("25 December", "1 January")[group]
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,16 @@ import numpy as np
 from tsterm.data.calendar.spans import Flags
 from tsterm.data.series import Floats
 from tsterm.engine.models.terms.calendar.advent import find_advent
-from tsterm.engine.models.terms.calendar.backfit import CONVINCING, EVERY_DAY, SHUT, Backfit, Family
+from tsterm.engine.models.terms.calendar.backfit import (
+    CONVINCING,
+    EVERY_DAY,
+    LUCK,
+    SHUT,
+    Backfit,
+    Family,
+)
 from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.country_choice import (
-    UNUSUAL,
     CountryChoice,
     choose_country,
 )
@@ -22,6 +28,7 @@ from tsterm.engine.models.terms.calendar.public_holidays import (
     HolidaysOnDaysOff,
 )
 from tsterm.engine.models.terms.calendar.recurrences import (
+    ChristmasAndNewYear,
     DateOfYear,
     DayOfMonth,
     Feast,
@@ -31,7 +38,7 @@ from tsterm.engine.models.terms.calendar.recurrences import (
     WeekOfYear,
     YearEnd,
 )
-from tsterm.engine.models.terms.shrinkage import Estimates, Ints
+from tsterm.engine.models.terms.shrinkage import UNUSUAL, Estimates, Ints
 
 PLAUSIBLE = 1.0
 """What is asked of the days around holidays, once the holidays themselves are known to matter."""
@@ -87,9 +94,12 @@ def search_days(
     """Search a value a day. `code` names the country, where the user did."""
     fit = Backfit(days, values, shut, 7, REACH_IN_DAYS)
     week = _week(fit, values)
+    month = fit.likeliest(DayOfMonth(from_end=True), DayOfMonth(from_end=False))
     if len(days) >= QUARTER:
-        fit.test(DayOfMonth(), week.exposures, CONVINCING)
-    country = CountryChoice(code) if code else _choose(fit, week.days_off, 1)
+        fit.test(month, week.exposures, CONVINCING)
+    # A quiet day cannot show a holiday, unless holidays shut the series altogether.
+    days_off = () if shut.sum() > len(days) / QUARTER else week.days_off
+    country = CountryChoice(code) if code else _choose(fit, days_off, 1)
     holidays = _named(country, days, 1) if country else None
     for turn in range(2):
         if holidays:
@@ -101,7 +111,7 @@ def search_days(
         _test_near_holidays(fit, week, holidays)
         if fit.families and not turn:
             fit.rebase()
-        for recurrence, exposures, needed in _other_days(fit, week):
+        for recurrence, exposures, needed in _other_days(fit, week, month):
             if not turn or recurrence in fit.families:
                 fit.test(recurrence, exposures, needed)
         if not fit.families or turn:
@@ -114,24 +124,27 @@ def search_days(
 
 def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:
     """Search a value a week, where `days` are the first of each."""
-    fit, every_day = (
-        Backfit(days, values, np.zeros(len(days), bool), 1, REACH_IN_WEEKS),
-        [EVERY_DAY],
-    )
-    fit.test(DayOfMonth(), every_day, CONVINCING)
-    country = CountryChoice(code) if code else _choose(fit, (), 7)
-    holidays = _named(country, days, 7) if country else None
-    for _turn in range(2):
+    fit = Backfit(days, values, np.zeros(len(days), bool), 1, REACH_IN_WEEKS)
+    feasts = [Feast("Easter", 2, 5, 7)]
+    if _has_unusual_steps(fit):
+        listed = (*FEASTS, ("Christmas", "DE", 0))
+        feasts += [Feast(name, 2, 5, 7, listed_in) for name, listed_in, _ in listed]
+    month = fit.likeliest(DayOfMonth(from_end=True), DayOfMonth(from_end=False))
+    country, holidays = None, None
+    for turn in range(2):
+        fit.test(month, [EVERY_DAY], CONVINCING)
+        # Any sharp season has weeks that look like a feast, so only stark ones come before it.
+        for feast in feasts:
+            fit.test(feast, [EVERY_DAY], np.inf)
+        if not turn:
+            country = CountryChoice(code) if code else _choose(fit, (), 7)
+            holidays = _named(country, days, 7) if country else None
         if holidays:
-            fit.pool(holidays, every_day)
-        fit.test(WeekOfYear(), every_day, CONVINCING)
-        fit.test(Feast("Easter", 2, 5, 7), every_day, PLAUSIBLE if holidays else CONVINCING)
-        if holidays:
-            fit.test(AroundEachHoliday(holidays, (-1, 1)), every_day, CONVINCING)
-        if _has_unusual_steps(fit):
-            for feast, listed_in, _ in FEASTS:
-                fit.test(Feast(feast, 2, 5, 7, listed_in), every_day, CONVINCING + 1)
-        if not fit.families:
+            fit.pool(holidays, [EVERY_DAY])
+            fit.test(AroundEachHoliday(holidays, (-1, 1)), [EVERY_DAY], CONVINCING)
+        fit.test(WeekOfYear(), [EVERY_DAY], CONVINCING)
+        fit.test(feasts[0], [EVERY_DAY], CONVINCING)
+        if not fit.families.keys() - {WeekOfYear()}:
             break
         fit.rebase()
     # The weeks of the year only kept the season from passing for a feast. Forecasters follow it.
@@ -141,6 +154,8 @@ def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:
 
 def _test_near_holidays(fit: Backfit, week: Week, holidays: Holidays | None) -> None:
     pooled = fit.families.get(holidays) if holidays else None
+    if not pooled:
+        fit.test(ChristmasAndNewYear(), [EVERY_DAY], CONVINCING, luck=10 * LUCK)
     fit.test(YearEnd(), week.exposures, 0.0 if pooled else CONVINCING)
     if holidays and pooled:
         sizes = np.abs(pooled.estimates.effect)
@@ -153,12 +168,14 @@ def _test_near_holidays(fit: Backfit, week: Week, holidays: Holidays | None) -> 
         fit.test(HolidaysOnDaysOff(holidays, week.days_off), [EVERY_DAY], PLAUSIBLE)
 
 
-def _other_days(fit: Backfit, week: Week) -> Iterator[tuple[Recurrence, list[Floats], float]]:
+def _other_days(
+    fit: Backfit, week: Week, month: Recurrence
+) -> Iterator[tuple[Recurrence, list[Floats], float]]:
     """Yield each further family that the series is long enough for, as `Backfit.test` takes it."""
     if len(fit.days) >= QUARTER:
         if fit.families:
-            yield DayOfMonth(), week.exposures, CONVINCING
-        yield MovedPayDay(), [EVERY_DAY], PLAUSIBLE if DayOfMonth() in fit.families else CONVINCING
+            yield month, week.exposures, CONVINCING
+        yield MovedPayDay(), [EVERY_DAY], PLAUSIBLE if month in fit.families else CONVINCING
         yield WeekdayOfMonth(yearly=False), [EVERY_DAY], CONVINCING
     if len(fit.days) > YEAR:
         yield DateOfYear(), week.exposures, CONVINCING
