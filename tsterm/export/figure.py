@@ -15,6 +15,7 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.patches import Rectangle
 
 from tsterm.export.drawing import Colours, draw_chart
+from tsterm.export.text import keyless
 from tsterm.render.figures import column_writer
 from tsterm.render.theme import built_in
 from tsterm.views.shapes import Chart, Heat, Part, Ribbon, Section, Sentence, Table
@@ -62,7 +63,7 @@ def draw(sections: Sequence[Section], title: str = "") -> Picture:
     with matplotlib.rc_context(_style(colours)):
         figure = Picture((WIDTH, height), layout="constrained")
         if title:
-            figure.suptitle(printable(title), x=0.008, ha="left", size=17, weight="bold")
+            figure.suptitle(printable(title), x=0.1 / WIDTH, ha="left", size=17, weight="bold")
         grid = figure.add_gridspec(max(len(rows), 1), columns, height_ratios=heights or None)
         for down, row in enumerate(rows):
             inches = heights[down] * (height - 2 * LINE * bool(title)) / sum(heights)
@@ -92,6 +93,7 @@ def _style(colours: Colours) -> Any:
         "text.color": colours["plain"],
         "figure.facecolor": "white",
         "figure.constrained_layout.w_pad": 0.1,
+        "figure.constrained_layout.h_pad": 0.07,
         "axes.facecolor": "white",
         "axes.edgecolor": colours["border"],
         "axes.labelcolor": colours["muted"],
@@ -109,7 +111,7 @@ def _shown(section: Section) -> list[Part]:
     """Leave out a long table where a chart shows the same."""
     has_chart = any(isinstance(part, Chart) for part in section.parts)
     return [
-        part
+        keyless(part)
         for part in section.parts
         if not isinstance(part, Ribbon)
         and not (has_chart and isinstance(part, Table) and len(part.rows) > MOST_ROWS // 3)

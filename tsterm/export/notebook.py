@@ -6,6 +6,7 @@ from dataclasses import replace
 from html import escape
 
 from tsterm.export.figure import NOTEBOOK_DPI, draw, to_bytes, written_columns
+from tsterm.export.text import keyless
 from tsterm.views.shapes import Chart, Heat, Section, Sentence, Table
 
 MOST_ROWS = 60
@@ -21,7 +22,7 @@ def to_html(sections: Sequence[Section], notes: Sequence[str] = ()) -> str:
             charts.append(replace(section, parts=drawn))
         if len(drawn) < len(section.parts):
             blocks.append(f"<h4>{_text(section.title)}</h4>")
-        for part in section.parts:
+        for part in map(keyless, section.parts):
             if isinstance(part, Sentence):
                 blocks.append(f"<p>{_text(part.text)}</p>")
             elif isinstance(part, Table):

@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from tsterm.render.figures import is_missing
+from tsterm.views.columns import ArrayRows
 from tsterm.views.shapes import Table
 from tsterm.wording import printable
 
@@ -66,6 +67,9 @@ def _json(value: object, margin: str) -> Iterator[str]:
 
 
 def to_frame(table: Table) -> pd.DataFrame:
+    if isinstance(table.rows, ArrayRows):
+        keys = (column.key for column in table.columns)
+        return pd.DataFrame(dict(zip(keys, table.rows.columns, strict=True)))
     return pd.DataFrame(_columns(table))
 
 

@@ -31,12 +31,13 @@ def to_text(sections: Iterable[Section], width: int = WIDTH, appearance: Appeara
         lines += [[]] if section.title == previous else [[], heading]
         previous = section.title
         lines += draw(
-            replace(section, parts=tuple(map(_keyless, section.parts))), width, None, appearance
+            replace(section, parts=tuple(map(keyless, section.parts))), width, None, appearance
         ).lines
     return "".join(f"{_encoded(line, width, appearance)}\n" for line in lines[1:])
 
 
-def _keyless(part: Part) -> Part:
+def keyless(part: Part) -> Part:
+    """Name the option in place of a key, which only the dashboard has."""
     if isinstance(part, Sentence) and part.option:
         return replace(part, text=re.sub(r"\((.|enter)\)", lambda _: f"({part.option})", part.text))
     return part

@@ -13,11 +13,11 @@ Array = NDArray[Any] | pd.DatetimeIndex
 
 
 def table_of(columns: Mapping[str, Array]) -> Table:
-    return Table(tuple(map(Column, columns)), _Rows(tuple(columns.values())))
+    return Table(tuple(map(Column, columns)), ArrayRows(tuple(columns.values())))
 
 
 @dataclass(frozen=True, eq=False)
-class _Rows(Sequence[tuple[Value, ...]]):
+class ArrayRows(Sequence[tuple[Value, ...]]):
     columns: tuple[Array, ...]
 
     def __len__(self) -> int:
@@ -28,6 +28,6 @@ class _Rows(Sequence[tuple[Value, ...]]):
 
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, slice):
-            return _Rows(tuple(column[at] for column in self.columns))
+            return ArrayRows(tuple(column[at] for column in self.columns))
         row = range(len(self))[at]
         return next(iter(self[row : row + 1]))

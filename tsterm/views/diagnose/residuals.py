@@ -36,12 +36,13 @@ def over_time(analysis: Analysis) -> Section:
 
 
 def numbers(analysis: Analysis) -> Section:
-    """Each value beside its one-step forecast and its residual."""
-    model = modelling.arima(analysis)
-    table, notes = by_time(model), model_notes(analysis)
+    """Each value beside its one-step forecast and its residual, by ARIMA or the model named."""
+    arima = modelling.arima(analysis)
+    model = modelling.fitted(analysis) if analysis.spec.model.forecaster else arima
+    table, notes = by_time(model), model_notes(analysis) if model is arima else list(model.notes)
     if scale := model.transform.label:
         notes.append(f"Fitted values are in the data's units, and residuals on the {scale} scale.")
-    data = {"model": model_data(model), "residuals": table, "notes": notes}
+    data = {"model": model_data(arima), "of": model.label, "residuals": table, "notes": notes}
     return Section(f"Residuals · {model.label}", (table,), table, data)
 
 
