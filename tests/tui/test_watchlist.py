@@ -273,10 +273,10 @@ async def test_a_followed_file_keeps_its_row_up_to_date():
     path.write_text("value\n" + "1\n5\n3\n" * 9)
     spec = from_words(["live.csv", "--order", "0,1,0"])
     async with using(Dashboard(Place(spec, (spec,), 6), None, None, Following(spec.data))) as user:
-        await until(lambda: re.search(r"\(0,1,0\) +3\b", user.text))
+        await until(lambda: re.search(r" 3(\.0+)? .*\(0,1,0\)", user.text))
         with path.open("a") as file:
             file.write("77\n")
-        await until(lambda: re.search(r"\(0,1,0\) +77\b", user.text))
+        await until(lambda: re.search(r" 77(\.0+)? .*\(0,1,0\)", user.text))
 
 
 @pytest.mark.parametrize("size", [(80, 24), (200, 60)], ids=["small", "large"])

@@ -8,10 +8,13 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from tsterm.data.dataset import Dataset
 from tsterm.data.series import Series
 from tsterm.errors import DataError, TstermError, UsageError
+from tsterm.sources.files.datasets import dataset_of
+from tsterm.sources.files.extraction import Reading
 from tsterm.sources.files.read import read_bytes
-from tsterm.sources.registry import is_file, load
+from tsterm.sources.registry import is_file, open_reading
 from tsterm.spec.data import DataSpec
 
 WINDOW_BYTES = 4 << 20
@@ -21,6 +24,8 @@ PAUSE_SECONDS = 0.25
 
 _HEAD_BYTES = 1 << 16
 _LINE_END = re.compile(rb"\r\n?|\n")
+_Read = tuple[Reading, list[str]]
+"""A table, and notes on what it leaves out."""
 
 
 class Follower:
@@ -67,9 +72,15 @@ class Follower:
     def read(self, source: DataSpec) -> Series | TstermError:
         """Read what has arrived so far. This works after the pipe has closed, too."""
         try:
-            return self._feed.read(source)
+            reading, notes = self._feed.read(source)
+            series = reading.chosen()
         except TstermError as error:
             return error
+        return replace(series, notes=(*series.notes, *notes))
+
+    def dataset(self, source: DataSpec) -> Dataset:
+        """Return every series of what has arrived so far."""
+        return dataset_of(self._feed.read(source)[0])
 
     def choose(self, source: DataSpec) -> None:
         """Take another column, range or step of the same data from now on."""
@@ -95,22 +106,22 @@ class _File:
             self._state = (status.st_ino, status.st_size, status.st_mtime_ns)
         return self._state != before
 
-    def read(self, source: DataSpec) -> Series:
+    def read(self, source: DataSpec) -> _Read:
         try:
             with self._path.open("rb") as file:
                 head = file.read(_HEAD_BYTES)
                 # Workbooks, archives and JSON arrays are not made of lines.
                 if b"\0" in head or re.match(rb"\s*(\[\s*[\[{\d]|\{\s*\n)", head):
-                    return load(source)
+                    return open_reading(source), []
                 skipped = file.seek(max(0, file.seek(0, os.SEEK_END) - WINDOW_BYTES))
                 text = file.read(WINDOW_BYTES)
         except OSError as error:
             raise _unreadable(self._path, error) from error
         whole = _whole_lines(text)
-        series = _parsed(head if skipped else None, whole, self._path.name, source)
+        reading, notes = _parsed(head if skipped else None, whole, self._path.name, source)
         if text[len(whole) :].strip():
-            return replace(series, notes=(*series.notes, "The last line waits for its line end."))
-        return series
+            notes.append("The last line waits for its line end.")
+        return reading, notes
 
 
 class _Pipe:
@@ -133,7 +144,7 @@ class _Pipe:
             news, self._has_news = self._has_news, False
         return news
 
-    def read(self, source: DataSpec) -> Series:
+    def read(self, source: DataSpec) -> _Read:
         with self._lock:
             head, text, closed = self._head, bytes(self._window), self.closed
         if self._failure:
@@ -171,14 +182,13 @@ def _whole_lines(text: bytes) -> bytes:
     return text[: max(text.rfind(b"\n"), text.rfind(b"\r")) + 1]
 
 
-def _parsed(head: bytes | None, text: bytes, name: str, source: DataSpec) -> Series:
+def _parsed(head: bytes | None, text: bytes, name: str, source: DataSpec) -> _Read:
     """Read `text`. With `head`, the start of the stream, it is a window that begins in mid-line."""
     if head is None:
-        return read_bytes(text, name, source)
+        return read_bytes(text, name, source), []
     rows = _LINE_END.split(text, maxsplit=1)[-1]
-    series = read_bytes(_header(head, rows) + rows, name, source)
     note = f"Following the last {WINDOW_BYTES / 2**20:g} MiB; earlier rows are left out."
-    return replace(series, notes=(*series.notes, note))
+    return read_bytes(_header(head, rows) + rows, name, source), [note]
 
 
 def _header(head: bytes, rows: bytes) -> bytes:

@@ -376,7 +376,11 @@ class Dashboard(TypeaheadApp):
     def _place(self) -> Place:
         watched = self.session.watchlist.specs
         return Place(
-            self.session.spec, watched, self.workspace.page, self.workspace.appearance.theme.name
+            self.session.spec,
+            watched,
+            self.workspace.page,
+            self.workspace.appearance.theme.name,
+            self.session.follows,
         )
 
     def _results(self) -> Results:

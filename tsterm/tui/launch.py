@@ -51,6 +51,7 @@ def run(
             raise
     place = last if resume and last else Place(specs[0], tuple(specs))
     preferences = read_preferences(theme, ascii, last.theme if last else None)
+    follow = follow or place.follows
     following = _follow(place.spec) if follow else None
     place, series = (place, None) if follow else read_first(place)
     _take_terminal()

@@ -16,7 +16,7 @@ from tsterm.spec.data import DataSpec
 def read(content, **options):
     if isinstance(content, str):
         content = textwrap.dedent(content).removeprefix("\n").encode()
-    return read_bytes(content, "data.csv", DataSpec("data.csv", **options))
+    return read_bytes(content, "data.csv", DataSpec("data.csv", **options)).chosen()
 
 
 def refusal(content, **options):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from tsterm.data.series import Series
 from tsterm.errors import DataError, TstermError
 from tsterm.sources.files.cells import one_line
 from tsterm.sources.files.choice import choose_table
@@ -50,9 +49,9 @@ def read_file(address: str, source: DataSpec) -> Table:
     return _open(open_sheets(data, source), name, source)
 
 
-def read_bytes(data: bytes, name: str, source: DataSpec) -> Series:
-    """Read the series in the bytes of a file called `name`."""
-    return Reading.of(_open(open_sheets(data, source), name, source), source).chosen()
+def read_bytes(data: bytes, name: str, source: DataSpec) -> Reading:
+    """Read the bytes of a file called `name`."""
+    return Reading.of(_open(open_sheets(data, source), name, source), source)
 
 
 def contents(source: DataSpec) -> Contents:

@@ -21,6 +21,7 @@ class Place:
     watched: tuple[Spec, ...] = ()
     page: int = 1
     theme: str | None = None
+    follows: bool = False
     is_review: bool = False
     """Whether a panel was just opened, so that the list starts at its top. It is not stored."""
 
@@ -43,6 +44,7 @@ def remember(place: Place) -> None:
         "watched": [_words(spec) for spec in place.watched],
         "page": place.page,
         "theme": place.theme,
+        "follows": place.follows,
     }
     # A full or read-only disk costs the user `--resume`, and must not cost the analysis.
     with suppress(OSError):
@@ -63,6 +65,7 @@ def recall() -> Place:
         tuple(filter(None, map(_spec, watched))) if isinstance(watched, list) else (),
         page if isinstance(page, int) else 1,
         theme if isinstance(theme, str) else None,
+        record.get("follows") is True,
     )
 
 

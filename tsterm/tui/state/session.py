@@ -24,6 +24,7 @@ from tsterm.tui.jobs.background import Post, in_background
 from tsterm.tui.jobs.loader import Loader
 from tsterm.tui.jobs.results import SKETCH, STATUS_JOBS, ModelSummary, Results
 from tsterm.tui.jobs.scheduler import Job, Scheduler
+from tsterm.tui.jobs.updates import update
 from tsterm.tui.screen.pages import LISTED
 from tsterm.tui.state.history import History
 from tsterm.tui.watchlist.review import Watchlist
@@ -40,8 +41,6 @@ PATIENCE = 0.25
 AT_ONCE, GATHER, TRICKLE = 0.0, 0.02, 0.1
 """Seconds until a paint: of a key or the last pane; of a pane that others will follow, so that
 quick ones share a frame and a slow one holds up none; and of progress or a draft."""
-STATUS_SECONDS = 1.0
-"""How much longer the verdicts may keep newly arrived points waiting."""
 
 
 def validate(analysis: Analysis) -> None:
@@ -88,8 +87,7 @@ class Session:
         self._loader = Loader(post, self._read, lambda failure: self.say(explain(failure), "bad"))
         self._views: Sequence[str] = ()
         self._last_order = Spec()
-        covers = following.covers if following else lambda source: False
-        self.watchlist = Watchlist(watched, self, partial(in_background, post), covers)
+        self.watchlist = Watchlist(watched, self, partial(in_background, post), following)
 
     @property
     def spec(self) -> Spec:
@@ -283,10 +281,8 @@ class Session:
         self._follow()
 
     def _follow(self) -> None:
-        """Take new points once the panes have caught up, or a fast stream would starve them."""
-        job = self.working
-        behind = job and (job.name not in STATUS_JOBS or self.patience > -STATUS_SECONDS)
-        if self._following is None or behind:
+        """Take new points once all work is done, or a fast stream would starve the verdict."""
+        if self._following is None or self.working or self.watchlist.reading:
             return
         reading = self._following.take(self.spec.data)
         if isinstance(reading, TstermError):
@@ -294,7 +290,14 @@ class Session:
         elif reading is not None:
             if self.notice and self.notice.tone == "muted":
                 self.notice = None
-            self.renew(reading)
+            self._grow(reading)
+            self._follow()  # There may be nothing to work out.
+
+    def _grow(self, series: Series) -> None:
+        """Update the model, or search again if it is time."""
+        results = update(self.results, series) if self.results else None
+        self.watchlist.grow(keeps_models=results is not None)
+        self._adopt(self.spec, series, results=results)
 
     def _compiled(self, result: object) -> None:
         self.compiling = False
@@ -312,12 +315,18 @@ class Session:
         validate(Analysis(series, spec, self.cache))
         self._adopt(spec, series, partial(self.history.record, spec))
 
-    def _adopt(self, spec: Spec, series: Series, note: Callable[[], None] = lambda: None) -> None:
+    def _adopt(
+        self,
+        spec: Spec,
+        series: Series,
+        note: Callable[[], None] = lambda: None,
+        results: Results | None = None,
+    ) -> None:
         """Make a Spec current. Every change comes through here; `note` updates the history."""
         self._last_order = self.shown.settled if spec.data == self.spec.data else Spec()
         note()
         self._loader.keep(spec.data, series)
-        self.results, self.cancelled = Results(Analysis(series, spec, self.cache)), False
+        self.results, self.cancelled = results or Results(Analysis(series, spec, self.cache)), False
         self.watchlist.take(self.results.analysis)
         self.requeue()
 

@@ -4,14 +4,13 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Series
 from tsterm.engine.cache import Cache
 from tsterm.errors import TstermError, UsageError
 from tsterm.render.section import Viewport
-from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import Spec
 from tsterm.tui.jobs.scheduler import Job
 from tsterm.tui.screen.pages import LIST, PREVIEW
@@ -21,6 +20,9 @@ from tsterm.tui.watchlist.sources import Contents, Entry, WatchlistSource, ident
 from tsterm.views.shapes import Section, Sentence
 from tsterm.views.watchlist import listing
 from tsterm.views.watchlist.listing import Summary
+
+if TYPE_CHECKING:
+    from tsterm.tui.jobs.following import Following
 
 NOTHING = "Whatever you open is listed here."
 EMPTY = Section("Watchlist", (Sentence(NOTHING, "muted"),))
@@ -47,14 +49,14 @@ class Watchlist:
         specs: Sequence[Spec],
         host: Host,
         aside: Callable[[Callable[[], object], Callable[..., None]], None],
-        followed: Callable[[DataSpec], bool],
+        following: "Following | None" = None,
     ) -> None:
-        """A `followed` source is never read here, since that would take rows from its reader."""
+        """A followed source is read from what `following` has received."""
         self.reading = False
         self.stays_on_top = False
         """Whether the selection keeps to the first row, until the user makes a choice."""
         self.section = EMPTY
-        self._host, self._aside, self._followed = host, aside, followed
+        self._host, self._aside, self._following = host, aside, following
         self._sources: dict[object, WatchlistSource] = {}
         self._arrangement = Arrangement()
         self._analysis: Analysis | None = None
@@ -195,6 +197,12 @@ class Watchlist:
             source.is_read = False
         self._host.requeue()
 
+    def grow(self, keeps_models: bool) -> None:
+        """Have the followed source read again. Its rows may keep their forecasts and verdicts."""
+        for source in self._sources.values():
+            if source.following:
+                source.is_read, source.keeps_models = False, keeps_models
+
     def _visit(self, entry: Entry) -> None:
         """Make a row's series the one that the status line, the keys and the export are of."""
         if entry.load is None:
@@ -220,7 +228,10 @@ class Watchlist:
         key = identity(spec.data)
         if key not in self._sources:
             taken = [source.name for source in self._sources.values()]
-            self._sources[key] = WatchlistSource(spec, taken)
+            is_followed = self._following and self._following.covers(spec.data)
+            self._sources[key] = WatchlistSource(
+                spec, taken, self._following if is_followed else None
+            )
         return self._sources[key]
 
     def _holds(self, kind: str) -> bool:
@@ -236,7 +247,7 @@ class Watchlist:
     def _read_next(self) -> None:
         """Read one source at a time, so that a long list of tickers meets no rate limit."""
         unread = (source for source in self._sources.values() if not source.is_read)
-        source = next((each for each in unread if not self._followed(each.opened.data)), None)
+        source = next(unread, None)
         if source is None or self.reading:
             return
 

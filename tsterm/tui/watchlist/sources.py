@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_dataset, open_series
@@ -19,6 +19,9 @@ from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import OPTIONS, Spec
 from tsterm.views.watchlist.batch import own_options
 from tsterm.views.watchlist.listing import Summary
+
+if TYPE_CHECKING:
+    from tsterm.tui.jobs.following import Following
 
 Name = str | None
 """A series' id in a panel; None for a source's only series, or for all of a panel's together."""
@@ -39,6 +42,10 @@ class Entry:
     summary: Summary | Exception | None = None
     volume: float | None = None
     """Its usual size, by which the largest series of a long list are forecast first."""
+    analysis: Analysis | None = None
+    """That of the other pages, for the row that is on them."""
+    is_behind: bool = False
+    """Whether its summary is of an earlier reading of a followed source."""
 
     @property
     def label(self) -> str:
@@ -105,7 +112,7 @@ def _name(source: DataSpec, taken: Collection[str]) -> str:
 
 
 class WatchlistSource:
-    def __init__(self, opened: Spec, taken: Collection[str]) -> None:
+    def __init__(self, opened: Spec, taken: Collection[str], following: "Following | None") -> None:
         self.name, self.opened = _name(opened.data, taken), opened
         self.choices: dict[Name, Spec] = {}
         """The rows whose options differ from those that the source was opened with."""
@@ -114,6 +121,8 @@ class WatchlistSource:
         """Set if it holds several series."""
         self.holds: Holds = "levels"
         self.is_read = False
+        self.following, self.keeps_models = following, False
+        self._open_series = following.read if following else open_series
 
     @property
     def specs(self) -> list[Spec]:
@@ -136,7 +145,10 @@ class WatchlistSource:
         name = next((name for name in names if name and name in self.entries), None)
         self._choose(name, spec)
         before = self.entries.get(name)
-        self.entries[name] = Entry(self, name, lambda: series, before.item if before else None)
+        entry = Entry(
+            self, name, lambda: series, before.item if before else None, analysis=analysis
+        )
+        self.entries[name] = self._carried_on(entry) if analysis.update else entry
         # Only a file can hold more series than the one at hand.
         self.is_read |= not is_file(spec.data.location)
         return self.entries[name]
@@ -144,7 +156,10 @@ class WatchlistSource:
     def reader(self) -> Callable[[], Contents]:
         """Return the slow part of reading the source, which may run on another thread."""
         only = self.choices.get(None, self.opened).data
-        return partial(_read, replace(self.opened.data, series=None), only)
+        whole = replace(self.opened.data, series=None)
+        if self.following:
+            return partial(_read_followed, self.following, whole, only)
+        return partial(_read, whole, only)
 
     def arrive(self, found: Contents | Exception) -> None:
         """Take what the reader gave, unless the source was dropped or changed meanwhile."""
@@ -156,13 +171,21 @@ class WatchlistSource:
             return
         elif (only := found.only) is not None:
             self.dataset, self.holds = None, found.holds
-            self.entries = {None: Entry(self, None, lambda: only)}
+            self.entries = {None: self._carried_on(Entry(self, None, lambda: only))}
         elif found.dataset:
             self.dataset, self.holds = found.dataset, found.holds
             if (early := self.choices.pop(None, None)) and early.data.series:
                 self._choose(early.data.series, early)
-            self.entries = {item.name: self._entry(item) for item in found.dataset.items}
+            self.entries = {
+                item.name: self._carried_on(self._entry(item)) for item in found.dataset.items
+            }
         self.is_read = True
+
+    def _carried_on(self, entry: Entry) -> Entry:
+        before = self.entries.get(entry.name)
+        if self.keeps_models and before and isinstance(before.summary, Summary):
+            entry.summary, entry.is_behind = before.summary, True
+        return entry
 
     def _choose(self, name: Name, spec: Spec) -> None:
         self.choices[name] = spec
@@ -172,7 +195,7 @@ class WatchlistSource:
     def _entry(self, item: Item) -> Entry:
         own, whole = self.choices.get(item.name), replace(self.opened.data, series=None)
         if own and replace(own.data, series=None) != whole:
-            return Entry(self, item.name, partial(open_series, own.data), item)
+            return Entry(self, item.name, partial(self._open_series, own.data), item)
         return Entry(self, item.name, item.load, item)
 
 
@@ -185,6 +208,13 @@ def _read(whole: DataSpec, only: DataSpec) -> Contents:
         with suppress(TstermError):
             return Contents(whole, dataset, holds=_holds(dataset, item.load()))
     return Contents(whole, dataset)
+
+
+def _read_followed(following: "Following", whole: DataSpec, only: DataSpec) -> Contents:
+    dataset = following.dataset(whole)
+    if len(dataset) < 2:
+        return Contents(whole, None, following.read(only), "metrics")
+    return Contents(whole, dataset, holds="metrics")
 
 
 def _holds(dataset: Dataset, series: Series) -> Holds:

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from tsterm.analysis import totals
 from tsterm.analysis.analysis import Analysis
@@ -30,6 +31,8 @@ LONG_LIST = 100
 def analysis_of(entry: Entry, cache: Cache, progress: Progress) -> Analysis:
     assert entry.load
     spec = entry.spec.varied(holdout=False)
+    if entry.analysis and entry.analysis.update:
+        return replace(entry.analysis, spec=spec, progress=Progress(progress.abandoned))
     return Analysis(cache.get(entry.load), spec, cache, Progress(progress.abandoned))
 
 
@@ -43,7 +46,11 @@ def fill(entries: Sequence[Entry], cache: Cache, progress: Progress) -> Iterator
     for tested in (False, True) if is_long else (True,):
         for done, entry in enumerate(entries):
             summary = entry.summary
-            if summary is None or (
+            if entry.is_behind and isinstance(summary, Summary):
+                entry.summary = attempt(partial(_caught_up, summary, entry, progress))
+                entry.is_behind = False
+                yield object()
+            elif summary is None or (
                 tested and isinstance(summary, Summary) and not summary.is_tested
             ):
                 progress.report(
@@ -73,6 +80,11 @@ def _summary(entry: Entry, tested: bool, cache: Cache, progress: Progress) -> Su
         return listing.for_review(summary) if holds == "amounts" else summary
 
     return attempt(find)
+
+
+def _caught_up(summary: Summary, entry: Entry, progress: Progress) -> Summary:
+    analysis = analysis_of(entry, Cache(), progress)
+    return listing.with_anomalies(listing.with_latest(summary, analysis.series), analysis)
 
 
 def _plan_of(entry: Entry) -> Plan | None:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Generic, Protocol, TypeVar, overload
 
 import numpy as np
@@ -14,6 +14,7 @@ from tsterm.analysis.backtest import Verdict
 from tsterm.analysis.panel.plan import Plan, plan
 from tsterm.analysis.panel.review import Review, outline, review
 from tsterm.data.dataset import Span
+from tsterm.data.series import Series
 from tsterm.errors import DataError
 from tsterm.views import future_steps
 from tsterm.views.backtest.verdict import TONES
@@ -91,16 +92,14 @@ class Row(Protocol):
 
 def summarise(analysis: Analysis, span: Span | None, tested: bool, found: Plan | None) -> Summary:
     """Sum up a series. The plan that was `found` for an untested summary need not be made again."""
-    series, values = analysis.series, analysis.series.values
+    series = analysis.series
     found = found or plan(analysis, span)
     looked = (review if tested else outline)(analysis, span, found.mean, found.ended is not None)
-    last, end = float(values[-1]), float(found.numbers["forecast"][-1])
+    end = float(found.numbers["forecast"][-1])
     cells = {
-        "history": values[:: -math.ceil(len(values) / HISTORY)][::-1].copy(),
+        **_latest(series, end),
         "model": found.model.removeprefix("ARIMA").replace(" with", "").replace(", ", " "),
-        "last": last,
         "forecast": end,
-        "change": (end - last) / abs(last) if last else math.nan,
         "horizon": future_steps.span(series, len(found.steps)),
         "covers": future_steps.span(series, looked.steps),
         "flags": " ".join(looked.flags),
@@ -113,6 +112,20 @@ def summarise(analysis: Analysis, span: Span | None, tested: bool, found: Plan |
     cells |= {"verdict": looked.verdict, "baseline": looked.baseline}
     tone = "plain" if looked.verdict == "same" else TONES[looked.verdict]
     return Summary(cells, tone, found, looked)
+
+
+def _latest(series: Series, forecast: float) -> dict[str, Any]:
+    values, last = series.values, float(series.values[-1])
+    return {
+        "history": values[:: -math.ceil(len(values) / HISTORY)][::-1].copy(),
+        "last": last,
+        "change": (forecast - last) / abs(last) if last else math.nan,
+    }
+
+
+def with_latest(summary: Summary, series: Series) -> Summary:
+    """Bring a row up to a newer reading, keeping its forecast and its verdict."""
+    return replace(summary, cells={**summary.cells, **_latest(series, summary.cells["forecast"])})
 
 
 def with_anomalies(summary: Summary, analysis: Analysis) -> Summary:
