@@ -116,11 +116,11 @@ def modelled(analysis: Analysis) -> Floats:
 
 
 def as_told(analysis: Analysis) -> Analysis:
-    """Return an Analysis that differences, and allows for other things, only where told to."""
+    """Return an Analysis that transforms, differences and allows for things only as told to."""
     spec = analysis.spec
     if not spec.model.automatic:
         return analysis
-    return analysis.varied(order=(0, spec.model.diff or 0, 0), log=_written_log(analysis))
+    return analysis.varied(order=(0, spec.model.diff or 0, 0))
 
 
 def _written_log(analysis: Analysis) -> bool | None:
