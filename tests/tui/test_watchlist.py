@@ -174,7 +174,7 @@ async def test_groups_add_up_and_open_to_show_their_series():
             }
         )
         await user.press("down")
-        assert user.lines[0].strip() == "NS" and "in all, with a 95% band" in user.text
+        assert user.lines[0].strip() == "NS" and "With a chance of 80%" in user.text
         await user.press("p")
         assert "NS has no model to change" in user.text
         await user.press("enter")

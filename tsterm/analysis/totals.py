@@ -11,6 +11,7 @@ from tsterm.analysis import forecasting
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.calendar.absence import adds_up, is_a_level
 from tsterm.data.calendar.steps import DAY, WEEK, Stamps, Step, to_stamps
+from tsterm.data.dataset import Span
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.models.totals import total_quantiles
@@ -71,27 +72,45 @@ def can_be_totalled(series: Series) -> bool:
 
 
 def totals_of(
-    ahead: Forecast, series: Series, period: str, levels: Sequence[float], skipped: int = 0
+    ahead: Forecast,
+    series: Series,
+    period: str,
+    levels: Sequence[float],
+    span: Span | None = None,
 ) -> Totals:
     """Add up a forecast, less the first steps that a late series needs to catch up."""
+    skipped = span.steps_behind(series) if span else 0
     runs = periods_of(series, period, len(ahead.median) - skipped, skipped)
-    starts = (runs.starts + skipped).tolist()
+    return with_history(
+        runs, sums_from(ahead, (runs.starts + skipped).tolist(), levels), series, span
+    )
+
+
+def sums_from(ahead: Forecast, starts: Sequence[int], levels: Sequence[float]) -> dict[str, Floats]:
+    """Return `forecast` and the bands of the steps from each start up to the next."""
     limits = total_quantiles(ahead, starts, band_probabilities(levels)).T
     numbers = {"forecast": np.add.reduceat(ahead.mean, starts)}
-    numbers |= dict(zip(band_keys(levels), limits, strict=True))
-    return with_history(runs, numbers, series, skipped)
+    return numbers | dict(zip(band_keys(levels), limits, strict=True))
+
+
+def first_year(ahead: Forecast, series: Series, levels: Sequence[float]) -> dict[str, Floats]:
+    """Return the one total of the horizon, or of its first year if it is longer."""
+    steps = steps_in_a_year(series, len(ahead.mean))
+    sums = sums_from(ahead, [0, steps] if steps < len(ahead.mean) else [0], levels)
+    return {key: values[:1] for key, values in sums.items()}
 
 
 def with_history(
-    runs: Periods, numbers: dict[str, Floats], series: Series, skipped: int = 0
+    runs: Periods, numbers: dict[str, Floats], series: Series, span: Span | None = None
 ) -> Totals:
     """Set totals beside what the series itself has come to."""
+    skipped = span.steps_behind(series) if span else 0
     so_far = np.full(len(runs.starts), np.nan)
     if runs.step and series.times is not None and not skipped:
         first = runs.step.floor(_clock(series.future(1)))[0]
         if (begun := _clock(series.times) >= first).any():
             so_far[0] = series.values[begun].sum()
-    before = year_ago(series, runs.starts + skipped, runs.stops + skipped)
+    before = year_ago(series, runs.starts + skipped, runs.stops + skipped, span)
     return Totals(runs, numbers, before, so_far)
 
 
@@ -124,8 +143,13 @@ def usual_period(series: Series, steps: int) -> str:
     return ALL
 
 
-def year_ago(series: Series, starts: NDArray[np.intp], stops: NDArray[np.intp]) -> Floats:
-    """Return the sums of the steps a year before these runs of steps ahead, or NaN."""
+def year_ago(
+    series: Series, starts: NDArray[np.intp], stops: NDArray[np.intp], span: Span | None = None
+) -> Floats:
+    """Return the sums of the steps a year before these runs of steps ahead, or NaN.
+
+    A series that joined its panel late had nothing until then.
+    """
     sums = np.full(len(starts), np.nan)
     if series.times is None or (ahead := series.future(int(stops[-1]))) is None:
         return sums
@@ -135,9 +159,10 @@ def year_ago(series: Series, starts: NDArray[np.intp], stops: NDArray[np.intp]) 
     year = pd.Timedelta(weeks=52) if spacing % WEEK == 0 and spacing < 27 * DAY else None
     earlier = _clock(ahead.tz_localize(None) - (year or pd.DateOffset(years=1)))
     leeway = min(spacing // 2, 4 * DAY)
+    since = _clock(pd.DatetimeIndex([span.start]))[0] if span else known[0]
     for run, (start, stop) in enumerate(zip(starts, stops, strict=True)):
         opening, closing = earlier[start] - leeway, earlier[stop - 1] + leeway
-        if known[0] <= earlier[start] + leeway and closing < first:
+        if since <= earlier[start] + leeway and closing < first:
             sums[run] = series.values[(known >= opening) & (known < closing)].sum()
     return sums
 

@@ -3,9 +3,10 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from pathlib import PurePath
 from typing import BinaryIO
 
-from tsterm.analysis import modelling, totals
+from tsterm.analysis import forecasting, modelling, totals
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.batch import Batch, Result
 from tsterm.analysis.panel.plan import Plan, plan
@@ -37,13 +38,17 @@ def to_report(found: Answer, analysis: Analysis | None = None) -> str:
     if period is None and totals.can_be_totalled(series):
         period = totals.usual_period(series, modelling.horizon(analysis))
     whole = plan(analysis.varied(total=period), reviewed=True)
+    ahead = forecasting.forecast(analysis)
+    whole = replace(
+        whole, first_year=totals.first_year(ahead, series, analysis.spec.forecast.levels)
+    )
     blocks = [*_opening(series, whole, bool(period)), *_steps(whole)]
     notes = dict.fromkeys([f"The model is {whole.model}.", *whole.notes])
     return page.page(f"Forecast of {series.name}", blocks, notes)
 
 
 def _opening(series: Series, found: Plan, as_total: bool) -> Iterator[str]:
-    lead = " ".join(outlook.headline(series, found, as_total))
+    lead = outlook.headline(series, found, as_total)
     yield page.paragraph(lead, "lead")
     yield page.picture(outlook.chart(series, found), lead)
     if found.review:
@@ -118,7 +123,9 @@ class ReportStream(Stream):
             blocks.append(page.paragraph(_FLAGS, "muted"))
         if self._total:
             blocks += _steps(self._total[1])
-        title = f"Forecast of {self.summary.forecast:,} series"
+        title, names = f"Forecast of {self.summary.forecast:,} series", list(self.batch.sources)
+        if len(names) == 1 and names != ["-"]:
+            title += f" in {PurePath(names[0]).name}"
         self.file.write(
             page.page(title, blocks, [*notes, *self._failures]).encode(errors="replace")
         )

@@ -96,6 +96,8 @@ def group_plan(group: Group, name: str, spec: Spec, reviewed: bool = False) -> P
         added = totals.totals_of(ahead, series, chosen.total, chosen.levels)
         sums = np.add.reduceat(group.mean, added.periods.starts)
         added = replace(added, numbers=_around(sums, added.numbers, floor))
+    year = totals.first_year(ahead, series, chosen.levels)
+    centre = group.mean[: totals.steps_in_a_year(series, len(group.mean))].sum(keepdims=True)
     return Plan(
         label,
         group.first.times,
@@ -105,6 +107,7 @@ def group_plan(group: Group, name: str, spec: Spec, reviewed: bool = False) -> P
         added,
         review(analysis, None, group.mean, has_ended=False) if reviewed else None,
         notes,
+        first_year=_around(centre, year, floor),
     )
 
 

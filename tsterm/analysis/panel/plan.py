@@ -1,6 +1,7 @@
 """One series' part in a panel's forecast, as plain numbers that are light to send and to keep."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.review import Review, review
 from tsterm.analysis.totals import Totals
 from tsterm.data.dataset import Span
-from tsterm.data.series import Floats, Series
+from tsterm.data.series import Floats
 from tsterm.engine.models.forecast import Forecast
 from tsterm.errors import ModelError
 from tsterm.wording import counted
@@ -35,6 +36,8 @@ class Plan:
     notes: tuple[str, ...] = ()
     ended: pd.Timestamp | None = None
     """The time of its last sale or reading, if it has ended."""
+    first_year: dict[str, Floats] | None = None
+    """The total that its review gives, with bands. Only a headline needs it."""
 
     @property
     def steps(self) -> range:
@@ -54,6 +57,10 @@ class Level(Forecast):
         values = np.maximum(self.level + self.spread * scores, self.floor)
         return np.broadcast_to(values, (self.steps, scores.shape[1]))
 
+    @cached_property
+    def mean(self) -> Floats:
+        return np.full(self.steps, self.level)
+
     @property
     def psi(self) -> Floats:
         return np.append(1.0, np.full(self.steps - 1, LEAST_DOUBT))
@@ -66,7 +73,7 @@ def plan(analysis: Analysis, span: Span | None = None, reviewed: bool = False) -
     times = series.future(behind + steps)
     times = None if times is None else times[behind:]
     if span and (last := span.last_alive(series)) is not None:
-        found = _ended(analysis, times, last, behind)
+        found = _ended(analysis, times, last, span)
     else:
         reaching = analysis.varied(horizon=behind + steps) if behind else analysis
         ahead, model, notes = forecast_of(reaching, is_new=bool(span and span.is_new(series)))
@@ -76,9 +83,7 @@ def plan(analysis: Analysis, span: Span | None = None, reviewed: bool = False) -
         limits = ahead.quantiles(totals.band_probabilities(chosen.levels)).T[:, behind:]
         numbers = {"forecast": ahead.point[behind:]}
         numbers |= dict(zip(totals.band_keys(chosen.levels), limits, strict=True))
-        added = chosen.total and totals.totals_of(
-            ahead, series, chosen.total, chosen.levels, behind
-        )
+        added = chosen.total and totals.totals_of(ahead, series, chosen.total, chosen.levels, span)
         found = Plan(
             model, times, len(series), numbers, ahead.mean[behind:], added or None, notes=notes
         )
@@ -105,9 +110,9 @@ def forecast_of(analysis: Analysis, is_new: bool) -> tuple[Forecast, str, tuple[
     return ahead, "mean", ("It is too new for a model, so its mean so far is used.",)
 
 
-def _ended(analysis: Analysis, times: pd.DatetimeIndex | None, last: int, behind: int) -> Plan:
+def _ended(analysis: Analysis, times: pd.DatetimeIndex | None, last: int, span: Span) -> Plan:
     """What has stopped selling sells nothing. What is no longer measured has no forecast."""
-    series: Series = analysis.series
+    series, behind = analysis.series, span.steps_behind(analysis.series)
     assert times is not None and series.times is not None
     chosen, nothing = analysis.spec.forecast, np.nan if behind else 0.0
     keys = ["forecast", *totals.band_keys(chosen.levels)]
@@ -115,7 +120,7 @@ def _ended(analysis: Analysis, times: pd.DatetimeIndex | None, last: int, behind
     if chosen.total:
         runs = totals.periods_of(series, chosen.total, len(times), behind)
         sums = dict.fromkeys(keys, np.full(len(runs.starts), nothing))
-        added = totals.with_history(runs, sums, series, behind)
+        added = totals.with_history(runs, sums, series, span)
     flat = np.full(len(times), nothing)
     outcome = "has no forecast" if behind else "is forecast at zero"
     note = f"It ended after {series.label(last)}, and {outcome}."

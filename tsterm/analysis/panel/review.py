@@ -61,7 +61,7 @@ def outline(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool
     series = analysis.series
     behind = span.steps_behind(series) if span else 0
     steps = totals.steps_in_a_year(series, len(mean))
-    (year_ago,) = totals.year_ago(series, np.array([behind]), np.array([behind + steps]))
+    (year_ago,) = totals.year_ago(series, np.array([behind]), np.array([behind + steps]), span)
     found = Review(steps, float(mean[:steps].sum()), year_ago, steps * usual_size(series, span))
     if has_ended:
         return replace(found, flags=("ended",))

@@ -101,8 +101,8 @@ def look_at(row: Entry | GroupRow, cache: Cache, progress: Progress) -> list[Sec
             group.add(entry.load(), entry.span, found)
         else:
             group.failed += 1
-    if spec.forecast.total is None:
-        spec = spec.varied(total=totals.ALL)
+    if spec.forecast.total is None and group.longest:
+        spec = spec.varied(total=totals.usual_period(group.longest, len(group.mean)))
     return [preview.of_group(group.summed(row.name), group_plan(group, row.name, spec), row.name)]
 
 

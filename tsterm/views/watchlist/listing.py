@@ -151,22 +151,19 @@ def added_up(members: Sequence[Summary | Exception | None]) -> Summary | None:
         return None
     reviews = [each.review for each in found if each.review]
     total = float(np.nansum([each.total for each in reviews]))
-    # A new series had no sales a year ago, but any other that lacks them leaves the sum unknown.
-    years = [each.year_ago for each in reviews if each.year_ago >= 0 or "new" not in each.flags]
-    known = [year for year in years if not math.isnan(year)]
-    year_ago = sum(known) if 2 * len(known) > len(years) else math.nan
+    # Only an ended series may lack last year's figure without making the sum too small.
+    year_ago = sum(
+        r.year_ago for r in reviews if not (math.isnan(r.year_ago) and "ended" in r.flags)
+    )
     flagged = sum(bool(each.flags) for each in reviews)
     cells = {"total": total, "year_ago": year_ago, "verdict": "", "model": ""}
     cells |= {"growth": total / year_ago - 1 if year_ago > 0 else math.nan}
     cells |= {"flags": f"{flagged:,} flagged" if flagged else ""}
     is_tested = all(each.is_tested for each in found)
     if is_tested:
-        at_stake, volume = (sum(getattr(each, key) for each in reviews) for key in _SUMMED)
+        at_stake, volume = sum(r.at_stake for r in reviews), sum(r.volume for r in reviews)
         cells |= {"at_stake": at_stake, "error": at_stake / volume if volume else math.nan}
     return Summary(cells, "model", is_tested=is_tested)
-
-
-_SUMMED = ("at_stake", "volume")
 
 
 def order_key(sort: str, as_totals: bool) -> Callable[[Row], Any] | None:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from tsterm.analysis import totals
 from tsterm.analysis.panel.plan import Plan
 from tsterm.analysis.panel.review import Review
 from tsterm.data.series import Series
@@ -50,27 +51,26 @@ def chart(series: Series, plan: Plan) -> Chart:
     return Chart(tuple(layers), axis, opening=(max(len(series) - shown, 0), first + steps - 1))
 
 
-def headline(series: Series, plan: Plan, as_total: bool) -> list[str]:
+def headline(series: Series, plan: Plan, as_total: bool) -> str:
     """Say what is expected, how that compares, and how sure it is."""
-    times, figure = times_of(plan), future_steps.figure
-    if plan.ended:
-        return list(plan.notes[-1:])
-    if as_total and plan.review:
-        steps, total, before = plan.review.steps, plan.review.total, plan.review.year_ago
-        said = f"The forecast for {span_name(times, 0, steps)} comes to {amount(total)}"
-        return [f"{said}{_against(total, before, 'the same span a year ago')}."]
-    last, end = float(series.values[-1]), float(plan.numbers["forecast"][-1])
-    when = span_name(times, len(times) - 1, len(times))
-    low, high = list(plan.numbers)[1:3]
-    return [
-        f"The forecast for {when} is {figure(end)}{_against(end, last, 'the last value')}.",
-        f"There is a chance of {low.removeprefix('lo')}% that it will lie between "
-        f"{figure(plan.numbers[low][-1])} and {figure(plan.numbers[high][-1])}.",
-    ]
+    times = times_of(plan)
+    if as_total and plan.first_year:
+        steps = totals.steps_in_a_year(series, len(times))
+        numbers = {key: float(values[0]) for key, values in plan.first_year.items()}
+        (before,) = totals.year_ago(series, np.array([0]), np.array([steps]))
+        said = f"{span_name(times, 0, steps)} comes to {amount(numbers['forecast'])}"
+        said += _against(numbers["forecast"], before, "a year ago")
+    else:
+        numbers = {key: float(values[-1]) for key, values in plan.numbers.items()}
+        said = f"{span_name(times, len(times) - 1, len(times))} is {amount(numbers['forecast'])}"
+        said += _against(numbers["forecast"], float(series.values[-1]), "the last value")
+    low, high = list(numbers)[1:3]
+    band = f"between {amount(numbers[low])} and {amount(numbers[high])}"
+    return f"The forecast for {said}. With a chance of {low[2:]}%, it will lie {band}."
 
 
 def amount(value: float) -> str:
-    return future_steps.figure(value, 3)
+    return future_steps.figure(value, 3 if abs(value) >= 100 else 4)
 
 
 def _against(value: float, before: float, what: str) -> str:

@@ -12,7 +12,7 @@ from tsterm.views import future_steps
 from tsterm.views.backtest import verdict
 from tsterm.views.model import forecast
 from tsterm.views.model.totals import for_reading, totals_table
-from tsterm.views.shapes import Part, Ribbon, Section, Sentence
+from tsterm.views.shapes import Ribbon, Section, Sentence
 from tsterm.views.watchlist import outlook
 from tsterm.views.watchlist.batch import times_of
 
@@ -35,16 +35,13 @@ def of_series(analysis: Analysis, name: str, span: Span | None = None) -> Sectio
 
 
 def of_group(series: Series | None, found: Plan, name: str) -> Section:
-    """The sum of a group's series, and its total with the widest band."""
-    parts: list[Part] = [Sentence(note, "warn") for note in found.notes]
-    table = None
-    if found.totals:
-        table = for_reading(totals_table(found.totals, times_of(found)))
-        low, high = list(found.totals.numbers)[-2:]
-        first = {key: outlook.amount(values[0]) for key, values in found.totals.numbers.items()}
-        said = f"{table.rows[0][0]}: {first['forecast']} in all"
-        parts.append(Sentence(f"{said}, with a {low[2:]}% band of {first[low]} to {first[high]}."))
+    """The sum of a group's series, under its total."""
+    title = f"{name} · {found.model}"
     if series is None:
-        return Section(f"{name} · {found.model}", tuple(parts), table)
-    title = f"{name} · {found.model} · {future_steps.span(series, len(found.steps))}"
-    return Section(title, (*parts, outlook.chart(series, found)), table)
+        return Section(title, (Sentence("All of its series stop short of the others.", "muted"),))
+    said = [Sentence(note, "warn") for note in found.notes]
+    if found.first_year:
+        said.append(Sentence(outlook.headline(series, found, as_total=True)))
+    table = found.totals and for_reading(totals_table(found.totals, times_of(found)))
+    title += f" · {future_steps.span(series, len(found.steps))}"
+    return Section(title, (*said, outlook.chart(series, found)), table)
