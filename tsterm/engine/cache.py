@@ -33,7 +33,8 @@ class _Entry:
 class Cache:
     """A least-recently-used cache in which two threads never compute the same thing."""
 
-    def __init__(self, budget: int = 512 * 1024**2) -> None:
+    def __init__(self, budget: int | None = 512 * 1024**2) -> None:
+        """A cache that lasts for one task needs no budget, and is spared weighing its results."""
         self._budget = budget
         self._entries: OrderedDict[Hashable, _Entry] = OrderedDict()
         self._holders: dict[int, int] = {}
@@ -74,6 +75,8 @@ class Cache:
         return bool(entry and entry.outcome)
 
     def _account(self, key: Hashable, entry: _Entry) -> None:
+        if self._budget is None:
+            return
         with self._lock:
             self._unweighed.append((key, entry))
             if len(self._entries) < UNWEIGHED and not self._holders:
@@ -89,7 +92,7 @@ class Cache:
             if self._entries.get(key) is entry:
                 entry.buffers = buffers
                 self._count(buffers, +1)
-            while self.size > self._budget and len(self._entries) > 1:
+            while self.size > (self._budget or 0) and len(self._entries) > 1:
                 self._count(self._entries.popitem(last=False)[1].buffers, -1)
 
     def _count(self, buffers: dict[int, int], change: int) -> None:

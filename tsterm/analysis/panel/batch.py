@@ -14,6 +14,7 @@ from tsterm.analysis.panel.workers import Task, Workers, attempt
 from tsterm.analysis.totals import usual_period
 from tsterm.data.dataset import Dataset, Item, Key, Span, name_of
 from tsterm.data.series import Series
+from tsterm.engine.cache import Cache
 from tsterm.errors import TstermError, UsageError
 from tsterm.spec.spec import Spec
 
@@ -161,7 +162,7 @@ class Batch:
 
 
 def _plan(series: Series, spec: Spec, span: Span | None, reviewed: bool) -> Plan:
-    return plan(Analysis(series, spec), span, reviewed)
+    return plan(Analysis(series, spec, Cache(budget=None)), span, reviewed)
 
 
 def _add(group: Group, series: Series | None, span: Span | None, found: Plan | TstermError) -> None:

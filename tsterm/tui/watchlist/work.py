@@ -57,7 +57,7 @@ def fill(entries: Sequence[Entry], cache: Cache, progress: Progress) -> Iterator
                     "backtesting" if tested and is_long else "forecasting", done, len(entries)
                 )
                 # A long list would push out of the cache what the other pages have worked out.
-                entry.summary = _summary(entry, tested, Cache() if is_long else cache, progress)
+                entry.summary = _summary(entry, tested, Cache(None) if is_long else cache, progress)
                 yield object()
 
 
