@@ -71,6 +71,7 @@ LEAK_CASES = [
     (UNDATED, ""),
     (GAPPY, AIRLINE),
     (SPIKED, "--log"),
+    (SPIKED, "--bounds 0,500"),
     (SPIKED, "--order 0,1,1 --outliers"),
     (EXPLAINED, "--order 1,1,0 --regressors x"),
     (EXPLAINED, "--regressors x --set x=1 --no-log-regressors"),

@@ -66,7 +66,7 @@ def test_parts_of_the_season_are_named_by_the_calendar(step, peak, name):
 
 def test_the_dashboard_takes_the_latest_values_and_the_command_all(monkeypatch):
     monkeypatch.setattr(season, "RECENT", 60)
-    analysis = opened("sample:air")
+    analysis = opened("sample:air").varied(log=False)
     recent = section("season.components", analysis)
     assert recent.table.rows[0][:2] == (pd.Timestamp("1956-01-01"), 284)
     assert "latest 60" in recent.data["notes"][0]

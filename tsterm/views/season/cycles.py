@@ -81,6 +81,8 @@ def components(analysis: Analysis) -> Section:
 
 
 def decomposition(analysis: Analysis) -> Section:
+    """The whole series in its own units, unless a transform was asked for."""
+    analysis = modelling.as_told(analysis)
     return _components(analysis, season.components(analysis, whole=True))
 
 
