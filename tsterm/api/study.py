@@ -21,7 +21,7 @@ from tsterm.export.answer import Answer, answer
 from tsterm.sources.beside import other_source
 from tsterm.spec.alert import alert_of
 from tsterm.spec.arguments import from_keywords
-from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION, VIEWS
+from tsterm.views.catalog import EXPERIMENT, REPORTS, SIMULATION, VIEWS, without_json
 from tsterm.views.risk.alert import alert_section
 
 if TYPE_CHECKING:
@@ -173,7 +173,8 @@ class Study:
         return draw(answer(views, analysis).sections, analysis.series.name)
 
     def _table(self, command: str, options: Mapping[str, Any]) -> pd.DataFrame:
-        return self.run(command, **options).by_time()
+        views = without_json(REPORTS[command].views)
+        return Result(partial(answer, views, self._varied(options))).by_time()
 
     def _varied(self, options: Mapping[str, Any]) -> Analysis:
         analysis = self._reopened(options)[0]

@@ -21,6 +21,7 @@ from tsterm.export.text import WIDTH, to_text
 from tsterm.render.appearance import Appearance, colours_of, recognise_terminal
 from tsterm.render.theme import SIXTEEN, find_theme
 from tsterm.spec.spec import Spec
+from tsterm.views.catalog import without_json
 from tsterm.views.shapes import Sentence
 
 WIDEST = 120
@@ -82,6 +83,7 @@ def _written(
         return report(analysis, appearance), []
     if given.form in DOCUMENTS:
         return DOCUMENTS[given.form].write(analysis), []
+    views = views if given.form == "json" else without_json(views)
     found = answer([given.pane] if given.pane else views, analysis)
     if given.form == "json" and given.pane and not found.sections[0].data:
         return to_json({"rows": found.table, **found.data}), []

@@ -1,7 +1,7 @@
 """Which views there are, and which commands print them."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -93,6 +93,10 @@ REPORTS = {
 SIMULATION = ("process.draw", "process.roots", "truth.estimates")
 EXPERIMENT = ("truth.experiment", "process.roots")
 """What `simulate` prints, without and with --experiment."""
+
+
+def without_json(views: Iterable[str]) -> list[str]:
+    return [view for view in views if not VIEWS[view].json_only]
 
 
 def drafts(view: str, analysis: "Analysis") -> Iterator["Section"]:

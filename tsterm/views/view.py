@@ -40,5 +40,7 @@ class View:
     ) = None
     sketched: bool = False
     """Whether its first draft needs no fit."""
+    json_only: bool = False
+    """Whether it only adds keys to the JSON, so that no other output need wait for it."""
     page: str = ""
     """The folder that declares it."""

@@ -22,6 +22,7 @@ VIEWS = (
     ),
     View("stationarity.mean", "Mean", "Newey-West", "check", cost=Cost.SLOW),
     View("forecast.plot", "Forecast", "Bands; Blend; Logs", "forecast"),
+    View("forecast.arima", command="forecast", json_only=True),
     View("forecast.numbers", "Table", "Bands", "forecast"),
     View("totals.table", "Totals", "Bands", only="amounts"),
     View("totals.if_asked", command="forecast", name="forecast.totals"),

@@ -67,14 +67,15 @@ def numbers(analysis: Analysis) -> Section:
     known, actual = _split(analysis)
     ahead, threshold = forecasting.forecast(known), analysis.spec.forecast.threshold
     table = _table(known, ahead, actual)
-    data = {
-        "model": model_data(modelling.arima(known)),
-        "forecast": table,
-        "notes": list(_notes(known, ahead, actual)),
-    }
+    data: dict[str, object] = {"forecast": table, "notes": list(_notes(known, ahead, actual))}
     if threshold is not None:
         data["threshold"] = answer(known, threshold).data
     return Section(_title(known, ahead, actual), (table,), table, data)
+
+
+def arima(analysis: Analysis) -> Section:
+    """The ARIMA model of the same data, which the blend of a long series does without."""
+    return Section("Model", (), data={"model": model_data(modelling.arima(_split(analysis)[0]))})
 
 
 def _split(analysis: Analysis) -> tuple[Analysis, Floats | None]:
