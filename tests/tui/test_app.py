@@ -128,7 +128,7 @@ async def test_a_first_ticker_that_fails_leaves_a_way_on():
     async with using(Dashboard(Place(Spec.of(DataSpec("MSFT"))))) as user:
         assert "no network for MSFT" in user.text and "Press o to open one" in user.text
         await user.press(*"pdlsVey23", "enter", "1")
-        user.app.open_source(DataSpec("sample:nile"))
+        user.app.handlers.open_source(DataSpec("sample:nile"))
         await user.settle()
         assert "100 obs" in user.lines[0]
 
@@ -200,7 +200,8 @@ async def test_tab_and_space_reach_every_view(size):
                     await user.tap("space")
                     seen.add(user.app.workspace.focus.pane.view)
                 await user.tap("tab")
-        assert set(pages.VIEWS) - seen == {"trading.signal", "choice.reasons", "members.table"}
+        applying = (None, "seasons", "simulations")
+        assert seen == {name for name, view in pages.VIEWS.items() if view.only in applying}
 
 
 @run_async

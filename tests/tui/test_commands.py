@@ -14,6 +14,7 @@ from tsterm.tui.commands import COMMANDS, GROUPS, OPTION_COMMANDS, Ask
 from tsterm.tui.dialogs import menus
 from tsterm.tui.dialogs.glossary import TERMS
 from tsterm.tui.dialogs.picker import matching
+from tsterm.tui.handlers import Handlers
 from tsterm.tui.keymap import Keymap
 from tsterm.tui.screen import footer, pages
 from tsterm.tui.state.preferences import Preferences
@@ -51,7 +52,7 @@ def test_every_action_exists():
     for command in COMMANDS.values():
         if isinstance(command.does, str):
             owner, name, _ = actions.parse(command.does)
-            assert hasattr(Workspace, name) if owner else hasattr(Dashboard, f"action_{name}")
+            assert hasattr({"": Handlers, "workspace": Workspace, "app": Dashboard}[owner], name)
 
 
 def test_hints_and_help_name_only_real_commands_and_terms():

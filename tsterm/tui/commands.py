@@ -27,7 +27,7 @@ class Command:
     """Its default keys, separated by spaces. With none, it is reached through the palette."""
     summary: str
     does: Edit | Ask | str
-    """An edit of the Spec, a prompt, or an action of the app or of its `workspace.`"""
+    """An edit of the Spec, a prompt, or a call of one of the `Handlers`."""
 
 
 GROUPS: dict[str, tuple[Command, ...]] = {
@@ -90,7 +90,8 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("simulate", "S", "Simulate a process", "simulate"),
         Command("redraw", "r", "Draw the simulated process again", draw_again),
         Command("ticker", "t", "Load a ticker", "ticker"),
-        Command("notes", "N", "Show what was picked, dropped or assumed", "show('series.notes')"),
+        Command("notes", "N", "Show what was picked, dropped or assumed",
+                "workspace.show('series.notes')"),
         Command("reload", "ctrl+r", "Read the source again", "reload"),
         Command("crop", "V", "Make the visible range the sample", "crop"),
         Command("uncrop", "", "Use the whole range again", edits.whole_range),
@@ -103,7 +104,7 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("drop", "delete", "Drop the selected row from the watchlist", "drop"),
     ),
     "Move": (
-        *(Command(f"page_{n}", str(n), f"Page {n}: {name}", f"page({n})")
+        *(Command(f"page_{n}", str(n), f"Page {n}: {name}", f"workspace.turn({n})")
           for n, name in pages.NAMES.items()),
         Command("next_pane", "tab", "Go to the next pane", "workspace.next_pane(1)"),
         Command("previous_pane", "shift+tab", "Go to the previous pane", "workspace.next_pane(-1)"),
@@ -132,8 +133,9 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("theme", "ctrl+t", "Switch the theme", "theme"),
         Command("ascii", "", "Toggle drawing in plain ASCII", "ascii"),
         Command("cancel", "escape", "Close, or cancel the work in progress", "cancel"),
-        Command("suspend", "ctrl+z", "Suspend to the shell; fg resumes", "suspend_process"),
-        Command("quit", "ctrl+q ctrl+c", "Quit", "quit"),
+        Command("suspend", "ctrl+z", "Suspend to the shell; fg resumes",
+                "app.action_suspend_process"),
+        Command("quit", "ctrl+q ctrl+c", "Quit", "app.exit"),
     ),
 }  # fmt: skip
 
