@@ -28,7 +28,7 @@ class Cycles:
     """Lengths in steps. A cycle that the data is too short for is 0."""
 
     main: int = 0
-    """The day of data within the day, the week of daily data, or else the period."""
+    """The day of data within the day, the week of daily data, or else the longest."""
     week: int = 0
     """Five to seven turns of the main cycle, which may be of different kinds."""
     year: float = 0
@@ -57,7 +57,7 @@ def named_cycles(period: int, named: tuple[float, ...], length: int) -> Cycles:
     year = next((cycle for cycle in named[1:] if _is_year(cycle, named)), 0)
     whole = {period, *(int(cycle) for cycle in named if cycle != year and cycle % 1 == 0)}
     held = sorted(cycle for cycle in whole if 1 < cycle <= length / 2)
-    main = period if period in held else max(held, default=0)
+    main = max([cycle for cycle in held if cycle in named] or held, default=0)
     week = 0
     for day in held:
         for turns in (5, 6, 7):

@@ -44,8 +44,7 @@ def suits(data: Training) -> bool:
 
 
 def fit(data: Training) -> "FittedProfiles":
-    named = data.series.calendar.cycles if data.spec.period != 1 else ()
-    return data.step(_fit, data.series, data.spec, data.period, named)
+    return data.step(_fit, data.series, data.spec, data.period, data.cycles)
 
 
 @dataclass(frozen=True)
