@@ -35,8 +35,8 @@ def _run_every_forecaster() -> None:
     from tsterm.spec.forecasters import FORECASTERS
     from tsterm.spec.model import ModelSpec
 
-    time = np.arange(200.0)
-    series = Series(5 + np.sin(time**2) + time % 7, calendar=Calendar(period=7, cycles=(7,)))
+    time = np.arange(400.0)
+    series = Series(5 + np.sin(time**2) + time % 4, calendar=Calendar(period=4, cycles=(4, 28)))
     for name in FORECASTERS:
         with suppress(TstermError):
             fit(Training(series, ModelSpec(forecaster=name))).forecast(7).band(95)

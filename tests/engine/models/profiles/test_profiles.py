@@ -123,7 +123,9 @@ def test_bands_hold_what_they_say_on_skewed_data_and_widen_with_the_day():
         values = (20 + office_hours(888)) * np.exp(0.3 * noise(seed, 888, 0.5))
         ahead, actual = fit(dated(values[:840], "h")).forecast(48), values[840:]
         (low80, high80), (low95, high95) = ahead.band(80), ahead.band(95)
-        held.append([(low80 <= actual) & (actual <= high80), (low95 <= actual) & (actual <= high95)])
+        held.append(
+            [(low80 <= actual) & (actual <= high80), (low95 <= actual) & (actual <= high95)]
+        )
         assert high95[13] - low95[13] > 4 * (high95[26] - low95[26])
         assert ahead.mean[13] > ahead.median[13]
     assert np.mean(held, axis=(0, 2)) == pytest.approx([0.8, 0.95], abs=0.04)
@@ -142,7 +144,9 @@ def test_a_longer_horizon_leaves_the_first_steps_alone():
     assert np.isfinite(long).all()
 
 
-@pytest.mark.parametrize("cycles", [Cycles(24, 168, 0, (5,)), Cycles(7, 0, 365.25), Cycles(48, 336)])
+@pytest.mark.parametrize(
+    "cycles", [Cycles(24, 168, 0, (5,)), Cycles(7, 0, 365.25), Cycles(48, 336)]
+)
 def test_no_candidate_sees_past_its_origin(cycles):
     values = np.cumsum(noise(0, 1500)) / 30
     changed = np.concatenate([values[:1201], -values[1201:]])

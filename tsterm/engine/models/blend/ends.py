@@ -66,13 +66,14 @@ def _longest_zero_run(values: Floats) -> int:
     return int(np.diff(np.flatnonzero(np.concatenate([[1], values, [1]]) != 0)).max()) - 1
 
 
-def allow_for_run_away(draft: Draft) -> bool:
+def allow_for_run_away(draft: Draft, longest: float) -> bool:
     """Carry on a steady move that the series has never made before, and say if there is one."""
     values, series = draft.values, draft.series
     if series.is_price or np.isnan(values[-1]):
         return False
     recent = values[-max(SEARCHED, 15 * draft.period) :]
-    if not (length := find_run_away(recent[np.argmax(~np.isnan(recent)) :])):
+    length = find_run_away(recent[np.argmax(~np.isnan(recent)) :])
+    if not 0 < length <= longest:
         return False
     start = int(np.flatnonzero(~np.isnan(values[:-length]))[-1]) + 1
     length, moved = len(values) - start, float(values[-1] - values[start - 1])

@@ -10,6 +10,8 @@ from tsterm.engine.models.blend.draft import Draft
 from tsterm.engine.models.blend.scenarios import Scenario
 
 DAYS_A_WEEK = 7
+LONGEST_RUN_AWAY = 40
+"""The profiles take a move that has lasted more steps for a steady trend, and follow it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,8 @@ class Reader:
     def _mend(self, draft: Draft) -> None:
         mending.even_units(draft)
         ends.cut_before_launch(draft)
-        if ends.allow_for_stop(draft) or ends.allow_for_run_away(draft):
+        longest = LONGEST_RUN_AWAY if self.is_robust else np.inf
+        if ends.allow_for_stop(draft) or ends.allow_for_run_away(draft, longest):
             return
         if not self.is_robust:
             mending.mend_episodes(draft)
