@@ -34,12 +34,23 @@ def monthly_panel(count, length=96):
     return 100 + season + level + random.normal(size=(count, length))
 
 
+def heavy_tailed_returns(length=3000):
+    """Draw a GARCH(1,1) with Student's t errors, as daily returns have."""
+    errors = np.random.default_rng(18).standard_t(4, length) / np.sqrt(2)
+    returns, variance = np.empty(length), 1e-4
+    for t, error in enumerate(errors):
+        returns[t] = np.sqrt(variance) * error
+        variance = 2e-6 + 0.08 * returns[t] ** 2 + 0.9 * variance
+    return returns
+
+
 def inputs():
     prices = np.log(load(DataSpec("sample:sp500")).values)
     air = np.log(load(DataSpec("sample:air")).values)
     demand = pd.read_csv(HERE.parents[1] / "data/taylor.csv")["value"].to_numpy(float)
     return {
         "grid": np.diff(np.log(load(DataSpec("sample:sp500", start="2007")).values[:2170])),
+        "heavy_tails": heavy_tailed_returns(),
         "airline": air,
         "automatic": air,
         # Centring changes no exact likelihood. Far from zero, R's approximate one is 0.07 too high.

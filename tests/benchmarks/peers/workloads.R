@@ -8,6 +8,7 @@ fit <- function(y, order, seasonal = c(0, 0, 0), period = 1) {
 automatic <- function(y) auto.arima(ts(y, frequency = 12))$loglik
 y <- data[, 1]
 work <- switch(words[2],
+  heavy_tails = ,
   grid = function() mapply(function(p, q) fit(y, c(p, 0, q)), rep(0:5, each = 6), 0:5),
   airline = function() fit(y, c(0, 1, 1), c(0, 1, 1), 12),
   automatic = function() automatic(y),

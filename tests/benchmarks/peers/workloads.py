@@ -27,6 +27,9 @@ class Library:
                 logliks[order] = self.fit(y, order, (0, 0, 0), 1)[0]
         return list(logliks.values())
 
+    def heavy_tails(self, y):
+        return self.grid(y)
+
     def airline(self, y):
         return self.fit(y, (0, 1, 1), (0, 1, 1), 12)
 
@@ -37,8 +40,8 @@ class Library:
         for origin in range(len(y) - ORIGINS, len(y)):
             self.fit(y[:origin], (1, 1, 1), (0, 0, 0), 1)
 
-    def batch(self, section):
-        for y in section:
+    def batch(self, panel):
+        for y in panel:
             self.automatic(y)
 
 
@@ -56,7 +59,7 @@ class Tsterm(Library):
         return self.analyze(y, order=(0, 0, 0), period=1).orders()["loglik"].tolist()
 
     def automatic(self, y):
-        return [self.analyze(y, period=12).fit().loglik]
+        return [self.analyze(y, period=12, log=False).fit().loglik]
 
     def backtest(self, y):
         self.analyze(y, order=(1, 1, 1), period=1, origins=ORIGINS, horizon=1).backtest()
