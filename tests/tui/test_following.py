@@ -21,13 +21,12 @@ from tsterm.tui.state.last_analysis import Place
 WALK = 100 + np.random.default_rng(0).normal(size=400).cumsum()
 
 
-@pytest.mark.parametrize("cost", [0.001, 0.1, 0.8])
-def test_updates_keep_to_their_share_of_a_core(cost):
+@pytest.mark.parametrize(("cpu", "sent"), [(0.01, 20_000), (0.1, 500), (0.8, 50_000)])
+def test_updates_use_most_of_their_allowance_and_no_more(cpu, sent):
     pace, now, count = Pace(0.0), 0.0, 0
-    while now < 3600:
-        now, count = now + cost + pace.wait(now, now + cost, cost), count + 1
-    allowed = min(3600 * following.CORE_SHARE / cost, 3600 / following.LEAST_SECONDS)
-    assert count == pytest.approx(allowed, rel=0.02) and count * cost / 3600 < 0.05
+    while now < 600:
+        now, count = now + cpu + pace.wait(now, now + cpu, cpu, sent), count + 1
+    assert 0.5 < max(count * cpu / 600 / 0.05, count * sent / 600 / 5_000) < 1
 
 
 @pytest.mark.parametrize("model", ["arima", "blend"])

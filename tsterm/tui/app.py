@@ -57,6 +57,7 @@ class Dashboard(TypeaheadApp):
     ) -> None:
         """Without `series`, the place's source is read in the background."""
         self.preferences = preferences or Preferences()
+        self._count_bytes = following.count_bytes if following else None
         # Otherwise NO_COLOR makes Textual paint in greys, and the default colours both turn black.
         super().__init__(ansi_color=self.preferences.appearance.colours == "none" or None)
         self.keymap = self.preferences.keymap
@@ -75,7 +76,7 @@ class Dashboard(TypeaheadApp):
         return MainScreen(id="_default")
 
     def get_driver_class(self) -> type[Driver]:
-        return terse(super().get_driver_class())
+        return terse(super().get_driver_class(), self._count_bytes)
 
     def compose(self) -> ComposeResult:
         yield self.dashboard

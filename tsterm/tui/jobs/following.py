@@ -1,4 +1,4 @@
-"""A growing file or pipe, fed to the dashboard no faster than a share of a core allows."""
+"""A growing file or pipe, fed to the dashboard at a pace that spares the CPU and a slow link."""
 
 import threading
 import time
@@ -11,11 +11,10 @@ from tsterm.errors import TstermError
 from tsterm.sources.follow import Follower
 from tsterm.spec.data import DataSpec
 
-CORE_SHARE = 0.035
+CORE_SHARE, BYTES_A_SECOND = 0.03, 3_500
 """What reading, updating and painting may take in the long run."""
-LEAST_SECONDS = 2.0
-"""Between updates in the long run, since each one sends most of a screen to the terminal."""
-SAVED_SECONDS = 20.0
+LEAST_SECONDS = 0.5
+SAVED_SECONDS = 8.0
 """So much quiet time can be saved up, so that the first rows after a lull are shown at once."""
 LONGEST_WAIT = 30.0
 PAINT_SECONDS = 0.2
@@ -28,9 +27,9 @@ class Pace:
     def __init__(self, now: float) -> None:
         self._due = now - SAVED_SECONDS
 
-    def wait(self, began: float, now: float, cpu_seconds: float) -> float:
+    def wait(self, began: float, now: float, cpu_seconds: float, sent: int) -> float:
         """Charge an update, and return how long to wait before the next."""
-        price = max(cpu_seconds / CORE_SHARE, LEAST_SECONDS)
+        price = max(cpu_seconds / CORE_SHARE, sent / BYTES_A_SECOND, LEAST_SECONDS)
         self._due = min(max(self._due, began - SAVED_SECONDS) + price, now + LONGEST_WAIT)
         return max(self._due - now, 0.0)
 
@@ -41,6 +40,11 @@ class Following:
         self._source = source
         self._news: tuple[DataSpec, Series | TstermError] | None = None
         self._shown, self._hurried = threading.Event(), threading.Event()
+        self._sent = 0
+
+    def count_bytes(self, count: int) -> None:
+        """Take note of what is sent to the terminal."""
+        self._sent += count
 
     def covers(self, source: DataSpec) -> bool:
         return source.location == self._source.location
@@ -88,6 +92,7 @@ class Following:
                 reading = self._follower.read(asked)
             # The whole process is charged only from here, as keys may have kept it busy before.
             began, before = time.monotonic(), time.process_time() - (time.thread_time() - spent)
+            self._sent = 0
             self._hurried.clear()
             self._news = (asked, reading)
             self._shown.clear()
@@ -96,6 +101,7 @@ class Following:
             self._hurried.wait(PAINT_SECONDS)
             # The first series pays for loading the libraries, which is no guide to the next.
             if is_loaded:
-                self._hurried.wait(pace.wait(began, time.monotonic(), time.process_time() - before))
+                used = time.process_time() - before
+                self._hurried.wait(pace.wait(began, time.monotonic(), used, self._sent))
             is_loaded |= isinstance(reading, Series)
             spent = time.thread_time()

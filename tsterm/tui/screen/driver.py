@@ -5,6 +5,7 @@ what it sends. Here each run states only how it differs from the one before.
 """
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -23,12 +24,14 @@ class _Style(NamedTuple):
     ground: str
 
 
-def terse(driver: type[Driver]) -> type[Driver]:
-    """Return the platform's driver, made to shorten what it writes."""
+def terse(driver: type[Driver], count: Callable[[int], None] | None = None) -> type[Driver]:
+    """Return the platform's driver, made to shorten what it writes and to `count` the bytes."""
 
     class TerseDriver(driver):  # type: ignore[misc, valid-type]
         def write(self, data: str) -> None:
-            super().write(shortened(data))
+            super().write(data := shortened(data))
+            if count:
+                count(len(data.encode(errors="replace")))
 
     return TerseDriver
 
