@@ -61,7 +61,8 @@ class Candidates:
             if earlier
             else lag_weights(coefficients_of(self._tamed), REMEMBERED)
         )
-        slopes, self.steadiness = steady_slope(values, self.plain_shape.cycle)
+        self._plain_rest = rests[:, self._chosen[1]].copy()
+        slopes, self.steadiness = steady_slope(values, self._plain_rest, self.plain_shape.cycle)
         self._lines = [
             *(self._line(each, speed) for each in self._drifts() for speed in (1, 2)),
             self._line(slopes * self.steadiness, 1),
@@ -127,8 +128,7 @@ class Candidates:
 
     def _line(self, slopes: Floats, speed: int) -> Line:
         risen = np.cumsum(slopes)
-        rest = self.values - self.plain_shape.expected
-        return Line(self._level(rest - risen, speed) + risen, slopes)
+        return Line(self._level(self._plain_rest - risen, speed) + risen, slopes)
 
     def _shapes_at(self, origins: Steps, leads: Steps) -> Floats:
         profiles = {profile for shape in self._shapes for profile in shape.profiles}

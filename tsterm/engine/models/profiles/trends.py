@@ -4,7 +4,6 @@ import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.profiles.filters import lagged, moving_average, running_mean
-from tsterm.engine.models.profiles.shapes import whole_turns
 
 SHORTEST_BLOCK = 4
 RISES = 4
@@ -29,12 +28,17 @@ def drift(values: Floats, lag: int, width: int) -> Floats:
     return np.where(count > 0, mean * believed, 0)
 
 
-def steady_slope(values: Floats, cycle: int) -> tuple[Floats, Floats]:
-    """Return the slope over the longest stretch that is a steady line, and how steady (0 to 1)."""
-    n, block = len(values), whole_turns(SHORTEST_BLOCK, cycle)
+def steady_slope(values: Floats, rest: Floats, cycle: int) -> tuple[Floats, Floats]:
+    """Return the slope over the longest stretch that is a steady line, and how steady (0 to 1).
+
+    Blocks of whole cycles are free of the cycle. Shorter ones use the `rest` that its shape leaves.
+    """
+    n = len(values)
+    doublings = [2**power for power in range(n.bit_length())]
+    blocks = [*(size for size in doublings if size < cycle), *(size * cycle for size in doublings)]
     total, weights, steadiest = np.zeros(n), np.full(n, 1e-300), np.zeros(n)
-    while (RISES + 1) * block <= n:
-        level, first = _full_averages(values, block), RISES * block
+    for block in (size for size in blocks if SHORTEST_BLOCK <= size <= n / (RISES + 1)):
+        level, first = _full_averages(rest if block < cycle else values, block), RISES * block
         rises = level[block:] - level[:-block]
         mean = (level[first:] - level[:-first]) / RISES
         scatter = sum((rises[k * block :][: n - first] - mean) ** 2 for k in range(RISES))
@@ -45,7 +49,6 @@ def steady_slope(values: Floats, cycle: int) -> tuple[Floats, Floats]:
         total[first:] += np.where(known, weight * mean / block, 0)
         weights[first:] += weight
         steadiest[first:] = np.maximum(steadiest[first:], steadiness)
-        block *= 2
     return total / weights, steadiest
 
 
