@@ -11,9 +11,9 @@ ONLY = frozenset(view.only for view in VIEWS.values() if view.only)
 
 def test_every_view_is_on_one_page_at_every_size():
     for page in PAGES.values():
-        for size in (*page.arrangements, *(page.for_metrics or ())):
-            for traits in (ONLY, ONLY | {"metrics"}):
-                assert sorted(views_of(page.layout(*size, traits))) == sorted(page.views)
+        for trait, arrangements in {"": page.arrangements, **page.variants}.items():
+            for size in arrangements:
+                assert sorted(views_of(page.layout(*size, ONLY | {trait}))) == sorted(page.views)
     assert sorted(view for page in PAGES.values() for view in page.views) == sorted(VIEWS)
 
 
@@ -26,7 +26,7 @@ def test_one_minimum_does_not_squeeze_out_another():
 @given(
     st.integers(80, 220),
     st.integers(24, 70),
-    st.frozensets(st.sampled_from(["metrics", *sorted(ONLY)])),
+    st.frozensets(st.sampled_from(["metrics", "pairs", *sorted(ONLY)])),
 )
 def test_panes_tile_the_screen_and_none_is_a_sliver(width, height, traits):
     area = Region(0, 2, width, height - 4)

@@ -70,6 +70,13 @@ def test_a_dropped_digit_is_named():
     assert "observation 80 looks like a slip" in advice(analysed(values, "--order 0,0,0"))[0].text
 
 
+def test_a_slip_is_named_though_an_ma_term_spreads_its_error():
+    values = 5000 + 30 * NOISE[:60]
+    values[8] *= 1000
+    piece = advice(analysed(values, "--order 0,1,1 --period 1"))[0]
+    assert piece.cause.startswith("The value at observation 9") and "e+" not in piece.text
+
+
 def test_a_negative_forecast_is_given_its_date():
     series = tsterm.analyze(
         pd.Series(np.linspace(60, 3, 40) + NOISE[:40] / 9, pd.date_range("2020", periods=40))

@@ -74,7 +74,8 @@ GROUPS: dict[str, tuple[Command, ...]] = {
         Command("more_lags", "]", "Show more lags", edits.step_lags(+1)),
         Command("fewer_lags", "[", "Show fewer lags", edits.step_lags(-1)),
         Command("lag_zero", "Z", "Toggle lag 0", toggle("lag_zero")),
-        Command("plain_limits", "|", "Toggle the plain limits ±1.96/√n", toggle("plain_limits")),
+        Command("plain_limits", "#", "Toggle the plain limits ±1.96/√n", toggle("plain_limits")),
+        Command("other", "&", "Compare with a second series", Ask("other", "a column or a file")),
     ),
     "Backtest and risk": (
         Command("pin", "k", "Keep this model as a rival, or drop it", "pin"),

@@ -6,7 +6,7 @@ import numpy as np
 
 from tsterm.analysis import diagnosis, forecasting, modelling
 from tsterm.analysis.advice import on_order, remedies
-from tsterm.analysis.advice.piece import Advice
+from tsterm.analysis.advice.piece import Advice, rounded
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
 from tsterm.engine.stats.mean import mean_intervals
@@ -22,18 +22,18 @@ def negative_forecast(analysis: Analysis) -> Advice | None:
     if (when := _first_impossible(analysis, median)) is None:
         return None
     cause = f"The forecast falls below zero at {when}, which the series never has"
-    evidence = f"to {median.min():,.3g}"
+    evidence = f"to {rounded(median.min())}"
     return Advice("negative", cause, evidence, remedies.keep_positive(series.values))
 
 
 def negative_band(analysis: Analysis) -> Advice | None:
     series, level = analysis.series, min(analysis.spec.forecast.levels)
     lower, _ = forecasting.forecast(analysis).band(level)
-    if (when := _first_impossible(analysis, lower)) is None:
+    if (when := _first_impossible(analysis, lower)) is None or negative_forecast(analysis):
         return None
     cause = f"The {level:g}% band falls below zero at {when}, which the series never has"
     remedy = remedies.keep_positive(series.values)
-    return Advice("negative band", cause, f"to {lower.min():,.3g}", remedy, alarm=False)
+    return Advice("negative band", cause, f"to {rounded(lower.min())}", remedy, alarm=False)
 
 
 def _first_impossible(analysis: Analysis, ahead: Floats) -> str | None:
@@ -67,10 +67,12 @@ def flat_forecast(analysis: Analysis) -> Advice | None:
     change = mean_intervals(diagnosis.varying(analysis), fit)["newey_west"]
     in_percent = model.transform.lam == 0
     factor, unit = (100, "%") if in_percent else (1, "")
-    mean = f"{factor * change.estimate:+.2g}{unit} a {analysis.series.calendar.unit}"
+    mean = f"{rounded(factor * change.estimate, 2)}{unit} a {analysis.series.calendar.unit}"
     if change.covers(0):
         cause = "The forecast is flat because the series has no clear drift"
-        evidence = f"{mean}, give or take {factor * (change.upper - change.estimate):.2g}{unit}"
+        evidence = (
+            f"{mean}, give or take {rounded(factor * (change.upper - change.estimate), 2)}{unit}"
+        )
         return Advice("flat", cause, evidence, alarm=False)
     cause = (
         f"The forecast is flat, though the series drifts {'up' if change.estimate > 0 else 'down'}"

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -119,10 +120,20 @@ def better_cell(analysis: Analysis) -> Advice | None:
         return None
     cause = f"The search missed {best.order}, which fits clearly better"
     evidence = f"its {LABELS[kind]} is {behind:,.0f} lower"
-    return Advice("better order", cause, evidence, remedies.adopt(best.order))
+    remedy, is_alone = remedies.adopt(best.order), _arima_forecasts(analysis)
+    if not is_alone:
+        remedy = replace(remedy, action="use it alone")
+    return Advice("better order", cause, evidence, remedy, alarm=is_alone)
+
+
+def _arima_forecasts(analysis: Analysis) -> bool:
+    """If another model makes the forecast, what ARIMA leaves in its residuals does little harm."""
+    return analysis.spec.model.chosen == "arima"
 
 
 def season_left(analysis: Analysis) -> Advice | None:
+    if not _arima_forecasts(analysis):
+        return None
     model, errors = modelling.arima(analysis), diagnosis.errors(analysis)
     order, m = model.fit.order, model.fit.order.period
     sample = analysis.step(correlogram, errors, default_lags(len(errors), m))
@@ -159,14 +170,11 @@ def _pattern(series: Series, period: int) -> str:
 
 def correlation_left(analysis: Analysis) -> Advice | None:
     white = diagnosis.whiteness(analysis)
-    if white is None or not is_correlated(analysis):
+    if white is None or not (is_correlated(analysis) and _arima_forecasts(analysis)):
         return None
     cause = "ARIMA's errors can be told from earlier ones"
     evidence = f"they correlate by {white.worst:.2f} at lag {white.worst_lag}"
     model = modelling.arima(analysis)
-    if modelling.fitted(analysis) is not model:
-        # The bands of another forecaster do not rest on these residuals.
-        return None
     if analysis.spec.model.automatic:
         return Advice("correlation", f"{cause}, so the bands may be off", evidence)
     remedy = remedies.SEARCH

@@ -4,7 +4,7 @@ import numpy as np
 
 from tsterm.analysis import diagnosis, modelling
 from tsterm.analysis.advice import remedies
-from tsterm.analysis.advice.piece import Advice
+from tsterm.analysis.advice.piece import Advice, rounded
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
 from tsterm.engine.risk import estimation
@@ -14,6 +14,9 @@ from tsterm.engine.stats.significance import LATEST
 
 GROSS = 10
 """Times the 90th percentile of the errors' sizes. Fat tails alone seldom reach so far."""
+SPOILT = 4
+"""An outlier that multiplies the variance by this doubles the bands. MA terms can spread its error
+over so many steps that none of them is gross."""
 WIDE_PRICE_RANGE = 2
 """Within a smaller ratio of highest to lowest, a price and its log have much the same shape."""
 STEP_POWER, STEP_T = 0.5, 3.5
@@ -33,22 +36,29 @@ SEASONAL_SIZES = 0.8
 def gross_outlier(analysis: Analysis) -> Advice | None:
     if analysis.spec.model.finds_outliers:
         return None
-    sizes = np.abs(diagnosis.z_scores(analysis))
-    if np.nanmax(sizes) < GROSS * np.nanquantile(sizes, 0.9):
-        return None
-    found = modelling.prepared_data(analysis.varied(outliers=True)).regression.outliers
-    if not found:
+    allowing = analysis.varied(outliers=True)
+    found = modelling.prepared_data(allowing).regression.outliers
+    if not found or not (found[0].kind == "unit" or _spoils_the_fit(analysis, allowing)):
         return None
     series, first = analysis.series, found[0]
     when, value = series.label(first.position), series.values[first.position]
     before = series.values[: first.position]
-    after = "".join(f" after {x:,.6g}" for x in before[~np.isnan(before)][-1:])
+    after = "".join(f" after {rounded(x, 6)}" for x in before[~np.isnan(before)][-1:])
     causes = {
         "outlier": f"The value at {when} looks like a slip or a one-off",
         "shift": f"The series jumps to a new level at {when}",
         "unit": f"The unit seems to change at {when}",
     }
-    return Advice("outliers", causes[first.kind], f"{value:,.6g}{after}", remedies.ALLOW_OUTLIERS)
+    return Advice(
+        "outliers", causes[first.kind], rounded(value, 6) + after, remedies.ALLOW_OUTLIERS
+    )
+
+
+def _spoils_the_fit(analysis: Analysis, allowing: Analysis) -> bool:
+    sizes = np.abs(diagnosis.z_scores(analysis))
+    if np.nanmax(sizes) >= GROSS * np.nanquantile(sizes, 0.9):
+        return True
+    return modelling.arima(analysis).sigma2 > SPOILT * modelling.arima(allowing).sigma2
 
 
 def prices_without_logs(analysis: Analysis) -> Advice | None:
@@ -57,7 +67,7 @@ def prices_without_logs(analysis: Analysis) -> Advice | None:
     lowest, highest = np.nanmin(analysis.series.values), np.nanmax(analysis.series.values)
     if highest <= WIDE_PRICE_RANGE * lowest:
         return None
-    evidence = f"these run from {lowest:,.5g} to {highest:,.5g}"
+    evidence = f"these run from {rounded(lowest, 4)} to {rounded(highest, 4)}"
     return Advice("log", "Prices move by percentages", evidence, remedies.TAKE_LOGS)
 
 

@@ -24,3 +24,8 @@ class Advice:
     def text(self) -> str:
         """The piece as it is printed. The dashboard names the user's own keys instead."""
         return self.finding + (f": try {self.remedy.option}." if self.remedy else ".")
+
+
+def rounded(value: float, digits: int = 3) -> str:
+    """Write so many significant digits, as 1,410 and not as 1.41e+03."""
+    return f"{float(f'{value:.{digits}g}'):,.15g}"

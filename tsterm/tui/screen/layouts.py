@@ -236,3 +236,15 @@ DRIVERS = {
         slot(1, "parts.plot"),
     ),
 }
+DRIVERS_OF_A_PAIR = {
+    LEAST_SIZE: column(
+        1,
+        slot(1, "relation.lead", "effects.table"),
+        slot(1, "relation.spread", "parts.plot", "what_if.plot"),
+    ),
+    (140, 29): row(
+        1,
+        column(1, slot(1, "relation.lead"), slot(1, "relation.spread")),
+        column(1, snug(1, "effects.table"), slot(1, "parts.plot", "what_if.plot"), least=76),
+    ),
+}

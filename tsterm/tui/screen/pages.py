@@ -1,7 +1,7 @@
 """The pages, as data: their views, their layouts and the keys in their footers."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from tsterm.analysis import modelling, risk, totals
@@ -34,8 +34,8 @@ class Page:
     """The view that the arrows work on at first, if it is in front."""
     footer: tuple[tuple[str, str], ...]
     """Hints, most useful first: the commands whose keys are shown, and a word for them."""
-    for_metrics: Arrangements | None = None
-    """Where its panes go for a series that is no price and no return, if that differs."""
+    variants: Mapping[str, Arrangements] = field(default_factory=dict)
+    """Where its panes go instead, for an analysis with one of these traits."""
 
     @cached_property
     def views(self) -> list[str]:
@@ -43,9 +43,8 @@ class Page:
 
     def layout(self, width: int, height: int, traits: Traits) -> Layout:
         """Return the layout for a size, with any view that it leaves out put behind another."""
-        by_size = (
-            self.for_metrics if self.for_metrics and "metrics" in traits else self.arrangements
-        )
+        suited = (each for trait, each in self.variants.items() if trait in traits)
+        by_size = next(suited, self.arrangements)
         layout = fitting(by_size, width, height)
         placed = views_of(layout)
         for view in self.views:
@@ -72,6 +71,7 @@ def traits_of(analysis: Analysis) -> Traits:
         "blends": spec.model.chosen == "blend",
         "metrics": risk.is_metric(analysis),
         "assets": risk.is_asset(analysis),
+        "pairs": spec.identify.other,
         "searches": spec.model.automatic,
         "seasons": modelling.period(analysis) > 1,
         "simulations": from_location(spec.data.location),
@@ -102,14 +102,14 @@ PAGES = {
     5: Page("Risk", layouts.RISK, "volatility.plot", (
         ("threshold", "threshold"), ("garch", "GARCH"), ("errors", "errors"),
         ("garch_bands", "bands"), _HORIZON, _LOG, _UNDO,
-    ), layouts.RISK_OF_A_METRIC),
+    ), {"metrics": layouts.RISK_OF_A_METRIC}),
     6: Page("Watchlist", layouts.WATCHLIST, LIST, (
         ("find", "search"), ("sort", "sort"), ("group", "group"), ("export", "export"),
         ("drop", "drop"), ("ticker", "ticker"), ("open", "open"), ("reload", "refresh"),
     )),
     7: Page("Drivers", layouts.DRIVERS, "effects.table", (
-        _HORIZON, _UNDO, ("export", "export"),
-    )),
+        ("other", "second series"), _HORIZON, _UNDO, ("export", "export"),
+    ), {"pairs": layouts.DRIVERS_OF_A_PAIR}),
 }  # fmt: skip
 
 DIAGNOSE, BACKTEST = 2, 4
