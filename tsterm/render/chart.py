@@ -45,7 +45,7 @@ def plan_chart(
     window = window or x_span(chart)
     footing = 0 if not labelled or height < 3 else 2 if height >= 10 else 1
     titled = bool(chart.caption) or any(layer.label for layer in chart.layers)
-    heading = keyed and titled and height - footing >= (4 if chart.caption else ROWS_FOR_LEGEND)
+    heading = keyed and titled and height - footing >= (3 if chart.caption else ROWS_FOR_LEGEND)
     rows = height - footing - heading
     low, high = y_span(layers, chart.log_y)
     if chart.square:
@@ -83,23 +83,27 @@ def draw_chart(
     canvas = Canvas(plan.scale.rows, ruler.columns, appearance)
     pen = Pen(canvas, ruler, plan.scale, chart.axis.kind)
     pen.draw(plan.layers)
-    room = width - gutter if plan.heading else ruler.columns
+    indent = gutter
     if cursor is not None and ruler.left <= cursor <= ruler.right:
         pen.cursor(cursor)
-        heading = read_out(chart, cursor, room, appearance)
+        heading = read_out(chart, cursor, width, appearance)
+        indent = min(gutter, width - Segment.get_line_length(heading))
+    elif plan.heading:
+        heading = legend(chart, width - gutter, appearance)
     else:
         # Over the plot, a caption may hide marks, but a legend keeps to the empty corner.
-        corner = room if plan.heading else max(canvas.free_corner, cell_len(chart.caption))
-        heading = legend(chart, min(corner, room), appearance) if plan.keyed else []
+        corner = min(max(canvas.free_corner, cell_len(chart.caption)), ruler.columns)
+        heading = legend(chart, corner, appearance) if plan.keyed else []
     rows = canvas.rows()
-    if heading and not plan.heading:
-        covered = min(Segment.get_line_length(heading), ruler.columns)
-        rows[0] = heading + list(Segment.divide(rows[0], [covered, ruler.columns]))[-1]
     rows = [
         _side(plan, len(rows) - 1 - at, gutter, appearance) + row for at, row in enumerate(rows)
     ]
+    if heading and not plan.heading:
+        stop = indent + Segment.get_line_length(heading)
+        before, _, after = Segment.divide([*rows[0], Segment(" " * width)], [indent, stop, width])
+        rows[0] = [*(before if indent == gutter else [Segment(" " * indent)]), *heading, *after]
     if plan.heading:
-        rows.insert(0, [Segment(" " * gutter), *heading])
+        rows.insert(0, [Segment(" " * indent), *heading])
     if plan.footing:
         marked, labels = _label_row(ticks_of(ruler, chart.axis), gutter, width, appearance)
         line = "".join("┬" if column in marked else "─" for column in range(ruler.columns))

@@ -50,7 +50,9 @@ def _readings(
             if values[0] < values[1]:
                 yield [*name, appearance.write(" to ".join(number(value, 5) for value in values))]
         elif isinstance(layer, Bars):
-            limit = [appearance.write(f" ±{number(value, 2)}", "muted") for value in values[1:]]
+            limit = [
+                appearance.write(f" ±{number(value, 2)}", "muted") for value in values[1:] if named
+            ]
             yield [*name, appearance.write(number(values[0], 3), layer.tone, bold=True), *limit]
         elif layer.label or layer.tone != "muted":
             yield [*name, appearance.write(number(values[0], 6), layer.tone, bold=True)]

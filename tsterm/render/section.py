@@ -58,7 +58,7 @@ def draw(
         blocks[at], grid = draw_heat(heat, width, spare, viewport.cell, appearance)
         drawing = replace(drawing, grid=grid)
     if charts := {at: part for at, part in enumerate(parts) if isinstance(part, Chart)}:
-        heights, gap = _shares(len(charts), height, _length(blocks)), 0
+        heights, gap = _shares(list(charts.values()), height, _length(blocks)), 0
         above = {at: block for at, block in blocks.items() if at < min(charts)}
         if height and len(charts) == 1 and (left := height - _length(above)) < heights[0]:
             # A chart is shown whole, in what is left or else below the fold.
@@ -111,14 +111,19 @@ def _spaced(parts: Sequence[Part]) -> list[Part]:
     return spaced
 
 
-def _shares(count: int, height: int | None, taken: int) -> list[int]:
+def _shares(charts: Sequence[Chart], height: int | None, taken: int) -> list[int]:
     """Split a height among charts. They keep over half of it, and what is left over scrolls."""
+    count = len(charts)
     if height is None:
         return [PRINTED_CHART if count == 1 else 9] * count
     shown = min(count, max(height // (3 if count > 2 else LEAST_CHART), 1))
     total = min(max(height - taken, LEAST_CHART * shown, round(0.6 * height)), height)
-    # The last chart has the labels of the time axis, so it is the first to get an extra row.
-    return [total // shown + (shown - 1 - at % shown < total % shown) for at in range(count)]
+    # A caption takes a row, and so do the labels under the last chart. The plots share the rest.
+    extra = [bool(chart.caption) + (at == count - 1) for at, chart in enumerate(charts)]
+    if shown < count or total - sum(extra) < 2 * count:
+        extra = [0] * count
+    rows, spare = divmod(total - sum(extra), shown)
+    return [rows + extra[at] + (at % shown < spare) for at in range(count)]
 
 
 def _draw_charts(

@@ -94,7 +94,8 @@ class Handlers:
         if len(offers) == 1:
             await offers.popitem()[1]()
             return
-        choices = [Choice(label, self.workspace.appearance.text(label)) for label in offers]
+        text = self.workspace.appearance.text
+        choices = [Choice(label, text(label[0].upper() + label[1:])) for label in offers]
         await self._app.push_screen(Picker("What to do", choices, lambda label: offers[label]()))
 
     async def _act(self, pane: Pane, action: Action) -> None:

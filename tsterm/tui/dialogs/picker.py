@@ -74,6 +74,7 @@ class Picker(CommandPalette):
         border-title-style: bold; border-subtitle-color: $muted;
     }
     Picker #--input, Picker #--input.--list-visible { height: 1; border: none; }
+    Picker #--container { display: block; }
     Picker #--results { overlay: none; }
     Picker SearchIcon, Picker LoadingIndicator { display: none; }
     Picker CommandInput, Picker CommandInput:focus {

@@ -7,7 +7,7 @@ from tsterm.render.appearance import Appearance
 from tsterm.render.prose import wrap
 from tsterm.tui.jobs.results import STATUS_JOBS
 from tsterm.tui.keymap import Keymap
-from tsterm.tui.screen.spans import Span, Spans, cut, joined, length, spread
+from tsterm.tui.screen.spans import Span, Spans, joined, length, spread
 from tsterm.tui.state.session import Session
 from tsterm.views.shapes import Sentence
 
@@ -70,10 +70,13 @@ def advice(
     if best.remedy:
         key = Span(keys_for(best, keymap), "muted" if stale else "accent", bold=True)
         remedy = [Span(": press ", ink), key, Span(f" to {best.remedy.action}.", ink)]
-    room = width - length(remedy, appearance)
+    room = width - length(remedy, appearance) - 1
     finding = [Span(f" {best.finding}", ink)]
     if length(finding, appearance) > room:
-        finding = cut([Span(f" {best.cause}", ink)], room, appearance)
+        first, *rest = wrap(appearance.text(best.cause), max(room - 1, 2))
+        if rest:
+            first = wrap(first, max(room - 1 - len(appearance.text("…")), 2))[0].rstrip(",;:") + "…"
+        finding = [Span(f" {first}", ink)]
     line = [span._replace(click="take_advice") for span in (*finding, *remedy)]
     more = _hint(("advice", f"{len(pieces) - 1} more "), keymap) if pieces[1:] else []
     return spread(line, more if length(line + more, appearance) < width else [], width, appearance)
