@@ -154,8 +154,9 @@ class Batch:
 
     def _result(self, subject: Subject, series: Series | None, found: Plan | TstermError) -> Result:
         dataset, item = subject.dataset, subject.item
-        if isinstance(found, Plan) and len(dataset) > 1:
-            found = replace(found, notes=tuple(n for n in found.notes if n not in dataset.notes))
+        if isinstance(found, Plan):
+            own = tuple(note for note in found.notes if note not in dataset.notes)
+            found = replace(found, notes=own if len(dataset) > 1 else (*dataset.notes, *own))
         labels = dict(zip(dataset.key_names, item.key, strict=False))
         labels |= zip(dataset.group_names, item.group, strict=False)
         return Result(subject.name, found, "series", labels, series, subject.spec)
