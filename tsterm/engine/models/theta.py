@@ -25,18 +25,28 @@ class Theta(SmoothingModel):
         return f"Carries on half the long-run trend, with {self.season_in_words}"
 
     def adjusted_forecasts(self, steps: int, rows: int) -> Floats:
-        values, smoothed = self.adjusted.values, self._smoothed
+        values, smoothed = self._values, self._smoothed
         alpha = np.minimum(smoothed.weights[-rows:] @ smoothed.bank.parameters[0], 1.0)
         counts = np.arange(1, len(values) + 1)[-rows:]
         drift = half_trend(running_slopes(values)[-rows:], alpha, counts, steps)
-        return smoothed.forecasts(steps, rows) + drift
+        forecasts = smoothed.forecasts(steps, rows) + drift
+        return np.maximum(forecasts, 0) ** 2 if self._takes_roots else forecasts
 
     def psi(self, steps: int) -> Floats:
         return self._smoothed.psi(steps)
 
     @cached_property
+    def _takes_roots(self) -> bool:
+        """Square roots put the trend of positive values halfway between an amount and a rate."""
+        return self.adjusted.transform.lam is None and bool(np.nanmin(self.adjusted.values) > 0)
+
+    @cached_property
+    def _values(self) -> Floats:
+        return np.sqrt(self.adjusted.values) if self._takes_roots else self.adjusted.values
+
+    @cached_property
     def _smoothed(self) -> Smoothed:
-        return smooth(self.adjusted.values, level_bank(), len(self.adjusted.values))
+        return smooth(self._values, level_bank(), len(self._values))
 
 
 def half_trend(slopes: Floats, alpha: Floats, counts: Floats, steps: int) -> Floats:

@@ -17,10 +17,8 @@ from tsterm.engine.models.transform import Transform, given_transform
 
 FEWEST_STEPS, MOST_STEPS = 8, 13
 """Members are judged a season ahead, within these limits, whatever horizon is asked for."""
-SHARPNESS = 0.5
-"""For each separate stretch judged, a member's weight falls by this power of its error."""
-OUTCLASSED = 2
-"""Errors several times the best tell even on a short history: twice as large costs 60%."""
+ARIMA_PRIOR = 0.8
+"""Against 1 for the others. ARIMA is one chosen model and they are averages, which err less."""
 WARM_UP = 2
 """Forecasts from so few values are not judged, if there are later ones."""
 LONG_SEASON = 24
@@ -146,9 +144,11 @@ class FittedPool(Fitted):
     @cached_property
     def _weights(self) -> Floats:
         stretches = self._judged.sum() / self._actual.shape[1] ** 2
-        weights = self._errors ** -(SHARPNESS * stretches + OUTCLASSED * np.log(self._errors))
-        if self.arima and self.smoothers and self.period > LONG_SEASON:
-            weights[0] *= (1 - self._adjusted.season.strength) ** 2
+        # Squaring the log lets small differences pass as luck, and makes large ones tell at once.
+        weights = np.exp(-(1 + stretches) * np.log(self._errors) ** 2)
+        if self.arima and self.smoothers:
+            blurred = self._adjusted.season.strength if self.period > LONG_SEASON else 0.0
+            weights[0] *= ARIMA_PRIOR * (1 - blurred) ** 2
         return np.asarray(weights / weights.sum())
 
     @cached_property

@@ -12,11 +12,11 @@ import numpy as np
 
 from tsterm.data.series import Floats
 
-ALPHAS = (0.02, 0.06, 0.12, 0.2, 0.3, 0.42, 0.56, 0.7, 0.85, 1.0, 1.2)
+ALPHAS = (0.02, 0.06, 0.12, 0.2, 0.3, 0.42, 0.56, 0.7, 0.85, 1.0, 1.2, 1.4)
 """How much of an error enters the level. Above 1 suits averages and totals of a wandering rate."""
-BETA_SHARES = (0.0, 0.03, 0.1, 0.3)
+BETA_SHARES = (0.0, 0.03, 0.1, 0.3, 0.8)
 """How much of a change in the level enters the slope."""
-DAMPINGS = (0.8, 0.9, 0.98)
+DAMPINGS = (0.83, 0.96)
 SLOPE_VARIANCE = 1.0
 """Before any data, a step of the trend is taken to be about as large as one error."""
 
@@ -38,7 +38,7 @@ def level_bank() -> Bank:
 def trend_bank() -> Bank:
     """Return models with no trend, a damped one, a straight one, and swings that fade."""
     return _bank(
-        (0.4, _flat()), (0.2, _trending(DAMPINGS)), (0.2, _trending((1.0,))), (0.2, _fading())
+        (0.4, _flat()), (0.3, _trending(DAMPINGS)), (0.1, _trending((1.0,))), (0.2, _fading())
     )
 
 
