@@ -14,7 +14,18 @@ from tsterm.cli.main import run
 from tsterm.export import workbook
 
 NAMES = ["=1+1", "007", "<script>alert(1)</script>", "<r>x</r>", "http://example.com/a"]
-AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1 --horizon 12 --origins 8".split()
+AIRLINE = [
+    "sample:air",
+    "--log",
+    "--order",
+    "0,1,1",
+    "--seasonal",
+    "0,1,1",
+    "--horizon",
+    "12",
+    "--origins",
+    "8",
+]
 
 
 @pytest.fixture(autouse=True)
@@ -90,7 +101,9 @@ def test_a_report_opens_with_the_forecast_its_chart_the_verdict_and_the_totals()
 
 
 def test_a_batchs_report_adds_up_its_series_and_keeps_their_names_as_text(panel):
-    assert run("batch panel.csv --order 0,0,0 --horizon 12 -o plan.html".split()) == 0
+    assert (
+        run(["batch", "panel.csv", "--order", "0,0,0", "--horizon", "12", "-o", "plan.html"]) == 0
+    )
     page = Page("plan.html")
     page.check_that_it_stands_alone()
     assert set(NAMES) <= set(page.texts)

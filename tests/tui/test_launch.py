@@ -127,7 +127,7 @@ runpy.run_module("tsterm", run_name="__main__")
 """Takes away what Windows lacks. Textual still drives the terminal as it does on Unix."""
 
 
-@pytest.mark.parametrize("words", [()])
+@pytest.mark.parametrize("words", [(), ("-", "--follow")])
 def test_it_starts_on_piped_data_with_only_what_windows_has(words):
     start = ("-c", AS_ON_WINDOWS)
     with Terminal(*words, "--order", "0,0,0", stdin=subprocess.PIPE, start=start) as terminal:

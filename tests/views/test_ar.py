@@ -1,6 +1,7 @@
 import numpy as np
 
 from tests.classics import opened
+from tests.views.parts import layers_of
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.autoregression import adopt_ar
@@ -19,7 +20,7 @@ def test_the_command_differences_only_when_told():
 
 def test_intervals_that_include_zero_are_marked():
     shown = section("ar.coefficients", opened(RETURNS))
-    marks = {x.label: x.x.tolist() for x in shown.parts[0].layers if isinstance(x, Points)}
+    marks = {x.label: x.x.tolist() for x in layers_of(shown, Points)}
     spanning = [lag for lag, row in enumerate(shown.table.rows, 1) if row[3] < 0 < row[4]]
     assert marks["includes 0"] == spanning
     assert 1 in marks["clear of 0"]

@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 from scipy.signal import lfilter
 
 from tests.analysis.test_backtest import AIR, AIRLINE, EXPLAINED, analyse, walk
+from tests.views.parts import layer_named, words_of
 from tsterm.analysis.advice.track_record import track_record
 from tsterm.data.series import Series
 from tsterm.errors import TstermError
 from tsterm.views import catalog
 from tsterm.views.backtest import coverage, scores, strategy
 from tsterm.views.backtest.verdict import Standing, standing
-from tsterm.views.shapes import Sentence
+from tsterm.views.shapes import Sentence, Table
 
 PRICES = Series(walk(3, 400), is_price=True)
 
@@ -103,8 +104,8 @@ def test_hindsight_and_real_regressors_are_owned_up_to():
 def test_pins_are_named_in_the_scores_the_horizons_and_the_bands():
     analysis = analyse(AIR, f"--order 0,1,0 --horizon 2 --pin '{AIRLINE}' --pin ''")
     names = ["this model", "ARIMA(0,1,1)(0,1,1) log", "automatic"]
-    assert [row[0] for row in scores.scores(analysis).parts[2].rows][:3] == names
-    assert [row[0] for row in coverage.bands(analysis).parts[0].rows][::2] == names
+    assert [row[0] for row in scores.scores(analysis).first(Table).rows][:3] == names
+    assert [row[0] for row in coverage.bands(analysis).first(Table).rows][::2] == names
     by_step = [row[:2] for row in scores.horizons(analysis).table.rows]
     assert by_step[2:4] == [(f"pin {AIRLINE}", 1), (f"pin {AIRLINE}", 2)]
 
@@ -113,7 +114,7 @@ def test_the_plot_lays_each_forecast_on_the_dates_that_it_is_of():
     section = scores.plot(analyse(AIR, "--order 0,1,0 --origins 7 --horizon 3"))
     assert [row[2] for row in section.table.rows] == AIR.values[-9:].tolist()
     assert [row[0] for row in section.table.rows] == AIR.times[-9:].tolist()
-    line = section.parts[0].layers[1]
+    line = layer_named(section, "forecast")
     assert line.x[-5:-1].tolist() == [140, 141, 142, 143]
     assert line.y[-5:-1] == pytest.approx(AIR.values[140])
 
@@ -135,9 +136,9 @@ def test_the_signal_is_for_prices_and_pays_its_costs():
     assert free["lower"] < free["hit_rate"] < free["upper"]
     kept = 0.995 * 0.99 ** (free["trades"] - 1)
     assert 1 + dear["return"] == pytest.approx((1 + free["return"]) * kept)
-    assert "takes no side" in strategy.signal(analyse(PRICES, "--order 0,1,0")).parts[-1].text
+    assert "takes no side" in words_of(strategy.signal(analyse(PRICES, "--order 0,1,0")))
     below = replace(PRICES, values=PRICES.values - PRICES.values[-9])
-    assert "above zero" in strategy.signal(analyse(below)).parts[0].text
+    assert "above zero" in words_of(strategy.signal(analyse(below)))
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -155,4 +156,4 @@ def test_awkward_series_get_a_backtest_or_a_refusal(middle, model, plan):
         assert standing(analysis).brief.text == "cannot be backtested"
     else:
         assert np.isfinite(sections[0].data["scores"]["naive"]["mae"])
-        assert "nan" not in standing(analysis).brief.text + sections[0].parts[0].text
+        assert "nan" not in standing(analysis).brief.text + words_of(sections[0])

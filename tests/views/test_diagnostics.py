@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.classics import opened
+from tests.views.parts import layer_named, layers_of, words_of
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Series
@@ -13,15 +14,14 @@ from tsterm.errors import ModelError
 from tsterm.spec.arguments import from_words
 from tsterm.views.catalog import REPORTS, drafts, section
 from tsterm.views.diagnose.advice import residual_verdict
-from tsterm.views.shapes import Sentence
+from tsterm.views.shapes import Bars
 
 pytestmark = pytest.mark.filterwarnings("error")
 AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1"
 
 
 def said(view, analysis):
-    parts = section(view, analysis).parts
-    return " ".join(part.text for part in parts if isinstance(part, Sentence))
+    return words_of(section(view, analysis))
 
 
 @pytest.fixture
@@ -43,13 +43,13 @@ def test_the_acf_command_does_not_difference_unasked(no_fits):
 
 
 def test_the_bars_come_before_the_fit(no_fits):
-    (bars,) = next(drafts("correlation.pacf", opened(AIRLINE))).parts[0].layers
+    (bars,) = layers_of(next(drafts("correlation.pacf", opened(AIRLINE))), Bars)
     assert bars.y[0] == pytest.approx(-0.341, abs=1e-3)
 
 
 def test_the_models_curve_lags_and_lag_zero():
     pane = section("correlation.acf", opened(f"{AIRLINE} --lags 13 --lag-zero"))
-    bars, model = pane.parts[0].layers
+    (bars,), model = layers_of(pane, Bars), layer_named(pane, "model")
     assert (bars.x.tolist(), bars.y[0], pane.table.rows[0][0]) == (list(range(14)), 1, 1)
     # θ / (1 + θ²) at R's estimates.
     assert model.x.tolist() == [0, 1, 11, 12, 13]

@@ -4,13 +4,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.views.parts import layer_named, layers_of, words_of
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Series
 from tsterm.errors import ModelError
 from tsterm.sources.registry import load
 from tsterm.spec.arguments import from_words
-from tsterm.views.model import forecast
-from tsterm.views.shapes import Band, Line, Rule
+from tsterm.views.model import forecast, members
+from tsterm.views.shapes import Band, Chart, Line, Rule
 
 
 def airline(options=""):
@@ -24,7 +25,7 @@ def rows(analysis):
 
 
 def layers(analysis, kind):
-    return [x for x in forecast.plot(analysis).parts[0].layers if isinstance(x, kind)]
+    return layers_of(forecast.plot(analysis), kind)
 
 
 def test_numbers_match_r_at_chosen_levels():
@@ -43,19 +44,19 @@ def test_the_plot_draws_the_numbers_with_the_widest_band_first():
     assert wide.upper.tolist() == [432, *table.hi95]
     assert narrow.lower.tolist() == [432, *table.lo80]
     section = forecast.plot(analysis)
-    assert section.title == "Forecast · 24 months · 80/95%"
-    assert section.parts[0].axis.times[int(wide.x[-1])] == table.time.iloc[-1]
-    assert section.parts[0].caption == "median"
+    assert section.title == "Forecast · 24 months"
+    assert section.first(Chart).axis.times[int(wide.x[-1])] == table.time.iloc[-1]
+    assert layer_named(section, "median").tone == "model"
 
 
 def test_undated_steps_count_on_and_a_log_axis_needs_positive_values():
     values = np.random.default_rng(0).standard_normal(40)
     analysis = Analysis(Series(values)).varied(horizon=2, log_axis=True)
-    chart, warning = forecast.plot(analysis).parts
+    section = forecast.plot(analysis)
     assert rows(analysis).time.tolist() == [41, 42]
-    assert not chart.log_y
-    assert "positive" in warning.text
-    assert forecast.plot(airline("--log-axis --horizon 120")).parts[0].log_y
+    assert not section.first(Chart).log_y
+    assert "positive" in words_of(section)
+    assert forecast.plot(airline("--log-axis --horizon 120")).first(Chart).log_y
 
 
 def test_a_holdout_forecast_never_sees_what_it_is_drawn_over():
@@ -66,13 +67,14 @@ def test_a_holdout_forecast_never_sees_what_it_is_drawn_over():
     assert table.actual.tolist() == values[-12:].tolist()
     assert table.forecast.tolist() == rows(replace(analysis, series=altered)).forecast.tolist()
     inside = table.actual.between(table.lo95, table.hi95).sum()
-    assert f"{inside} of 12 in the 95% band" in forecast.plot(analysis).parts[1].text
+    assert f"{inside} of 12 in the 95% band" in words_of(forecast.plot(analysis))
 
 
 def test_members_paths_and_the_threshold_are_drawn():
     analysis = airline("--model blend --paths 5 --threshold 650")
     lines = layers(analysis, Line)
-    assert [line.label for line in lines if line.label] == ["ARIMA", "ETS", "Theta", "blend"]
+    by_member = [line.label for line in layers_of(members.plot(analysis), Line) if line.label]
+    assert by_member == ["ARIMA", "ETS", "Theta", "blend"]
     assert sum(line.tone == "muted" for line in lines) == 5
     assert [rule.at for rule in layers(analysis, Rule)] == [650]
     assert forecast.numbers(analysis).data["threshold"]["time"] == pd.Timestamp("1961-07")

@@ -9,6 +9,7 @@ from tsterm.data.series import Calendar, Series
 from tsterm.spec.spec import Spec
 from tsterm.views import future_steps
 from tsterm.views.catalog import section
+from tsterm.views.shapes import Chart
 
 TIMES = pd.date_range("2024", periods=288 * 6, freq="5min")
 CALENDAR = Calendar("5-minute", "5-minute step", 288, (288,))
@@ -41,7 +42,7 @@ def test_only_a_long_horizon_is_pooled():
 def test_the_acf_opens_on_the_first_lags_once_fourier_terms_take_the_season():
     def opening(**choices):
         analysis = Analysis(LOAD, Spec.of(order=(0, 0, 0), **choices))
-        return section("correlation.acf", analysis).parts[0].opening
+        return section("correlation.acf", analysis).first(Chart).opening
 
     assert opening(fourier=((288, 1),)) == (0.5, 36.5)
     assert opening(fourier=((288, 1),), lags=300) is None and opening() is None

@@ -5,24 +5,26 @@ from dataclasses import replace
 
 import pytest
 
+from tests.views.parts import layers_of, words_of
 from tsterm.analysis.analysis import Analysis
 from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import Spec
 from tsterm.views.catalog import section
+from tsterm.views.shapes import Heat, Points
 
 AIR = load(DataSpec("sample:air"))
 AIRLINE = Analysis(AIR, Spec.of(log=True, order=(0, 1, 1), seasonal=(0, 1, 1)))
 
 
 def test_the_equation_is_that_of_box_and_jenkins():
-    equation = section("fit.coefficients", AIRLINE).parts[1].text
-    assert equation == "(1 − B)(1 − B¹²) log y = (1 − 0.40B)(1 − 0.56B¹²) ε"
+    equation = "(1 − B)(1 − B¹²) log y = (1 − 0.40B)(1 − 0.56B¹²) ε"
+    assert equation in words_of(section("fit.coefficients", AIRLINE))
 
 
 def test_the_table_marks_the_best_and_weighs_the_rest():
     table = section("orders.table", AIRLINE)
-    assert table.parts[0].current == table.parts[0].best == (0, 1)
+    assert table.first(Heat).current == table.first(Heat).best == (0, 1)
     rows = {row[:2]: row for row in table.table.rows}
     assert rows[0, 1][4] == pytest.approx(-483.204, abs=0.001)
     lowest = min(row[4] for row in rows.values())
@@ -30,7 +32,7 @@ def test_the_table_marks_the_best_and_weighs_the_rest():
 
 
 def test_the_read_out_weighs_a_fit_against_the_best_sound_one():
-    cells = section("orders.table", AIRLINE).parts[0].cells
+    cells = section("orders.table", AIRLINE).first(Heat).cells
     best, other, flawed = cells[0][1], cells[1][1], cells[2][3]
     assert flawed.flagged and flawed.value < best.value and "rel. lik." not in flawed.detail[0]
     assert best.detail[0].endswith("rel. lik. 1.00")
@@ -45,7 +47,7 @@ def test_an_outlier_is_marked_and_named_by_date():
         "outlier at 1957-05-01" in note
         for note in section("fit.coefficients", analysis).data["notes"]
     )
-    assert 100 in section("series.plot", analysis).parts[0].layers[1].x
+    assert any(100 in marks.x for marks in layers_of(section("series.plot", analysis), Points))
 
 
 def test_the_choice_gives_its_reasons_and_ranks_the_runners_up():

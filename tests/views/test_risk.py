@@ -5,6 +5,7 @@ import pytest
 from arch import arch_model
 
 from tests.engine.risk.garch_data import garch_noise
+from tests.views.parts import layer_named, words_of
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Series
 from tsterm.errors import ModelError
@@ -12,7 +13,7 @@ from tsterm.sources.registry import load
 from tsterm.spec.arguments import from_words
 from tsterm.views.catalog import REPORTS, section
 from tsterm.views.risk import threshold, value_at_risk, variance_models, volatility
-from tsterm.views.shapes import Chart, Sentence, Table
+from tsterm.views.shapes import Table
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +26,6 @@ def noise(values, **choices):
     return Analysis(Series(values)).varied(order=(0, 0, 0), period=1, **choices)
 
 
-def said(pane):
-    return " ".join(part.text for part in pane.parts if isinstance(part, Sentence))
-
-
 def test_sp500_coefficients_match_a_joint_fit_of_mean_and_variance(sp500):
     joint = arch_model(100 * np.diff(np.log(sp500.series.values))).fit(disp="off").params
     data = volatility.coefficients(sp500).data
@@ -37,10 +34,12 @@ def test_sp500_coefficients_match_a_joint_fit_of_mean_and_variance(sp500):
 
 
 def test_falls_stir_the_sp500_more_than_rises(sp500):
-    assert "A fall raises the volatility more" in said(
+    assert "A fall raises the volatility more" in words_of(
         volatility.coefficients(sp500.varied(garch="gjr"))
     )
-    assert "A fall" not in said(volatility.coefficients(noise(garch_noise(2000)[0], garch="gjr")))
+    assert "A fall" not in words_of(
+        volatility.coefficients(noise(garch_noise(2000)[0], garch="gjr"))
+    )
 
 
 def test_sp500_breaks_its_normal_limit_too_often_out_of_sample(sp500):
@@ -48,8 +47,8 @@ def test_sp500_breaks_its_normal_limit_too_often_out_of_sample(sp500):
     level, floor, shortfall, loss, _, breaches, expected, *_ = pane.data["value_at_risk"].rows[-1]
     assert level == 99 and expected == pytest.approx(len(sp500.series) / 200, abs=0.01)
     assert shortfall < floor == pytest.approx(sp500.series.values[-1] * (1 - loss))
-    assert len(pane.first(Chart).layers[-1].x) == breaches > 1.5 * expected
-    assert "broke too often: try t errors" in said(pane)
+    assert len(layer_named(pane, "breach").x) == breaches > 1.5 * expected
+    assert "broke too often: try t errors" in words_of(pane)
 
 
 def test_a_price_is_modelled_by_its_returns_unless_told_otherwise(sp500):
@@ -96,21 +95,21 @@ def test_the_table_of_variance_models_finds_the_truth_and_enter_takes_it():
     assert len(pane.table.rows) == 10 and pane.table.rows[0][:2] == ("gjr", "t")
     (action,) = pane.first(Table).actions(0)
     chosen = replace(analysis, spec=action.does(analysis.spec, None))
-    assert "No model fits clearly better" in said(variance_models.table(chosen))
+    assert "No model fits clearly better" in words_of(variance_models.table(chosen))
 
 
 @pytest.mark.parametrize("seed", range(6))
 def test_even_noise_is_never_said_to_have_lasting_shocks(seed):
     even = noise(np.random.default_rng(seed).standard_normal(300))
-    assert "does not cluster" in said(volatility.checks(even))
-    assert "Persistence" not in said(volatility.coefficients(even))
+    assert "does not cluster" in words_of(volatility.checks(even))
+    assert "Persistence" not in words_of(volatility.coefficients(even))
 
 
 def test_checks_tell_clustering_that_is_absorbed_from_none_and_from_some_left():
     clustered, even = garch_noise(3000)[0], np.random.default_rng(0).standard_normal(500)
-    assert "accounts for the clustering" in said(volatility.checks(noise(clustered)))
-    assert "still clusters" in said(volatility.checks(noise(clustered, garch="arch")))
-    assert "does not cluster" in said(volatility.checks(noise(even)))
+    assert "accounts for the clustering" in words_of(volatility.checks(noise(clustered)))
+    assert "still clusters" in words_of(volatility.checks(noise(clustered, garch="arch")))
+    assert "does not cluster" in words_of(volatility.checks(noise(even)))
 
 
 def test_the_levels_within_reach_are_crossed_as_often_as_they_say(sp500):

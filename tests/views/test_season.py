@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from tests.classics import classic, opened
+from tests.views.parts import words_of
 from tsterm.analysis import season
 from tsterm.analysis.analysis import Analysis
 from tsterm.sources.memory import from_data
@@ -33,8 +34,8 @@ def test_undated_demand_gets_its_day_and_its_week():
 def test_no_season_is_made_up(source):
     analysis = opened(source)
     assert section("season.components", analysis).data["periods"] == []
-    assert section("season.periodogram", analysis).parts[0].text.startswith("No season")
-    assert "no season" in section("season.subseries", analysis).parts[0].text
+    assert "No season" in words_of(section("season.periodogram", analysis))
+    assert "no season" in words_of(section("season.subseries", analysis))
 
 
 def test_a_season_that_does_not_fit_twice_is_left_out_with_a_note():
@@ -46,7 +47,7 @@ def test_a_season_that_does_not_fit_twice_is_left_out_with_a_note():
 def test_subseries_start_in_january_wherever_the_data_does():
     shown = section("season.subseries", opened("sample:air --log --start 1949-05-01"))
     assert [row[:2] for row in shown.table.rows[3:5]] == [("Apr", 11), ("May", 12)]
-    assert shown.parts[1].text.startswith("Highest: Jul")
+    assert "Highest: Jul" in words_of(shown)
 
 
 @pytest.mark.parametrize(
@@ -60,8 +61,7 @@ def test_subseries_start_in_january_wherever_the_data_does():
 def test_parts_of_the_season_are_named_by_the_calendar(step, peak, name):
     times = pd.date_range("2001-04-01", periods=320, freq=step)[5:]
     values = 5.0 * peak(times) + np.random.default_rng(0).normal(size=len(times))
-    summary = section("season.subseries", analysed(values, times)).parts[1]
-    assert summary.text.startswith(f"Highest: {name}")
+    assert f"Highest: {name}" in words_of(section("season.subseries", analysed(values, times)))
 
 
 def test_the_dashboard_takes_the_latest_values_and_the_command_all(monkeypatch):
@@ -83,4 +83,4 @@ def test_gaps_do_not_count_towards_two_seasons():
 
 def test_rounding_is_not_taken_for_a_highest_month():
     flat = analysed(np.full(40, 0.1), pd.date_range("2020", periods=40, freq="MS"))
-    assert section("season.subseries", flat).parts[-1].text.startswith("No part")
+    assert "No part" in words_of(section("season.subseries", flat))

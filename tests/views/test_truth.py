@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.classics import opened
+from tests.views.parts import words_of
 from tsterm.engine.progress import Progress
 from tsterm.errors import Cancelled
 from tsterm.views.catalog import section
@@ -11,7 +12,7 @@ from tsterm.views.catalog import section
 def test_a_non_invertible_ma_is_compared_through_its_equivalent():
     shown = section("truth.estimates", opened("sim:ma=1,-1:n=2000"))
     assert [row[1] for row in shown.table.rows] == pytest.approx([0, -0.381966, 0], abs=1e-6)
-    assert "invertible equivalent: θ = (0, −0.382)" in shown.parts[1].text
+    assert "invertible equivalent: θ = (0, −0.382)" in words_of(shown)
 
 
 def test_covers_means_that_the_interval_holds_the_truth():

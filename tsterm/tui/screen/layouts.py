@@ -12,7 +12,7 @@ _STATIONARY = ("stationarity.rolling", "stationarity.mean")
 _ABOUT = ("series.notes", "series.describe")
 _AR = ("ar.coefficients", "ar.criterion")
 _TRUTH = ("truth.estimates", "process.roots", "truth.experiment")
-_NUMBERS = ("forecast.numbers", "totals.table", "members.table")
+_NUMBERS = ("forecast.numbers", "totals.table", "members.table", "members.plot")
 _SERIES = slot(1, "series.plot", *_STATIONARY, *_ABOUT)
 _FORECAST = slot(1.2, "forecast.plot", *_NUMBERS)
 _ACF = slot(1, "correlation.acf", "correlation.reading")
@@ -106,12 +106,12 @@ MODEL = {
 FULL_FORECAST = {
     LEAST_SIZE: column(
         1,
-        slot(1.2, "forecast.plot"),
+        slot(1.2, "forecast.plot", "members.plot"),
         row(1, slot(1, "forecast.numbers"), slot(1, "totals.table", "members.table")),
     ),
     (116, 29): column(
         1,
-        slot(1.4, "forecast.plot"),
+        slot(1.4, "forecast.plot", "members.plot"),
         row(1, slot(1, "forecast.numbers"), slot(1.1, "totals.table"), slot(0.8, "members.table")),
     ),
 }

@@ -27,6 +27,7 @@ VIEWS = (
     View("totals.table", "Totals", "Bands", only="amounts"),
     View("totals.if_asked", command="forecast", name="forecast.totals"),
     View("members.table", "Members", "Blend", "forecast", only="blends"),
+    View("members.plot", "By member", "Blend", only="blends"),
     View("correlation.acf", "ACF", _CORRELATION, sketched=True),
     View("correlation.pacf", "PACF", _CORRELATION, sketched=True),
     View("correlation.reading", "Reading", _CORRELATION),

@@ -1,9 +1,17 @@
 """The models behind the forecast, their weights, and why each is there."""
 
-from tsterm.analysis import modelling
+from itertools import cycle
+
+import numpy as np
+
+from tsterm.analysis import forecasting, modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.holdout import holdout
-from tsterm.views.shapes import Column, Section, Sentence, Table, Tone
+from tsterm.data.series import Floats
+from tsterm.views import future_steps
+from tsterm.views.shapes import Chart, Column, Line, Section, Sentence, Table, Tone
+
+TONES: tuple[Tone, ...] = ("other", "third", "good", "muted")
 
 
 def table(analysis: Analysis) -> Section:
@@ -20,3 +28,23 @@ def table(analysis: Analysis) -> Section:
     shown = Table(columns, [(member.name, member.weight) for member in members], tones)
     reasons = (Sentence(f"{m.name}: {m.reason}", "muted") for m in members if m.reason)
     return Section("Members of the blend", (shown, *reasons), whole, data)
+
+
+def plot(analysis: Analysis) -> Section:
+    """Each member's own forecast beside the blend's, to show where they disagree."""
+    known = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
+    ahead, series = forecasting.forecast(known), known.series
+    steps = len(ahead.point)
+    x = future_steps.positions(series, steps)
+
+    def line(path: Floats, tone: Tone, label: str) -> Line:
+        return Line(x, np.append(series.values[-1], path), tone, label)
+
+    own = zip(ahead.members.items(), cycle(TONES))
+    layers = (
+        Line(np.arange(float(len(series))), series.values),
+        *(line(path, tone, name) for (name, path), tone in own),
+        line(ahead.point, "model", "blend"),
+    )
+    opening = future_steps.recent(series, steps, steps)
+    return Section("By member", (Chart(layers, future_steps.axis(series, steps), opening=opening),))
