@@ -51,6 +51,12 @@ def own_data(monkeypatch, tmp_path):
     section.France.to_excel("sales.xlsx")
     for name in ("stores.csv", "gdp.csv"):
         section.stack().rename("value").to_csv(name)
+    hours = pd.date_range(end=pd.Timestamp.now().floor("h"), periods=500, freq="h", name="time")
+    noise = np.random.default_rng(0).normal(size=500)
+    requests = pd.Series((500 + 200 * np.sin(hours.hour * np.pi / 12) + 9 * noise).round(), hours)
+    requests.to_csv("requests.csv", header=["requests"])
+    requests.cumsum().to_csv("counter.csv", header=["requests_total"])
+    pd.Series(50 + np.arange(500) / 48 + noise / 20, hours, name="used").to_csv("disk.csv")
     table = read_sample("sp500", DataSpec())
     defaults = {**table.origin.defaults, "start": "2018"}
     prices = replace(table, origin=replace(table.origin, defaults=defaults, is_ticker=True))
@@ -74,7 +80,11 @@ def test_a_command_runs(line, piped, own_data, monkeypatch, capsys):
         for word in shlex.split(line)
         for each in (Path().glob(word) if "*" in word else [word])
     ]
-    with Path("sales.csv").open() if piped else io.StringIO() as stdin:
+    with (
+        Path("disk.csv" if "alert" in words else "sales.csv").open()
+        if piped
+        else io.StringIO() as stdin
+    ):
         monkeypatch.setattr(sys, "stdin", stdin)
         assert run(words) == 0, capsys.readouterr().err
         for spec in opened:

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from tsterm.data.calendar.assembly import assemble
 from tsterm.data.calendar.durations import as_steps
+from tsterm.engine.stats.outliers import find_gross
 from tsterm.errors import DataError, UsageError
 from tsterm.spec.data import DataSpec
 from tsterm.spec.duration import Duration
@@ -102,3 +103,10 @@ def test_a_range_counts_back_from_the_last_value(zone):
     assert list(build(times, start="-2d", end="-1d").times) == list(times[-48:-24])
     with pytest.raises(UsageError, match="-7d"):
         build(times, start="-7x")
+
+
+@pytest.mark.parametrize("steps", [100, 1000])
+def test_a_reset_is_no_change_of_unit(steps):
+    rises = np.random.default_rng(0).poisson(600, steps).cumsum()
+    outliers = find_gross(np.tile(rises, 2).astype(float), 1)
+    assert [outlier.kind for outlier in outliers] == ["shift"]
