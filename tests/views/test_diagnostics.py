@@ -70,7 +70,7 @@ def test_check_matches_r_on_the_airline_model():
 def test_a_missing_season_fails_the_verdict():
     analysis = opened("sample:air --log --order 0,1,1")
     assert residual_verdict(analysis).brief.tone == "bad"
-    assert "correlated: most at lag 12, by 0.81" in said("checks.tests", analysis)
+    assert "correlated, by 0.81 at lag 12" in said("checks.tests", analysis)
 
 
 def test_returns_have_fat_tails_and_clusters():

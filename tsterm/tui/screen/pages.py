@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from tsterm.analysis import modelling, risk, totals
 from tsterm.analysis.analysis import Analysis
@@ -26,7 +26,7 @@ Traits = frozenset[str]
 """The kinds of analysis that one is, as a view's `only` names them."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Page:
     name: str
     arrangements: Arrangements
@@ -41,6 +41,7 @@ class Page:
     def views(self) -> list[str]:
         return [view.name for view in VIEWS.values() if view.page == VIEWS[self.focus].page]
 
+    @lru_cache(maxsize=32)  # noqa: B019 (the pages live as long as the program)
     def layout(self, width: int, height: int, traits: Traits) -> Layout:
         """Return the layout for a size, with any view that it leaves out put behind another."""
         suited = (each for trait, each in self.variants.items() if trait in traits)

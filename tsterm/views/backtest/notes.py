@@ -1,6 +1,7 @@
 """How a backtest was run, and what its scores should not be taken for."""
 
 from collections.abc import Mapping
+from itertools import groupby
 
 from tsterm.analysis import cross_validation
 from tsterm.analysis.analysis import Analysis
@@ -33,7 +34,8 @@ def method_notes(analysis: Analysis, result: Backtest) -> list[str]:
     notes = [f"The origins run from {span}{apart}. At each, the model was refitted to {data}."]
     if analysis.spec.model.automatic:
         choices = sorted(result.trial.labels.items())
-        made = (f"{label} at {series.label(at.stops[row] - 1)}" for row, label in choices)
+        firsts = (next(same) for _, same in groupby(choices, key=lambda choice: choice[1]))
+        made = (f"{label} from {series.label(at.stops[row] - 1)}" for row, label in firsts)
         notes.append(f"The model was chosen from earlier data alone: {'; '.join(made)}.")
     return notes
 

@@ -61,11 +61,11 @@ def _correlation(white: Whiteness | None) -> Sentence:
     test = f"{'robust ' if white.adjusted else ''}Ljung-Box {p_value(white.robust)}"
     if differs:
         test += "; the plain test is misled by changing volatility or by gaps"
-    where = f"most at lag {white.worst_lag}, by {white.worst:.2f} ({test})."
+    where = f"by {white.worst:.2f} at lag {white.worst_lag} ({test})."
     if white.correlated:
-        return Sentence(f"The residuals are correlated: {where}", "bad")
+        return Sentence(f"The residuals are correlated, {where}", "bad")
     if white.robust.p_value < DOUBTFUL:
-        return Sentence(f"The residuals may be correlated: {where}", "warn")
+        return Sentence(f"The residuals may be correlated, {where}", "warn")
     return Sentence(f"No correlation is left up to lag {white.lags} ({test}).", "good")
 
 

@@ -32,7 +32,9 @@ def coefficients(analysis: Analysis) -> Section:
     table = estimates_table(zip(names, estimates.tolist(), found.se.tolist(), strict=True))
     verdict = "AIC prefers no AR terms at all."
     if found.order:
-        verdict = f"Intervals that include 0: {table.tones.count('muted')} of {found.order}."
+        unclear = np.count_nonzero(np.abs(estimates) <= reach)
+        verdict = f"The interval includes 0 for {unclear} of the {found.order} lags."
+        verdict = verdict if unclear else "No interval includes 0."
     summary = Sentence(verdict), Sentence(f"mean {found.mean:.4g}  σ² {found.sigma2:.4g}", "muted")
     data = {
         "order": found.order,

@@ -75,7 +75,9 @@ def mean(analysis: Analysis) -> Section:
     rows = {name: (x.estimate, x.lower, x.upper, x.se) for name, x in intervals.items()}
     table = Table(columns, [(name, *row) for name, row in rows.items()])
     lags = counted(newey_west_lags(fit.n), "lag")
-    remark = Sentence(f"Naive ignores correlation; Newey-West allows for {lags} of it.", "muted")
+    remark = Sentence(
+        f"The naive interval ignores correlation. Newey-West allows for {lags}.", "muted"
+    )
     return Section(
         "Mean change" if fit.order.lost else "Mean",
         (Table(columns, [(METHODS[name], *row) for name, row in rows.items()]), remark),

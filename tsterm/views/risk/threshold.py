@@ -108,7 +108,8 @@ def _peak(analysis: Analysis) -> Section:
         [(p, float(np.quantile(lows, p)), float(np.quantile(highs, 1 - p))) for p in CHANCES],
     )
     low, likely, high = np.quantile(highs, (EARLY, LIKELY, LATE)).tolist()
-    said = Sentence(f"Likely to peak at {figure(likely)}; 80%: {figure(low)} to {figure(high)}.")
+    within = f"{figure(low)} to {figure(high)}"
+    said = Sentence(f"Likely to peak near {figure(likely)}, with an 80% chance of {within}.")
     title = f"Peak · {future_steps.span(analysis.series, modelling.horizon(analysis))}"
     data = {"reach": table, "peak": {"median": likely, "lo80": low, "hi80": high}}
     return Section(
@@ -170,8 +171,10 @@ def _dates_in_words(outlook: Outlook) -> str:
         chance = odds(crossing.chance).lower()
         return f"Not likely to {move} within {reach(outlook)} ({chance} chance){soonest}."
     wait = future_steps.wait(series, crossing.by(LIKELY) or 0)
-    latest = late or f"not within {reach(outlook)}"
-    return f"Likely to {move} in {wait}, around {likely}. Early: {early}. Late: {latest}."
+    latest = f"as late as {late}" if late else f"not within {reach(outlook)}"
+    return (
+        f"Likely to {move} in {wait}, around {likely}. It may be as early as {early}, or {latest}."
+    )
 
 
 def _crossing_data(outlook: Outlook, steps: dict[str, int | None]) -> dict[str, Value]:

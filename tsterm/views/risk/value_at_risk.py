@@ -85,7 +85,7 @@ def _meaning(series: Series, limit: Limit) -> Sentence:
     else:
         worse = f"a value under {future_steps.figure(limit.tail.floor)} {when.replace('by', 'at')}"
         mean = future_steps.figure(limit.tail.shortfall)
-    return Sentence(f"A {100 - limit.level:g}% chance of {worse}; if so, {mean} on average.")
+    return Sentence(f"There is a {100 - limit.level:g}% chance of {worse}: {mean} on average.")
 
 
 def _chart(analysis: Analysis, level: float, record: Record) -> Chart:

@@ -87,7 +87,7 @@ class Search:
             ):
                 return candidate
             rejected.add(candidate)
-        raise AssertionError("the model without ARMA terms is always sound")
+        raise AssertionError("the model without ARMA terms is always admissible")
 
     def _try_all(self, candidates: list[Candidate]) -> None:
         for constant, fit_cache in self.fit_caches.items():

@@ -58,7 +58,9 @@ class Choice:
     def reasons(self) -> tuple[str, ...]:
         scores, label = self.search.scores, LABELS[self.search.kind]
         tried = sum(score < math.inf for score in scores.values())
-        ranked = f"Of {tried} models tried stepwise, the sound one with the lowest {label} wins."
+        ranked = (
+            f"Of {tried} models tried stepwise, the admissible one with the lowest {label} wins."
+        )
         reasons = [ranked if tried > 1 else "There is no room for AR or MA terms to improve on it."]
         other = scores.get(Candidate(self.order, not self.winner.constant), math.inf)
         if other < math.inf and self.winner in scores:
