@@ -58,7 +58,10 @@ class Compositor:
             lines = self._pane(placed, focus.pane is placed.pane, slow, verdict)
             for y, line in enumerate(lines, placed.region.y):
                 rows[y] += line
-        bottom = [*self._message(slow), footer.hints(self._hints(), self.keymap, width, appearance)]
+        bottom = [
+            *self._message(slow),
+            footer.hints(tuple(self._hints()), self.keymap, width, appearance),
+        ]
         self.chrome = dict(enumerate(top.lines)) | dict(enumerate(bottom, height - len(bottom)))
         for y, spans in self.chrome.items():
             rows[y] = painted(

@@ -1,6 +1,7 @@
 """The lines at the bottom: a notice, the progress or the best advice; and the keys."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from tsterm.analysis.advice.piece import Advice
 from tsterm.render.appearance import Appearance
@@ -82,7 +83,8 @@ def advice(
     return spread(line, more if length(line + more, appearance) < width else [], width, appearance)
 
 
-def hints(wanted: Sequence[Hint], keymap: Keymap, width: int, appearance: Appearance) -> Spans:
+@lru_cache(maxsize=8)
+def hints(wanted: tuple[Hint, ...], keymap: Keymap, width: int, appearance: Appearance) -> Spans:
     """Show as many of the hints as fit, from the first."""
     always = ALWAYS if width < 110 else (("palette", "commands"), *ALWAYS)
     right = [*joined(_hint(hint, keymap) for hint in always), Span(" ")]

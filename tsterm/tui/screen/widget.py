@@ -51,7 +51,8 @@ class DashboardWidget(Widget):
         strips = [*self._strips[crop.y : crop.bottom], *[Strip([])] * crop.height][: crop.height]
         for line_filter in self.get_line_filters():
             strips = [strip.apply_filter(line_filter, self.styles.background) for strip in strips]
-        return [strip.crop_extend(crop.x, crop.right, self.rich_style) for strip in strips]
+        style = self.rich_style
+        return [strip.crop_extend(crop.x, crop.right, style) for strip in strips]
 
     def on_resize(self) -> None:
         self.workspace.size = self.size

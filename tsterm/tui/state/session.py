@@ -274,7 +274,8 @@ class Session:
         elif job.done and job.name == "automatic":
             self.automatic_values = job.result
         following = self.working
-        if job.done and (following is None or following.name in STATUS_JOBS):
+        is_last_pane = job.name not in STATUS_JOBS and following and following.name in STATUS_JOBS
+        if job.done and (following is None or is_last_pane):
             self._changed(AT_ONCE)
         else:
             self._changed(GATHER if job.done or job.name.startswith(SKETCH) else TRICKLE)
