@@ -214,11 +214,16 @@ RISK = {
 _VARIANCE = ("volatility.plot", *_GARCH, "volatility.checks", "risk.value_at_risk")
 
 RISK_OF_A_METRIC = {
-    LEAST_SIZE: column(1, slot(1, *_LIMITS, *_VARIANCE), snug(1, *reversed(_ANOMALIES))),
+    LEAST_SIZE: column(1, snug(1, *reversed(_ANOMALIES)), slot(1, *_LIMITS, *_VARIANCE)),
     (116, 29): row(
         1,
-        column(1, slot(1.3, *_LIMITS), slot(1, *_VARIANCE)),
-        column(1.2, snug(1, "anomalies.table"), slot(1, "anomalies.plot")),
+        column(1.4, snug(1, "anomalies.table"), slot(1, "anomalies.plot")),
+        slot(1, *_LIMITS, *_VARIANCE),
+    ),
+    (116, 40): column(
+        1,
+        row(1, slot(1, "anomalies.table"), slot(1, *_LIMITS, *_VARIANCE)),
+        slot(1.2, "anomalies.plot"),
     ),
 }
 

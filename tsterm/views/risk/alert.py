@@ -12,7 +12,6 @@ from tsterm.data.series import Series
 from tsterm.errors import DataError
 from tsterm.spec.alert import AlertSpec
 from tsterm.views import future_steps
-from tsterm.views.future_steps import figure
 from tsterm.views.risk import anomalies, threshold
 from tsterm.views.shapes import Section, Sentence, Value
 
@@ -27,7 +26,7 @@ def alert_section(analysis: Analysis, alert: AlertSpec) -> Section:
 
 def _report(series: Series, alert: AlertSpec, found: Findings) -> Section:
     last = float(series.values[-1])
-    text = f"{series.name} is {figure(last)}"
+    text = f"{series.name} is {anomalies.reading(last)}"
     probability, time = None, None
     if breach := found.breach:
         text += (

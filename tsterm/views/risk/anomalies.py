@@ -87,7 +87,7 @@ def table(analysis: Analysis) -> Section:
     )
     state = Sentence("The latest value is normal.", "good")
     if now:
-        state = Sentence(f"Abnormal now: {in_words(series, now)}.", "bad")
+        state = Sentence(f"Abnormal now: {KINDS[now.kind]} since {series.label(now.first)}.", "bad")
     return Section(f"Anomalies · {len(found):,}", (state, listing), numbers, data)
 
 
@@ -116,11 +116,16 @@ def marks(found: Sequence[Incident]) -> list[Layer]:
 
 def in_words(series: Series, incident: Incident) -> str:
     """Tell an incident that is going on."""
-    actual, expected = figure(incident.actual), figure(incident.expected)
+    actual, expected = reading(incident.actual), reading(incident.expected)
     return (
         f"{KINDS[incident.kind]} since {series.label(incident.first)}, "
         f"with {actual} where {expected} was expected"
     )
+
+
+def reading(value: float) -> str:
+    """Write a value for a sentence, and a count as a whole number."""
+    return f"{value:,.0f}" if value.is_integer() and abs(value) < 1e12 else figure(value)
 
 
 def _leaving_out(series: Series, incident: Incident) -> Actions:

@@ -82,7 +82,13 @@ def _threshold(analysis: Analysis) -> Section:
         future_steps.positions(series, steps), np.append(0, 100 * crossing.by_step), "model"
     )
     caption = f"% chance of having {'risen' if crossing.rising else 'fallen'} to {limit:,.10g}"
-    chart = Chart((line,), future_steps.axis(series, steps), caption, ceiling=100)
+    chart = Chart(
+        (line,),
+        future_steps.axis(series, steps),
+        caption,
+        opening=_until_settled(found.outlook),
+        ceiling=100,
+    )
     rows = list(zip(future_steps.times(series, steps), crossing.by_step.tolist(), strict=True))
     table = Table((Column("time"), Column("chance", style="percent")), rows)
     data: dict[str, object] = {"threshold": found.data}
@@ -108,13 +114,13 @@ def _peak(analysis: Analysis) -> Section:
         [(p, float(np.quantile(lows, p)), float(np.quantile(highs, 1 - p))) for p in CHANCES],
     )
     low, likely, high = np.quantile(highs, (EARLY, LIKELY, LATE)).tolist()
-    within = f"{figure(low)} to {figure(high)}"
-    said = Sentence(f"Likely to peak near {figure(likely)}, with an 80% chance of {within}.")
+    said = Sentence(
+        f"Likely to peak near {figure(likely)}, with an 80% chance of {figure(low)} to "
+        f"{figure(high)}, and to dip to {figure(float(np.median(lows)))}."
+    )
     title = f"Peak · {future_steps.span(analysis.series, modelling.horizon(analysis))}"
     data = {"reach": table, "peak": {"median": likely, "lo80": low, "hi80": high}}
-    return Section(
-        title, (said, Chart(curves, caption="% chance", ceiling=100), table), table, data
-    )
+    return Section(title, (said, Chart(curves, caption="% chance", ceiling=100)), table, data)
 
 
 def peak_and_date(analysis: Analysis) -> Section:
@@ -149,6 +155,14 @@ def chance_of_crossing(outlook: Outlook) -> str:
         f"{odds(crossing.chance)} chance of {'rising' if crossing.rising else 'falling'} to "
         f"{crossing.threshold:,.10g} within {reach(outlook)}"
     )
+
+
+def _until_settled(outlook: Outlook) -> tuple[float, float] | None:
+    """Return the stretch to show: a little beyond where nearly every path has crossed."""
+    if (step := outlook.crossing.by(0.99)) is None:
+        return None
+    last = len(outlook.series) - 1
+    return last, last + min(1.25 * (step + 2), outlook.steps)
 
 
 def _chance_in_words(outlook: Outlook) -> str:
