@@ -2,7 +2,7 @@
 
 import json
 import textwrap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -32,7 +32,7 @@ fit <- Arima(
   optim.control = list(ndeps = rep(1e-5, {count}))
 )
 ahead <- forecast(fit, h = h, level = c({levels}), xreg = {future})
-print(fit)
+{closed}print(fit)
 print(ahead)
 """
 
@@ -42,6 +42,13 @@ terms <- cbind(
 {columns}
 )
 past <- seq_along(y)
+"""
+
+_R_CLOSED = """\
+closed <- c({steps})
+ahead$mean[closed] <- 0
+ahead$lower[closed, ] <- 0
+ahead$upper[closed, ] <- 0
 """
 
 _PYTHON = """\
@@ -74,7 +81,7 @@ ahead = pd.DataFrame({{"forecast": mean}})
 for level in [{levels}]:
     z = stats.norm.ppf(0.5 + level / 200)
     ahead[f"lo{{level}}"], ahead[f"hi{{level}}"] = mean - z * se, mean + z * se
-{undo}print(ahead.to_string())
+{undo}{closed}print(ahead.to_string())
 """
 
 _PYTHON_TERMS = """\
@@ -96,7 +103,11 @@ def r_script(analysis: Analysis) -> str:
     # The forecast package takes a column of this name for one of its own making.
     terms = {"drift a step" if name == "drift" else name: term for name, term in terms.items()}
     columns = ",\n".join(f"  {_quoted(name)} = {formula}" for name, formula in terms.items())
+    closed = [step + 1 for step in _closed(model, modelling.horizon(analysis))]
     return _R.format(
+        closed=_R_CLOSED.format(steps=_listed(np.array(closed), ", ", "").strip())
+        if closed
+        else "",
         **_shared(analysis, model),
         y=vector(_values(model)),
         terms=_R_TERMS.format(columns=columns) if terms else "",
@@ -122,7 +133,9 @@ def python_script(analysis: Analysis) -> str:
     # With nothing else to estimate, SARIMAX needs the variance as its parameter.
     start = [*fit.slopes, *fit.arma] or [fit.sigma2]
     undo = "" if lam is None else f"ahead = special.inv_boxcox(ahead, {write(lam)})\n"
+    closed = _listed(np.array(_closed(model, modelling.horizon(analysis))), ", ", "").strip()
     return _PYTHON.format(
+        closed=f"ahead.iloc[[{closed}]] = 0.0  # Closed.\n" if closed else "",
         **_shared(analysis, model),
         imports="cos, nan, pi, sin" if model.regression.fourier else "nan",
         y=vector(_values(model)),
@@ -145,11 +158,10 @@ def _shared(analysis: Analysis, model: FittedArima) -> dict[str, object]:
             "This series follows its pattern exactly, which neither R nor statsmodels can fit.",
             hint="Export the report instead.",
         )
-    more = spec.model.chosen == "blend" or spec.risk.garch_bands
     return {
         "label": model.label,
         "loglik": model.fit.loglik,
-        "caveat": "\n# This is the ARIMA model alone, with no blend or GARCH bands." * more,
+        "caveat": "".join(f"\n# {line}" for line in _caveats(analysis, model)),
         "name": _quoted(analysis.series.name),
         "count": len(model.fit.names),
         "horizon": modelling.horizon(analysis),
@@ -160,17 +172,39 @@ def _shared(analysis: Analysis, model: FittedArima) -> dict[str, object]:
 
 
 def _values(model: FittedArima) -> Floats:
-    """Return the data as it was fitted: in one unit, with a gap where a regressor has one."""
-    values = in_last_unit(model.series.values, model.regression.outliers)
-    for column in model.regression.series.regressors.values():
-        values = np.where(np.isnan(column[: len(values)]), np.nan, values)
+    """Return the data as it was fitted: in one unit, less exclusions, closures and unknowns."""
+    regression = model.regression
+    values = in_last_unit(regression.values, regression.outliers)
+    for column in regression.outside.past.values() if regression.outside else ():
+        values = np.where(np.isnan(column), np.nan, values)
     return values
+
+
+def _closed(model: FittedArima, horizon: int) -> list[int]:
+    """Return the steps ahead, from 0, at which the series is known to be zero."""
+    outside = model.regression.outside
+    return np.flatnonzero(outside.closed(horizon)[-horizon:]).tolist() if outside else []
+
+
+def _caveats(analysis: Analysis, model: FittedArima) -> Iterator[str]:
+    spec, outside = analysis.spec, model.regression.outside
+    if spec.model.chosen != "arima" or spec.risk.garch_bands:
+        yield "This is the ARIMA model alone, with no blend or GARCH bands."
+    if outside is None:
+        return
+    known, country = outside.effects.known, outside.effects.country
+    if outside.effects.calendar:
+        holidays = f"the holidays of {country.code} and other days" if country else "its days"
+        yield f"The calendar term is the effect that tsterm measured for {holidays}."
+    if known.exclude or outside.closed(0).any():
+        yield "Values that were excluded, or are zero for a known cause, are left out or bridged."
+    if any(future.held.any() for future in known.futures(modelling.horizon(analysis)).values()):
+        yield "Some future values of regressors are held. tsterm's own bands are wider for that."
 
 
 def _terms(model: FittedArima, horizon: int, vector: Callable[[Floats], str]) -> dict[str, str]:
     """Write each regression term as a formula in `time` that both languages read, or as data."""
     regression, n = model.regression, len(model.series.values)
-    regression.future(horizon)  # Refuses a horizon that a regressor does not reach.
     formulas = {"mean": "1 + 0 * time", "drift": "time", "trend": "time"}
     for name, frequency, wave in waves(regression.fourier):
         formulas[name] = f"{wave.__name__}(2 * pi * {frequency!r} * time)"
@@ -178,7 +212,7 @@ def _terms(model: FittedArima, horizon: int, vector: Callable[[Floats], str]) ->
         compare = "==" if outlier.kind == "outlier" else ">="
         formulas[outlier.name] = f"1.0 * (time {compare} {outlier.position + 1})"
     columns = list(regression.columns(0, n + horizon).items())
-    own = len(columns) - len(regression.series.regressors)
+    own = len(columns) - len(regression.outside.past if regression.outside else ())
     return {
         name: formulas[name] if at < own else vector(np.nan_to_num(values))
         for at, (name, values) in enumerate(columns)

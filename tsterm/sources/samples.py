@@ -1,4 +1,4 @@
-"""Classic series to try things on. All but one are read from statsmodels' and arch's files."""
+"""Series to try things on. All but two are read from statsmodels' and arch's files."""
 
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -35,6 +35,14 @@ SAMPLES = {
         "Box and Jenkins (1976), Series G",
         "tsterm/sources/data/air.csv",
         "value",
+        "%Y-%m-%d",
+    ),
+    "shop": Sample(
+        "shop sales",
+        "Daily sales of a simulated German shop, 2022-2024",
+        "Simulated",
+        "tsterm/sources/data/shop.csv",
+        "sales",
         "%Y-%m-%d",
     ),
     "sp500": Sample(

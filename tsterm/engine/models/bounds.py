@@ -11,8 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from tsterm.data.series import Floats, Series
-from tsterm.engine.models.base import Fitted, Member, Training
+from tsterm.engine.models.base import Fitted, Member, Training, told
 from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.terms.effects import find_known
 from tsterm.engine.models.transform import Transform
 
 WHOLES = (1.0, 100.0)
@@ -38,7 +39,9 @@ def bounded(data: Training, model: Fitted) -> Fitted:
     # ARIMA alone keeps its textbook bands.
     if given == () or (given is None and data.spec.chosen == "arima"):
         return model
-    return data.step(FittedBounded, data.series, data.period, given or None, model)
+    # A flag that accounts for the zeros also says when a day that was always shut will open.
+    period = 1 if find_known(told(data)).explains_zeros else data.period
+    return data.step(FittedBounded, data.series, period, given or None, model)
 
 
 def find_bounds(series: Series, period: int) -> Bounds:

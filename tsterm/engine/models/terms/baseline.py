@@ -10,6 +10,8 @@ SEASON_REACH = 6
 """Turns of the season on each side that set its local shape: a quarter of a year of weeks."""
 ORDINARY = 3.0
 """In standard deviations. A value this far from the baseline counts a quarter."""
+ROUNDING = 1e-7
+"""Noise is never taken to be less than this share of the values."""
 MEAN_DEVIATION = 0.8
 """The mean absolute value of a standard normal variable."""
 
@@ -32,11 +34,12 @@ def find_baseline(
     values: Floats, period: int, reach: int, start: Baseline | None = None
 ) -> Baseline:
     """Smooth values with gaps. The level looks about `reach` steps to each side."""
+    least = ROUNDING * float(np.nanmax(np.abs(values))) + 1e-100
     expected = start.expected if start else _by_medians(values, period, reach)
-    spread = start.spread if start else _spread(values - expected, period)
+    spread = start.spread if start else _spread(values - expected, period, least)
     weights = np.nan_to_num(robust_weights(values - expected, spread))
     level, season = smooth(values, weights, period, reach)
-    return Baseline(level, season, _spread(values - level - season, period), weights)
+    return Baseline(level, season, _spread(values - level - season, period, least), weights)
 
 
 def robust_weights(errors: Floats, spread: Floats | float) -> Floats:
@@ -83,11 +86,10 @@ def _by_medians(values: Floats, period: int, reach: int) -> Floats:
     return np.interp(np.arange(n), middles, level[known]) + np.resize(season, n)
 
 
-def _spread(errors: Floats, period: int) -> Floats:
+def _spread(errors: Floats, period: int, least: float) -> Floats:
     """Return a standard deviation that follows the phase of the season and drifts with time."""
     sizes, present = np.abs(errors), (~np.isnan(errors)).astype(float)
-    known = sizes[present > 0]
-    typical = max(float(np.quantile(known, 0.7)), 1e-6 * float(known.max()), 1e-100)
+    typical = max(float(np.quantile(sizes[present > 0], 0.7)), least)
     sizes = np.nan_to_num(np.minimum(sizes / typical / MEAN_DEVIATION, ORDINARY))
     # Both factors start from eight values of the usual size, which steadies them on little data.
     phases = np.arange(len(errors)) % period

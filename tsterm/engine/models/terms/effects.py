@@ -174,7 +174,10 @@ class Effects:
 
     @cached_property
     def _removed(self) -> Floats:
-        return self.past.removed(self.known.values)
+        values = self.known.values
+        # An amount is not taken off a zero, which would make a closed day or a night negative.
+        is_floor = (values == 0) & ~self.past.closed & (np.nanmin(values) >= 0)
+        return np.where(is_floor, 0.0, self.past.removed(values))
 
     @cached_property
     def _past_calendar(self) -> list[Piece]:

@@ -94,6 +94,16 @@ class Known:
                     closing[name] = state
         return closing
 
+    @cached_property
+    def explains_zeros(self) -> set[str]:
+        """The regressors that account for nearly every zero, and so can promise an open day."""
+        is_zero = self.values == 0
+        return {
+            name
+            for name, state in self.closing.items()
+            if name in self.series.regressors and np.mean(self.past[name][is_zero] == state) > 0.9
+        }
+
     def closed(self, steps: int) -> tuple[Flags, Flags]:
         """Return where a flag says zero, and where a regressor that could say so was given."""
         n = len(self.series)
@@ -102,8 +112,7 @@ class Known:
             columns, futures = self.columns(steps), self.futures(steps)
             for name, state in self.closing.items():
                 closed |= columns[name] == state
-                # Only a flag that accounts for every zero can promise that there will be none.
-                if name in futures and (self.past[name][self.values == 0] == state).all():
+                if name in self.explains_zeros:
                     told |= np.append(~np.isnan(self.past[name]), ~futures[name].held)
         return closed, told
 

@@ -5,17 +5,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from tsterm.data.calendar.spans import Flags
 from tsterm.data.series import Floats
 from tsterm.engine.models.terms.futures import is_flag
 from tsterm.engine.models.terms.known import Known
 from tsterm.engine.models.terms.piece import Piece
+from tsterm.engine.models.terms.scale import scaled_for_effects
 from tsterm.engine.models.terms.shrinkage import Ints
 from tsterm.engine.models.terms.slopes import RECENT, Slopes, strayings
 from tsterm.errors import UsageError
 
 BY_PHASE = 0.3
 """How far a flag's effect is expected to differ between weekdays, as a share of its size."""
-FEW_ZEROS = 0.05
+MOSTLY_ZERO = 0.6
 """A series with a larger share of unexplained zeros has no scale of factors."""
 
 
@@ -97,20 +99,21 @@ def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None
     whole = known.series.regressors
     amounts = {name for name in columns if name in whole and can_be_logged(whole[name])}
     amounts = set() if follow is False else amounts
-    has_logs = np.nanmin(values) >= 0 and np.mean(values[present] == 0) < FEW_ZEROS
+    logs, _, has_logs = scaled_for_effects(values, log)
+    if has_logs and np.mean(values[present] == 0) > MOSTLY_ZERO:
+        logs, has_logs = values, False
     forms: list[tuple[bool, set[str]]] = []
-    if has_logs and log is not False:
+    if has_logs:
         forms += [(True, amounts)] * bool(amounts) + [(True, set())] * (not (amounts and follow))
     if not (forms and (log or follow)):
         forms.append((False, set()))
 
-    logs = np.log(np.where(values > 0, values, np.nan)) if has_logs else values
     same_steps = np.where(np.isnan(logs), np.nan, values)
-    fits = []
+    fits, period = [], 1 if _has_seasonal_event(known, present) else known.period
     for relative, logged in forms:
         design = [np.log(x) if name in logged else x for name, x in columns.items()]
         slopes = strayings(
-            logs if relative else same_steps, np.column_stack(design), known.period
+            logs if relative else same_steps, np.column_stack(design), period
         ).slopes()
         # Errors in logs are put in the series' units by its geometric mean. Factors win a tie.
         scatter = slopes.scatter * (0.97 * np.exp(np.nanmean(logs[-RECENT:])) if relative else 1)
@@ -118,7 +121,20 @@ def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None
     _, relative, logged, design, slopes = min(fits, key=lambda fit: fit[0])
     each = tuple(_responses(dict(zip(columns, design, strict=True)), slopes, logged))
     responses = Responses(relative, each)
-    return _by_weekday(responses, known, logs if relative else values)
+    return _by_weekday(responses, known, logs if relative else same_steps)
+
+
+def _has_seasonal_event(known: Known, present: Flags) -> bool:
+    """Say whether an event has always had its part of the season to itself.
+
+    It cannot then be told from the season, and is given the credit because the user named it.
+    """
+    phases = _phases(known, len(present))
+    for name in known.event_names:
+        during = known.past[name] == 1
+        if np.isin(phases[during], phases[present & ~during]).mean() < 0.5:
+            return True
+    return False
 
 
 def _responses(design: dict[str, Floats], slopes: Slopes, logged: set[str]) -> Iterator[Response]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tsterm.data.series import Floats
+from tsterm.engine.models.terms.baseline import MEAN_DEVIATION
 
 Ints = NDArray[np.int64]
 
@@ -108,13 +109,18 @@ def group_means(sample: Sample, groups: Ints, exposure: Floats, size: int) -> Es
         weights = 5 * sample.weights / (4 * variance + (sample.errors - fitted) ** 2)
         mass = np.bincount(groups, weights * exposure**2, size) + 1e-12
         effect = np.bincount(groups, weights * exposure * sample.errors, size) / mass
-    return Estimates(effect, 1 / np.sqrt(mass), np.bincount(groups, minlength=size).astype(float))
+    count = np.bincount(groups, minlength=size).astype(float)
+    # A group whose days disagree, such as a final that is played in some years, is less sure.
+    misses = np.bincount(groups, np.abs(sample.errors - effect[groups] * exposure), size)
+    scatter = misses / np.maximum(count, 1) / MEAN_DEVIATION / np.sqrt(np.maximum(count - 1, 1))
+    return Estimates(effect, np.maximum(1 / np.sqrt(mass), scatter), count)
 
 
 def toward_zero(means: Estimates, evidence: Evidence) -> Estimates:
     """Shrink the means. Ranks cap the evidence, so one far beyond its se keeps its full size."""
     clear = 1 - (3 * means.se / np.maximum(np.abs(means.effect), 3 * means.se)) ** 2
-    kept = np.maximum(evidence.kept, clear)
+    plausible = (means.effect / np.hypot(means.effect, means.se)) ** 2
+    kept = np.maximum(np.minimum(evidence.kept, plausible), clear)
     believed = np.clip((evidence.chance - 0.25) / 0.5, 0, 1)
     se = np.where(means.count * believed > 0, means.se * np.sqrt(kept), 0.0)
     return Estimates(believed * kept * means.effect, se, means.count)

@@ -57,7 +57,9 @@ def find_advent(fit: Backfit) -> Family | None:
     if not len(yearly) or len(elsewhere) < 150:
         return None
     noise = np.quantile(np.abs(elsewhere), 0.8) / 1.28 * np.sqrt(1 / len(yearly) + 0.2)
-    if abs(np.median(contrasts[yearly])) <= CLEAR * noise:
+    # A level that is on its way up or down bends, too.
+    slope = np.median(np.abs(after - before)[yearly]) / 3
+    if abs(np.median(contrasts[yearly])) <= max(CLEAR * noise, slope):
         return None
     at = starts[yearly, None] + np.arange(RUN_UP)
     errors = (fit.baseline.level + left.errors)[at] - line(np.arange(float(RUN_UP)))[yearly]

@@ -22,6 +22,9 @@ CONVINCING = 5.0
 """A log Bayes factor, which independent noise reaches less than once in 150 tries."""
 LUCK = 0.0015
 """The chance that a family has a stark group by luck. Two wild days in 800 are just enough."""
+LAGGING = 5
+NEGLIGIBLE = 0.001
+"""An effect below this share of the series' range is not worth a term, however certain."""
 HALF_LIFE = 1500
 """In days. Habits drift, so a holiday of four years ago counts half."""
 EVERY_DAY = np.ones(7)
@@ -59,6 +62,8 @@ class Backfit:
         self._total = np.zeros(len(days))
         self._left: tuple[Flags, Sample] | None = None
         self.baseline = find_baseline(values, period, reach)
+        self._settled = _is_settled(values - self.baseline.expected)
+        self._least = NEGLIGIBLE * float(np.nanmax(values) - np.nanmin(values))
 
     def rebase(self) -> None:
         """Smooth the series again, without the effects found so far."""
@@ -92,7 +97,7 @@ class Backfit:
         if chance.any():
             means = shrinkage.group_means(sample, groups, exposure[weekday], size)
             estimates = shrinkage.toward_zero(means, replace(evidence, chance=chance))
-            if estimates.effect.any():
+            if np.abs(estimates.effect).max() > self._least:
                 family = Family(recurrence, estimates, exposure, bool(self._shut.any()))
         self.put(recurrence, family)
 
@@ -163,6 +168,7 @@ class Backfit:
     def _beyond(self, effects: Floats) -> tuple[Flags, Sample]:
         """A shut day says nothing more once one family has explained it."""
         usable = ~np.isnan(self._values) | (self._shut & (effects > SHUT / 2))
+        usable &= self._settled | self._shut
         errors = np.where(self._shut, SHUT, self._values - self.baseline.expected - effects)
         errors, scores, spread = (
             np.where(usable, errors, 0),
@@ -171,3 +177,13 @@ class Backfit:
         )
         scores[usable] = shrinkage.normal_scores((errors / spread)[usable])
         return usable, Sample(errors, spread, self._weights, scores)
+
+
+def _is_settled(errors: Floats) -> Flags:
+    """Leave out a long run of errors of one sign at either end: the baseline lags a steep level."""
+    settled, present = np.ones(len(errors), bool), np.flatnonzero(~np.isnan(errors))
+    for order in (present, present[::-1]):
+        run = int(np.argmax(np.sign(errors[order]) != np.sign(errors[order[0]])))
+        if run >= LAGGING:
+            settled[order[:run]] = False
+    return settled

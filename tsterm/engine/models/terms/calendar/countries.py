@@ -11,8 +11,9 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
-import platformdirs
 
+from tsterm.atomic import replacing
+from tsterm.config import cache_dir
 from tsterm.engine.models.terms.calendar.days import years_of
 from tsterm.engine.models.terms.shrinkage import Ints
 from tsterm.errors import UsageError
@@ -101,7 +102,7 @@ def world_holidays(year: int) -> Ints:
     """
     from holidays.version import __version__ as version
 
-    path = platformdirs.user_cache_path("tsterm") / "holidays" / version / f"{year}.npy"
+    path = cache_dir() / "holidays" / version / f"{year}.npy"
     try:
         table = np.load(path)
     except (OSError, ValueError, EOFError):
@@ -114,7 +115,8 @@ def world_holidays(year: int) -> Ints:
         table = np.array(rows, np.int32).reshape(-1, 3).T
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
-            np.save(path, table)
+            with replacing(path) as file:
+                np.save(file, table)
     return np.ascontiguousarray(table, np.int64)
 
 

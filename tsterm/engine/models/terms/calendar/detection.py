@@ -13,6 +13,7 @@ from tsterm.engine.models.terms.calendar.days import days_of, weekdays
 from tsterm.engine.models.terms.calendar.monthly import MonthlyCalendar, search_months
 from tsterm.engine.models.terms.calendar.search import Found, search_days, search_weeks
 from tsterm.engine.models.terms.piece import Piece
+from tsterm.engine.models.terms.scale import scaled_for_effects
 from tsterm.engine.models.terms.shrinkage import Ints
 
 MOST_DAYS, MOST_WEEKS = 12 * 365, 20 * 52
@@ -65,7 +66,7 @@ def detect(series: Series, values: Floats, code: str | None, log: bool | None) -
     if unit in MONTHS_IN or unit == "week":
         if not _can_show_effects(values, FEWEST_WEEKS if unit == "week" else FEWEST_MONTHS, code):
             return None
-        scaled, _, relative = _scaled(values, log)
+        scaled, _, relative = scaled_for_effects(values, log)
         if unit == "week":
             return _in_weeks(days_of(times[-MOST_WEEKS:]), scaled[-MOST_WEEKS:], relative, code)
         return search_months(times, scaled, MONTHS_IN[unit], relative, code)
@@ -107,7 +108,7 @@ def _in_days(
         return None
     weekday, is_zero = weekdays(days), daily == 0
     never = np.bincount(weekday, is_zero, 7) > 0.8 * np.bincount(weekday, is_whole, 7)
-    scaled, shut, relative = _scaled(np.where(never[weekday], np.nan, daily), log)
+    scaled, shut, relative = scaled_for_effects(np.where(never[weekday], np.nan, daily), log)
     if np.count_nonzero(~np.isnan(scaled)) < FEWEST_DAYS // 2:
         return None
     shut &= ~_in_long_run(is_zero)
@@ -127,20 +128,6 @@ def _can_show_effects(values: Floats, fewest: int, code: str | None) -> bool:
     if len(present) < (min(fewest, FEWEST_DAYS // 2) if code else fewest):
         return False
     return bool(np.ptp(present) > 0 and np.count_nonzero(present == 0) < len(present) / 2)
-
-
-def _scaled(values: Floats, log: bool | None) -> tuple[Floats, Flags, bool]:
-    """Return the values where effects add up, the closures among them, and whether that is logs."""
-    is_zero, positive = values == 0, values[values > 0]
-    if log is False or not len(positive) or np.nanmin(values) < 0:
-        return values, np.zeros(len(values), bool), False
-    low, usual = np.quantile(positive, [0.02, 0.5])
-    # Zeros are closures if the other values keep well away, and otherwise just small counts.
-    is_counts = positive.min() >= usual / 10 and positive.min() <= 2 and (positive % 1 == 0).all()
-    if not is_zero.any() or (low > usual / 10 and not is_counts):
-        return np.log(np.where(is_zero, np.nan, values)), is_zero, True
-    lift = max(usual / 10, positive.min() / 2)
-    return np.log(values + lift), np.zeros(len(values), bool), True
 
 
 def _in_long_run(flags: Flags) -> Flags:

@@ -154,9 +154,12 @@ def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:
 
 def _test_near_holidays(fit: Backfit, week: Week, holidays: Holidays | None) -> None:
     pooled = fit.families.get(holidays) if holidays else None
-    if not pooled:
+    if pooled:
+        # Where holidays matter, Christmas Eve and its like nearly always do: one example is enough.
+        fit.test(YearEnd(), week.exposures, 0.0, luck=0.15)
+    else:
         fit.test(ChristmasAndNewYear(), [EVERY_DAY], CONVINCING, luck=10 * LUCK)
-    fit.test(YearEnd(), week.exposures, 0.0 if pooled else CONVINCING)
+        fit.test(YearEnd(), week.exposures, CONVINCING)
     if holidays and pooled:
         sizes = np.abs(pooled.estimates.effect)
         kept = tuple(np.flatnonzero(sizes > 0.4 * np.quantile(sizes, 0.75)).tolist())
