@@ -37,14 +37,6 @@ SAMPLES = {
         "value",
         "%Y-%m-%d",
     ),
-    "shop": Sample(
-        "shop sales",
-        "Daily sales of a simulated German shop, 2022-2024",
-        "Simulated",
-        "tsterm/sources/data/shop.csv",
-        "sales",
-        "%Y-%m-%d",
-    ),
     "sp500": Sample(
         "S&P 500",
         "Daily closes of the S&P 500, 1999-2018",
@@ -118,6 +110,14 @@ SAMPLES = {
         "arch/data/core_cpi/core-cpi.csv.gz",
         "CPILFESL",
         "%m/%d/%Y",
+    ),
+    "shop": Sample(
+        "shop sales",
+        "Daily sales of a simulated German shop, 2022-2024",
+        "Simulated",
+        "tsterm/sources/data/shop.csv",
+        "sales",
+        "%Y-%m-%d",
     ),
 }
 
