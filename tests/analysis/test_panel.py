@@ -119,6 +119,25 @@ def test_a_total_row_in_the_data_is_not_added_to_its_parts():
     assert found.groups.forecast.item() == pytest.approx(columns["Total/tea"].mean())
 
 
+@pytest.mark.parametrize("across", [False, True])
+def test_the_empty_cells_of_a_pivot_table_sold_nothing(tmp_path, across):
+    counts = np.random.default_rng(0).poisson(0.6, (48, 5))
+    counts[0] = 1
+    table = pd.DataFrame(counts, MONTHS.strftime("%Y-%m"), list("abcde")).rename_axis("month")
+    pivot = table.where(table > 0)
+    (pivot.T.rename_axis("part") if across else pivot).to_csv(tmp_path / "pivot.csv")
+    found = tsterm.batch(tmp_path / "pivot.csv", order=(0, 0, 0), horizon=1)
+    np.testing.assert_allclose(found.forecasts.forecast, table.mean(), rtol=1e-4)
+    assert len(found.notes) == 1 + across
+
+
+def test_an_empty_cell_among_absent_rows_is_missing_and_a_range_keeps_its_zeros():
+    frame = long({"a/x": steady(0), "a/y": steady(1) * (np.arange(48) % 5 == 0)})
+    frame.loc[10, "sold"] = np.nan
+    assert np.isnan(tsterm.analyze(frame, series="x").series.iloc[10])
+    assert list(tsterm.analyze(frame, series="y", start="2024-08").series > 0) == [0, 0, 1, 0, 0]
+
+
 def order_lines(seed, count=900):
     random = np.random.default_rng(seed)
     seconds = np.sort(random.integers(0, 730 * 86400, count))
@@ -154,6 +173,6 @@ def test_order_lines_are_split_by_whatever_label_is_asked_for():
     mugs = tsterm.analyze(lines, series="mugs", **options).series
     assert mugs.sum() == pytest.approx(lines.Amount[lines.Category == "Mugs"].sum())
     (note,) = [note for note in tsterm.batch(lines, **options).notes if "together" in note]
-    assert "--key-columns splits them by 'Store', 'Category'" in note
+    assert "--key-columns splits them by 'Store' and 'Category'" in note
     with pytest.raises(DataError, match="holds the times"):
         tsterm.batch(lines, by="Created", **options)

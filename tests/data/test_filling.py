@@ -48,6 +48,13 @@ def test_a_file_that_writes_its_zeros_has_gaps_where_rows_are_absent():
     assert np.isnan(laid(counts[kept], MONTHS[kept], "sold").values).sum() == 5
 
 
+def test_spiky_counts_far_from_zero_keep_their_gaps():
+    random = np.random.default_rng(0)
+    views, kept = (40 + random.lognormal(4, 1.5, 210)).round(), random.random(210) > 0.1
+    kept[[0, -1]] = True
+    assert np.isnan(laid(views[kept], DAYS[kept]).values).sum() == np.count_nonzero(~kept)
+
+
 def test_steady_sales_that_lack_one_month_did_not_fall_to_zero():
     sales, kept = np.random.default_rng(0).normal(1000, 30, 48), np.arange(48) != 20
     assert np.isnan(laid(sales[kept], MONTHS[kept], "sales").values[20])

@@ -16,8 +16,11 @@ LONGEST_QUIET = pd.Timedelta(weeks=8)
 """A series is late, or out of stock, until it has been quiet for that many steps and this long."""
 QUIET_SHARE = 0.1
 """In a short panel, this share of its steps is long enough."""
-ENDED_CHANCE = 0.01
-"""A slow seller has ended if its run of zeros is less likely than this at its old rate."""
+ENDED_CHANCE = 0.001
+"""A series has ended if its run of zeros is less likely than this at its old rate of sales."""
+STEADY_SHARE = 0.8
+"""One that sold in fewer of its steps is a slow seller. Those revive, so they get a whole year."""
+LONGER_QUIET = 1.5
 NEW_SHARE = 1 / 3
 """A series is new if it began within a year, and within this last share of the panel."""
 YEAR = pd.Timedelta(days=365)
@@ -64,10 +67,14 @@ class Span:
             return last
         if len(active) < 2:
             return last if self.end - series.times[last] > 2 * YEAR else None
-        # A seasonal item has been this quiet before, and one with no second season may yet be.
-        rate = len(active) / (last - active[0] + 3)
-        is_unlikely = (1 - rate) ** quiet < ENDED_CHANCE
-        return last if is_unlikely and quiet > 1.5 * np.diff(active).max() else None
+        steps, sales = last - active[0], len(active) - 1
+        if sales < STEADY_SHARE * steps and self.end - series.times[last] <= YEAR:
+            return None
+        # The chance of each further zero, at a rate that is itself learned from the steps so far.
+        chances = (steps - sales + 1 + np.arange(quiet)) / (steps + 2 + np.arange(quiet))
+        is_unlikely = chances.prod() < ENDED_CHANCE
+        # A seasonal item has been about this quiet before.
+        return last if is_unlikely and quiet > LONGER_QUIET * np.diff(active).max() else None
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,12 @@ NEAR_ZERO = 3
 """A fall to zero is ordinary if it is no more than so many usual changes from step to step."""
 SEVERAL_RUNS = 3
 """An outage or two leave as many runs of absent steps. Slow sales leave more."""
+SCATTERED = 0.1
+"""Slow sales also leave at least this many runs for each absent step, or else for each row."""
+LONGEST_LULL = 48
+"""One run of more steps than this, which is also most of what is absent, is an outage."""
+FEW_ONES = 0.5
+"""Poisson counts have more ones and twos than this for each zero, or else for each other count."""
 MANY_ABSENT = 0.2
 """Above this share of the steps, a wrong guess would move a forecast by a quarter or more."""
 RARE_ZEROS = 0.1
@@ -57,8 +63,13 @@ def adds_up(name: str) -> bool:
     return _names(name, f"{_SALES}|{_AMOUNTS}") and not is_a_level(name)
 
 
-def judge(seen: Presence, name: str, within_a_day: bool) -> Literal["zero", "gap"] | None:
-    """Return what the absent steps hold, or None if there are many and the data cannot tell."""
+def judge(
+    seen: Presence, name: str, within_a_day: bool, are_blanks: bool = False
+) -> Literal["zero", "gap"] | None:
+    """Return what the absent steps hold, or None if there are many and the data cannot tell.
+
+    Empty cells, as in a pivot table, are as often missing values, so a name alone is not enough.
+    """
     values = seen.values
     same_series = np.diff(seen.series) == 0
     skipped = np.where(same_series, np.diff(seen.slots) - 1, 0)
@@ -68,20 +79,31 @@ def judge(seen: Presence, name: str, within_a_day: bool) -> Literal["zero", "gap
     is_sales = _names(name, _SALES)
     if np.count_nonzero(values == 0) > absent * (1 if is_sales else RARE_ZEROS):
         return "gap"  # Whoever wrote these zeros would have written the others too.
-    is_panel = not same_series.all()
+    is_panel, are_counts = not same_series.all(), not (values % 1).any()
     are_many = absent > MANY_ABSENT * (absent + len(values))
-    are_scattered = len(runs) >= SEVERAL_RUNS
-    are_counts = not (values % 1).any()
-    near_zero = _fall_to_zero(seen, runs, are_counts) <= NEAR_ZERO
-    if is_sales and (is_panel or near_zero or (are_many and are_scattered)):
+    are_scattered = len(runs) >= max(SEVERAL_RUNS, SCATTERED * min(absent, len(values)))
+    if is_sales and ((is_panel and not are_blanks) or (are_many and are_scattered)):
         return "zero"
-    if not (near_zero and are_scattered):
+    is_long_outage = skipped.max() > max(absent / 2, LONGEST_LULL)
+    # Within a day, small whole numbers are more often a sensor's than a till's.
+    is_lull = adds_up(name) or (not within_a_day and (are_scattered or are_many))
+    if are_counts and is_lull and not is_long_outage and _reaches_zero(values, absent):
+        return "zero"
+    if not (are_many and are_scattered) or _fall_to_zero(seen, runs, are_counts) > NEAR_ZERO:
         return "gap"
-    if are_counts or (are_many and adds_up(name)):
+    if are_counts or adds_up(name):
         return "zero"
-    if within_a_day or not are_many:
+    if within_a_day or are_blanks:
         return "gap"
     return "zero" if is_panel else None
+
+
+def _reaches_zero(counts: Floats, absent: int) -> bool:
+    """Counts that are often zero are often one or two as well, or one or two packs."""
+    if counts.max() >= 2**53:
+        return False
+    pack = np.gcd.reduce(counts.astype(np.int64)) if np.ptp(counts) else 1
+    return bool(np.count_nonzero(counts <= 2 * pack) >= FEW_ONES * min(absent, len(counts)))
 
 
 def _fall_to_zero(seen: Presence, runs: Stamps, are_counts: bool) -> float:

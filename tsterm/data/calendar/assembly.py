@@ -88,9 +88,14 @@ def shared_grid(
     if not kept.any():
         return None
     rows = _in_order(Rows(to_stamps(times), np.array([values, series]), times.tz).take(kept))
-    rows = rows.take(dated_range(rows, source))
-    records = Records(Rows(rows.stamps, rows.table[:1], rows.zone), rows.table[1].astype(int), name)
-    return find_grid(records, source, Clues(is_price, _how(source, is_price), rows.stamps[:0]))
+    part = dated_range(rows, source)
+    # The rows before the range still show what an absent one means.
+    rows, first = rows.take(slice(part.stop)), rows.take(slice(part.start, part.start + 1))
+    is_table = not kept.all() and len(times) >= times.nunique() * (int(series.max()) + 1)
+    valued = Rows(rows.stamps, rows.table[:1], rows.zone)
+    records = Records(valued, rows.table[1].astype(int), name, is_table)
+    grid = find_grid(records, source, Clues(is_price, _how(source, is_price), rows.stamps[:0]))
+    return grid.since(first) if grid and part.start else grid
 
 
 def _how(source: DataSpec, is_price: bool) -> str:
@@ -137,6 +142,8 @@ def _dated(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid |
         rows = rates(_without_repeats(rows, _how(source, is_price), source.aggregate is not None))
     if source.aggregate == "count":
         rows.table[0, ~np.isnan(rows.table[0])] = 1
+    if grid and grid.fill == "zero":  # It starts in range, and earlier rows show a series is old.
+        source = replace(source, start=None)
     if not (source.start or source.end):
         return _stepped(rows, source, is_price, name, grid)
     part = dated_range(rows, source)

@@ -34,6 +34,8 @@ FEW_STEPS = 20_000
 """A grid this short costs nothing, however empty. It is 55 years of days."""
 MANY_REPEATS = 0.05
 """With more rows than this share repeating a time, they are lines of orders and not readings."""
+SPARSE = 0.2
+"""A panel with rows for less than this share of its series' steps is a list of events."""
 SURELY_CLOSED = 8
 """A weekday or an hour is closed if it has no row where so many would be expected."""
 CROWD = 10
@@ -54,7 +56,7 @@ class Records:
     name: str
     """What the values are called."""
     has_blanks: bool = False
-    """Whether other rows had an empty cell."""
+    """Whether the file has a row for every step, with an empty cell where it has no value."""
 
     @cached_property
     def is_panel(self) -> bool:
@@ -93,8 +95,7 @@ def find_grid(records: Records, source: DataSpec, clues: Clues) -> Grid | None:
     if len(records.distinct) < 2 or (clues.is_price and not source.fill):
         return None
     regular = _regular(records.distinct, clues, always=source.fill is not None)
-    as_lines = records.is_panel and adds_up(records.name) and (records.repeats or not regular)
-    are_added = clues.how in _ADDED or (as_lines and not source.aggregate)
+    are_added = clues.how in _ADDED or _are_order_lines(records, regular, source)
     if are_added and (sums := _of_events(records, regular, source, clues)):
         return sums
     if regular is None:
@@ -108,11 +109,26 @@ def find_grid(records: Records, source: DataSpec, clues: Clues) -> Grid | None:
     return _filling(regular, fill, seen, records, asked=source.fill is not None)
 
 
+def _are_order_lines(records: Records, regular: Grid | None, source: DataSpec) -> bool:
+    """Say whether a panel's rows are to be added up, though no --aggregate says so."""
+    if source.aggregate or not (records.is_panel and adds_up(records.name)):
+        return False
+    if (
+        regular is None
+        or records.repeats
+        or (source.resample and (source.by or source.key_columns))
+    ):
+        return True
+    # Two rows of one month may be a copy. Two of one day, among days with none, are two orders.
+    is_sparse = len(records.rows) < SPARSE * len(regular.stamps) * (np.ptp(records.series) + 1)
+    return bool(is_sparse and not records.spacings.all() and not source.resample)
+
+
 def _judged(seen: Presence, records: Records, grid: Grid) -> Fill:
     within_a_day = middle(np.diff(grid.stamps)) < DAY
     if records.has_blanks and not records.is_panel:
         return "gap"  # A file that writes a row for a missing value has said what is missing.
-    if fill := judge(seen, records.name, within_a_day):
+    if fill := judge(seen, records.name, within_a_day, records.has_blanks):
         return fill
     absent, unit = len(grid.stamps) - len(seen.slots), grid.calendar.unit
     raise DataError(
@@ -126,14 +142,14 @@ def _filling(grid: Grid, fill: Fill, seen: Presence, records: Records, asked: bo
     """Give the grid its fill, and a note that says so."""
     firsts = seen.slots[np.diff(seen.series, prepend=-1) != 0]
     empty = int((len(grid.stamps) - firsts).sum()) - len(seen.slots)
-    grid = replace(grid, fill=fill, fills_blanks=asked or records.is_panel)
+    grid = replace(grid, fill=fill, fills_blanks=asked or records.has_blanks)
     if fill == "gap" or not empty:
         return grid
     _refuse_a_stray_date(records, grid, seen)
     unit = grid.calendar.unit
-    note = f"Took {counted(empty, unit)} with no row {_HOLDS[fill]}"
-    note += ", over all the series" * records.is_panel
-    note += "." if asked else ", as in sales records; --fill gap treats them as missing."
+    note = f"Took {counted(empty, unit)} with no {'value' if records.has_blanks else 'row'} {_HOLDS[fill]}"
+    note += " across the series" * records.is_panel
+    note += "." if asked else ", as in sales records. If they are missing, give --fill gap."
     rows_a_step = np.bincount(seen.slots, minlength=len(grid.stamps))
     is_crowded = np.median(rows_a_step) >= CROWD and middle(np.diff(grid.stamps)) >= WEEK
     if asked or not is_crowded or rows_a_step.all():
@@ -185,7 +201,11 @@ def _months(wall: Stamps) -> Grid | None:
     latest = int(((wall - month_starts(months)) // DAY).max()) + 1
     for day in (31, latest):
         if (month_days(months, day) + hour == wall).all():
-            step = Step.of_months(int(np.gcd.reduce(np.diff(months))))
+            apart = np.diff(months)
+            common = int(np.gcd.reduce(apart))
+            # A few scattered months share a divisor such as 2 or 7 by chance.
+            is_chance = common % 3 and (np.ptp(apart) or len(apart) == 1)
+            step = Step.of_months(1 if is_chance else common)
             every = np.arange(months[0], months[-1] + 1, step.months)
             return Grid(month_days(every, day) + hour, None, regular_calendar(step, day))
     return None
@@ -226,7 +246,7 @@ def _of_events(
         step = Step.parse(source.resample)
         if regular and not np.ptp(records.distinct.wall % DAY):  # Dates tell no time of day.
             require_finer(Rows(regular.stamps, np.ones((1, len(regular.stamps)))), step)
-    elif regular and (records.repeats or how == "count"):
+    elif regular and (not records.spacings.all() or how == "count"):
         step = Step(middle(np.diff(regular.stamps)))
         if step.length > DAY:  # Weeks and months keep the day that the file dates them by.
             seen = records.on(regular)

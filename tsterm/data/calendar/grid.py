@@ -39,7 +39,7 @@ class Grid:
 
     def suits(self, rows: Rows) -> bool:
         """Say whether a series belongs on it. One with gaps may keep a longer step, or holidays."""
-        if self.fill != "gap" or self.adds or len(rows) < FEWEST_FOR_A_STEP:
+        if self.fill != "gap" or self.adds or min(len(rows), len(self.stamps)) < FEWEST_FOR_A_STEP:
             return True
         slots = nearest(self.stamps, self.own_clock(rows).stamps)
         return bool(self.stamps[1] - self.stamps[0] > DAY and np.gcd.reduce(np.diff(slots)) == 1)
@@ -50,22 +50,33 @@ class Grid:
             rows = binned(rows, self.bins)
         return rows if self.zone else replace(rows, stamps=rows.wall, zone=None)
 
+    def since(self, row: Rows) -> "Grid":
+        """Return the steps from that of this row on."""
+        at = int(nearest(self.stamps, self.own_clock(row).stamps)[0])
+        lost = self.unrecorded
+        lost = None if lost is None else lost[lost >= at] - at
+        return replace(self, stamps=self.stamps[at:], unrecorded=lost)
+
     def place(self, rows: Rows, how: str) -> Laid:
         """Lay out one series from its first value on. Later rows may hold regressors alone."""
         rows = self.own_clock(rows)
         stamps = self._continued(rows)
-        if self.bins:  # An incomplete step at either end is not on the grid.
-            rows = rows.take((rows.stamps >= stamps[0]) & (rows.stamps <= stamps[-1]))
-        if np.isnan(rows.table[0]).all():
+        leeway = 0 if self.bins or len(stamps) < 2 else (stamps[1] - stamps[0]) // 2
+        is_earlier = rows.stamps < stamps[0] - leeway
+        had_begun = self.fill == "zero" and not np.isnan(rows.table[0, is_earlier]).all()
+        rows = rows.take(~is_earlier)
+        if self.bins:  # An incomplete last step is not on the grid.
+            rows = rows.take(rows.stamps <= stamps[-1])
+        if np.isnan(rows.table[0]).all() and not had_begun:
             raise DataError("The series has no row in any complete step.", "Use a shorter step.")
         rows = replace(rows, stamps=stamps[nearest(stamps, rows.stamps)])
-        rows = rows.combined(self.adds or how)
+        rows = rows.combined(self.adds or how) if len(rows) else rows
         slots = np.searchsorted(stamps, rows.stamps)
         table = np.full((len(rows.table), len(stamps)), np.nan)
         table[:, slots] = rows.table
         table[0, len(self.stamps) :] = np.nan
         empty = np.isnan(table[0])
-        first = int(empty.argmin())
+        first = 0 if had_begun else int(empty.argmin())
         empty[len(self.stamps) :] = empty[:first] = False
         if not self.fills_blanks:
             empty[slots] = False

@@ -33,9 +33,10 @@ def dataset_of(reading: Reading) -> Dataset:
         return _panel(reading)
     if source.series:
         return Dataset((Item((source.series,), source.series, reading.chosen),))
+    columns = _columns(reading)
     items = tuple(
-        Item((column.name,), column.name, cache(partial(reading.series, column)))
-        for column in _columns(reading)
+        Item((each.name,), each.name, cache(partial(reading.series, each, None, len(columns) == 1)))
+        for each in columns
     )
     notes = (*reading.table.notes, *_merged(reading))
     if len(items) == 1:
@@ -43,7 +44,10 @@ def dataset_of(reading: Reading) -> Dataset:
     loaded = list(_loaded(items))
     ends = pd.Series([series.times[-1] for series in loaded if series.times is not None])
     is_shared = len({series.calendar.frequency for series in loaded}) == 1 and _end_together(ends)
-    return Dataset(items, (), _span(loaded) if is_shared else None, notes)
+    span = _span(loaded) if is_shared else None
+    if grid := reading.pivot_grid:
+        return Dataset(items, (), span, (*notes, *grid.notes), adds_up=True, absent_is_zero=True)
+    return Dataset(items, (), span, notes)
 
 
 def _panel(reading: Reading) -> Dataset:

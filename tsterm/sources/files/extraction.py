@@ -19,7 +19,7 @@ from tsterm.sources.files.dates.timeline import Timeline, dates_beside, find_tim
 from tsterm.sources.files.layout.body import STACK
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.table import Column, Table, choices
-from tsterm.sources.files.panels import Panel, find_panel, labelled
+from tsterm.sources.files.panels import Panel, find_panel, labelled, may_be_counts
 from tsterm.sources.files.plausibility import check_reading
 from tsterm.sources.files.regressors import MOST_OFFERED, Regressors
 from tsterm.sources.files.row_selection import frequencies, in_order, of_one_frequency, with_dates
@@ -89,6 +89,28 @@ class Reading:
         return shared_grid(values, dates.times, numbers, name, self.source, self._is_price)
 
     @cached_property
+    def pivot_grid(self) -> Grid | None:
+        """The steps of a table with a column a series, if its empty cells are zeros."""
+        dates, columns = self.timeline.dates, self.measures
+        if dates is None or self.panel.keys or self.blocks or len(columns) < 2:
+            return None
+        if not (self.source.fill == "zero" or all(map(may_be_counts, columns))):
+            return None
+        try:
+            values = np.concatenate([self.measure(column).values for column in columns])
+        except DataError:
+            return None
+        rows, numbers = np.tile(np.arange(len(self.table)), len(columns)), np.arange(len(columns))
+        times, name = dates.times[rows], self.table.origin.title
+        grid = shared_grid(values, times, numbers.repeat(len(self.table)), name, self.source)
+        return grid if grid and grid.fill == "zero" and not grid.adds else None
+
+    def _grid_of(self, column: Column, member: str | None, has_blanks: bool) -> Grid | None:
+        if member is not None:
+            return self.grid if column is self.column else None
+        return self.pivot_grid if has_blanks and column in self.measures else None
+
+    @cached_property
     def candidates(self) -> list[Column]:
         """The columns that could be the series."""
         used = {*self.timeline.columns, *self.panel.keys, *self.regressors}
@@ -151,8 +173,11 @@ class Reading:
         """The frequencies in the file, finest first, if it has more than one."""
         return frequencies(self.timeline.dates)
 
-    def series(self, column: Column, member: str | None = None) -> Series:
-        """Return one column, over the rows of one member of the panel or over all."""
+    def series(self, column: Column, member: str | None = None, picked: bool = True) -> Series:
+        """Return one column, over the rows of one member of the panel or over all.
+
+        Where every column is taken in turn, none was `picked`, and no note says so.
+        """
         if column in self.regressors:
             raise UsageError(
                 f"{quoted(column.name)} cannot be both the series and a regressor.",
@@ -162,10 +187,10 @@ class Reading:
             lead = self.timeline.columns[0]
             if (own := dates_beside(column, lead, self.table)) is not lead:
                 source = replace(self.source, time_column=str(own.position))
-                return replace(self, source=source).series(column)
+                return replace(self, source=source).series(column, None, picked)
         measure = self.measure(column)
         rows = np.arange(len(self.table)) if member is None else self.panel.rows[member]
-        notes = [*self.table.notes, *self.choices(column, member)]
+        notes = [*self.table.notes, *self.choices(column, member, picked)]
         dates = self.timeline.dates
         if dates is None:
             rows = in_order(rows, self.timeline, notes)
@@ -184,7 +209,9 @@ class Reading:
         if self.regressors:  # The rows after the last value are there for them.
             order = np.arange(len(rows)) if times is None else times.to_numpy("datetime64[us]")
             absent &= order < order[~absent].max()
-        if absent.any() and not column.is_typed:
+        grid = self._grid_of(column, member, bool(absent.any()))
+        is_filled = grid and grid.fills_blanks and grid.fill != "gap"
+        if absent.any() and not (column.is_typed or is_filled):
             notes += measure.account(rows[absent], self.table)
         # A lost stake is -1 too, so it cannot be dropped.
         if not column.is_typed and (doubtful := lone_negative(values)):
@@ -201,7 +228,7 @@ class Reading:
             notes=tuple(notes),
             regressors={name: cells[part] for name, cells in self._regressors.cells.items()},
             is_price=self._is_price if member else is_price(column, self.table),
-            grid=self.grid if member is not None and column is self.column else None,
+            grid=grid,
         )
         origin = self.table.origin
         series = self._regressors.attach(on_exchange(series, origin.exchange))
@@ -244,10 +271,10 @@ class Reading:
         """The candidates that are not ids or the like."""
         return list(filter(is_measure, self.candidates))
 
-    def choices(self, column: Column, member: str | None) -> Iterator[str]:
+    def choices(self, column: Column, member: str | None, picked: bool = True) -> Iterator[str]:
         if member is None and self.panel.keys:
             yield f"Took all {len(self.panel.rows):,} series together; --series picks one."
-        if not self.source.column and len(self.candidates) > 1:
+        if picked and not self.source.column and len(self.candidates) > 1:
             yield (
                 f"Took {quoted(column.name)}, one of {len(self.candidates):,} columns of numbers; "
                 "--column or the open dialog picks another."

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,8 @@ _FEWEST_ROWS = 3
 """With fewer rows to a label than this, an id column numbers the rows and not their series."""
 _LEAST_GAIN = 1.05
 """A column that tells under 5% more rows apart is a remark on some of them, not a key."""
+_LEAST_FULL = 0.02
+"""The share of its series' times at which even a panel of slow sellers has a row."""
 _MANY_REPEATS = 0.8
 _NEARLY_ALL = 0.99
 """Keys make a panel if a fifth of the rows repeat a time without them, and under 1% with them."""
@@ -97,6 +99,11 @@ def is_subtotal(key: Key) -> bool:
     return any(_SUBTOTAL.fullmatch(words.plain(label)) for label in key)
 
 
+def may_be_counts(column: Column) -> bool:
+    """Judge by a sample, which in a slow seller's column may be all empty."""
+    return not ((column.numbers % 1).any() or (column.numbers < 0).any())
+
+
 def labelled(wanted: str, table: Table, rows: dict[str, Ints]) -> list[str]:
     """Return the series whose first row has the label, or all of several parted by `/` or `,`."""
     firsts = np.array([some[0] for some in rows.values()])
@@ -143,13 +150,16 @@ def group_columns(table: Table, source: DataSpec) -> list[Column]:
 
 
 def _part_all(keys: Sequence[Column], timeline: Timeline) -> bool:
-    """Say whether there are keys, and under them hardly a series repeats a time."""
-    parted = _moments(timeline)
-    if not keys or parted is None:
+    """Say whether there are keys, and under them hardly a series repeats a time.
+
+    In order lines, so many products have so few rows each that they seldom would by chance.
+    """
+    moments = _moments(timeline)
+    if not keys or moments is None:
         return bool(keys)
-    for key in keys:
-        parted = _paired(parted, _codes(key))
-    return bool(parted.max() + 1 >= _NEARLY_ALL * len(parted))
+    series = reduce(_paired, map(_codes, keys))
+    is_full = len(moments) >= _LEAST_FULL * (series.max() + 1) * (moments.max() + 1)
+    return bool(is_full and _paired(moments, series).max() + 1 >= _NEARLY_ALL * len(moments))
 
 
 def _holding(wanted: str, table: Table, timeline: Timeline) -> list[Column]:
