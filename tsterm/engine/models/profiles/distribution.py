@@ -20,6 +20,8 @@ class EmpiricalForecast(Forecast):
     table: Floats
     """The quantiles at SCORES on the scale of the transform, a row for each step."""
     transform: Transform
+    record: float
+    """The highest value so far, on that scale."""
     weights: Callable[[int], Floats]
     """Gives so many ψ weights. Only paths need them."""
     whole: bool
@@ -35,6 +37,10 @@ class EmpiricalForecast(Forecast):
         result = below + (within - left) * (table[rows, left + 1] - below)
         result += np.minimum(place - within, 0) * (table[:, [TAIL]] - table[:, :1]) / TAIL
         result += np.maximum(place - within, 0) * (table[:, -1:] - table[:, [-1 - TAIL]]) / TAIL
+        if self.transform.lam == 0:
+            # Errors that multiply would run to absurd heights. Above the record they only add.
+            highest = np.maximum(table[:, [len(SCORES) // 2]], self.record)
+            result = np.minimum(result, highest) + np.log1p(np.maximum(result - highest, 0))
         values = self.transform.invert(result)
         return np.rint(values) + 0.0 if self.whole else values
 

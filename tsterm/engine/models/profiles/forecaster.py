@@ -27,20 +27,8 @@ from tsterm.spec.model import ModelSpec
 
 FEWEST = 16
 """The fewest values that leave any past forecasts to learn from."""
-ENOUGH = 100
-"""From this many values on, learned weights and bands do better than a model's own."""
 OUTGROWN = 1.2
 """A refit learns new weights once the history is this many times as long."""
-
-
-def suits(data: Training) -> bool:
-    """Say whether the series is long, and daily or finer or else undated with a season."""
-    series, period = data.series, data.period
-    if series.is_price or np.count_nonzero(~np.isnan(series.values)) < ENOUGH:
-        return False
-    if series.times is None:
-        return period > 12 and len(series) >= 3 * period
-    return max(series.calendar.cycles, default=0) > 200
 
 
 def fit(data: Training) -> "FittedProfiles":
@@ -88,7 +76,8 @@ class FittedProfiles(Fitted):
         table = self.choices.center + self.choices.spread * quantiles
         whole = not np.any(self.series.values[-len(self.clock.slots) :] % 1 > 0)
         psi = partial(psi_weights, self.past.candidates.rest)
-        return EmpiricalForecast(table, self.transform, psi, whole)
+        record = self.choices.center + self.choices.spread * np.nanmax(self.past.candidates.values)
+        return EmpiricalForecast(table, self.transform, record, psi, whole)
 
     def refit(self, series: Series) -> "FittedProfiles":
         clock = _clock(series, self.choices.kept)

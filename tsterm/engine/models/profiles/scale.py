@@ -14,8 +14,8 @@ MARGIN = 0.04
 """Square roots suit most amounts. Another scale must have errors this much smaller."""
 NARROW = 1.5
 """Where the highest value is at most this many times the lowest, all scales are alike."""
-FARTHEST = 100.0
-"""A log scale widens without end, so its bands stop at this many times the highest value."""
+FARTHEST = 1000.0
+"""A trend in logs soon overflows, so it stops at this many times the highest value."""
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,8 @@ class Spread:
     quantiles: Floats
     """Of the errors at SCORES, when all signs are as usual."""
     powers: Floats
+    highest_signs: Floats
+    """The errors are not taken to grow with a sign beyond where any trial had it."""
     usual_disagreement: float
     size: float
     """Of a typical error."""
@@ -38,7 +40,7 @@ class Spread:
     def errors(self, unrest: Floats, disagreement: Floats) -> Floats:
         """Return a row of quantiles for each forecast."""
         signs = _signs(unrest, disagreement / self.usual_disagreement)
-        return np.exp(signs @ self.powers)[:, None] * self.quantiles
+        return np.exp(np.minimum(signs, self.highest_signs) @ self.powers)[:, None] * self.quantiles
 
 
 def learn_spread(
@@ -54,15 +56,16 @@ def learn_spread(
     quantiles -= quantiles[len(SCORES) // 2]
     size = _width(quantiles) * float(scales.mean())
     widening = 1 + OPTIMISM + OPTIMISM_OF_FEW / trials.independent
-    if not shorter:
-        return Spread(quantiles * widening, powers, usual, size * widening, size * widening)
-    alike = shorter.quantiles * _width(quantiles) / _width(shorter.quantiles)
-    quantiles += (alike - quantiles) * SHORTER_WORTH / (SHORTER_WORTH + trials.stretches)
-    lasting = max(1 - (shorter.next_step_size / size) ** 2, 0)
-    widening += OPTIMISM_OF_DRIFT * lasting**2 / trials.stretches
-    # A later step is never known better than an earlier one.
-    widening = max(widening, shorter.size / size)
-    return Spread(quantiles * widening, powers, usual, size * widening, shorter.next_step_size)
+    if shorter:
+        alike = shorter.quantiles * _width(quantiles) / _width(shorter.quantiles)
+        quantiles += (alike - quantiles) * SHORTER_WORTH / (SHORTER_WORTH + trials.stretches)
+        lasting = max(1 - (shorter.next_step_size / size) ** 2, 0)
+        widening += OPTIMISM_OF_DRIFT * lasting**2 / trials.stretches
+        # A later step is never known better than an earlier one.
+        widening = max(widening, shorter.size / size)
+    size *= widening
+    next_step_size = shorter.next_step_size if shorter else size
+    return Spread(quantiles * widening, powers, signs.max(axis=0), usual, size, next_step_size)
 
 
 def _signs(unrest: Floats, disagreement: Floats) -> Floats:
