@@ -11,12 +11,14 @@ from tsterm.engine.models import intermittent
 from tsterm.engine.models.arima import forecaster as arima
 from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.base import FEWEST_VALUES, Fitted, Member, Training, require_values
+from tsterm.engine.models.blend.average import FittedAverage
 from tsterm.engine.models.blend.history import History, Reader
 from tsterm.engine.models.blend.scenarios import LaterSteps, Mixture
 from tsterm.engine.models.ets import Ets
 from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.models.pool.pool import FittedPool
 from tsterm.engine.models.profiles import forecaster as profiles
+from tsterm.engine.models.profiles.suitability import share_of_blend
 from tsterm.engine.models.theta import Theta
 from tsterm.engine.models.transform import Transform, given_transform
 
@@ -26,14 +28,15 @@ MANY_ZEROS, MOSTLY_ZEROS = 0.25, 0.5
 
 def fit(data: Training) -> Fitted:
     require_values(data.series)
-    reader = Reader(data.period, data.spec.outliers is not False, _suits_profiles(data))
+    is_robust = _profiles_share(data) == 1
+    reader = Reader(data.period, data.spec.outliers is not False, is_robust)
     history = data.step(Reader.read, reader, data.series)
     core = _fit_members(replace(data, series=history.series), data.period)
     return data.step(FittedBlend, data.series, reader, history, core)
 
 
-def _suits_profiles(data: Training) -> bool:
-    return data.spec.automatic and not data.cycle % 1 and profiles.suits(data)
+def _profiles_share(data: Training) -> float:
+    return share_of_blend(data) if data.spec.automatic else 0.0
 
 
 def _fit_members(data: Training, period: int) -> Fitted:
@@ -41,9 +44,10 @@ def _fit_members(data: Training, period: int) -> Fitted:
     scale = given_transform(series.values, spec, period)
     if np.count_nonzero(~np.isnan(series.values)) < FEWEST_VALUES:
         return data.step(FittedPool, series, 1, scale, (Ets,), None)
-    is_long = _suits_profiles(data)
+    share = _profiles_share(data)
+    is_long = share == 1
     # Under a day, zeros follow the clock or come in runs, which the profiles allow for.
-    if spec.automatic and not (is_long and period > 7):
+    if spec.automatic and not (is_long and period > 7 and series.is_finer_than_weeks):
         zeros = MOSTLY_ZEROS if is_long else MANY_ZEROS
         if data.step(intermittent.suits, series.values, period, zeros):
             return intermittent.fit(data)
@@ -54,7 +58,8 @@ def _fit_members(data: Training, period: int) -> Fitted:
         return model
     # Only ARIMA's waves can follow a cycle that is no whole number of steps.
     smoothers = () if data.cycle % 1 else (Ets, Theta)
-    return data.step(FittedPool, series, period, scale, smoothers, model)
+    pool = data.step(FittedPool, series, period, scale, smoothers, model)
+    return data.step(FittedAverage, series, pool, profiles.fit(data), share) if share else pool
 
 
 def _without_search(model: FittedArima) -> FittedArima:

@@ -53,3 +53,5 @@ class Reader:
         elif 1 < self.period <= DAYS_A_WEEK:
             mending.mend_long_dips(draft)
             mending.mend_episodes(draft, shortest=self.period + 1)
+        elif self.period == mending.WEEKS_A_YEAR:
+            mending.mend_long_dips(draft)

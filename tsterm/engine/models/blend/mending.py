@@ -55,8 +55,8 @@ def even_units(draft: Draft) -> None:
 
 
 def mend_long_dips(draft: Draft) -> None:
-    """Leave out of daily data the months of a dip that has ended, so that no year repeats it."""
-    days = draft.period
+    """Leave out of daily or weekly data a long dip that has ended, so that no year repeats it."""
+    days = 1 if draft.period == WEEKS_A_YEAR else draft.period
     present = np.flatnonzero(~np.isnan(draft.values))
     weeks = min((present[-1] + 1 - present[0]) // days, SEARCHED)
     first = int(present[-1] + 1 - weeks * days)

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 
 from tsterm.data.series import Floats, Series
-from tsterm.engine.models.base import Fitted, Training
+from tsterm.engine.models.base import Fitted, Member, Training
 from tsterm.engine.models.profiles.autoregression import psi_weights
 from tsterm.engine.models.profiles.candidates import Candidates
 from tsterm.engine.models.profiles.clock import Clock
@@ -59,9 +59,17 @@ class FittedProfiles(Fitted):
 
     @property
     def label(self) -> str:
-        cycles = self.choices.cycles
-        lengths = [f"{cycle:g}" for cycle in (*cycles.whole, cycles.year) if cycle]
-        return f"Profiles[{','.join(lengths)}]" if lengths else "Profiles"
+        return "Profiles"
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        cycles, unit = self.choices.cycles, self.series.calendar.unit
+        lengths = [f"{round(cycle):,}" for cycle in (*cycles.whole, cycles.year) if cycle]
+        parts = "Recent levels and trends"
+        if lengths:
+            listed = " and ".join(filter(None, [", ".join(lengths[:-1]), lengths[-1]]))
+            parts = f"The usual shape of every {listed} {unit}s, on recent levels and trends"
+        return (Member(self.label, 1.0, f"{parts}, weighed by past errors."),)
 
     @property
     def transform(self) -> Transform:

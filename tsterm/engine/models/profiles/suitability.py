@@ -1,4 +1,4 @@
-"""How much of the blend the profiles deserve. Importing this does not load numba."""
+"""How much of the blend the profiles deserve."""
 
 import numpy as np
 
@@ -37,5 +37,5 @@ def _is_random_walk(values: Floats, period: int) -> bool:
     for lag in (1, season // 2, season, 4 * season):
         moves = np.abs(values[lag:] - values[:-lag])
         moves = moves[~np.isnan(moves)]
-        sizes.append(np.median(moves) / np.sqrt(lag) if len(moves) else 0.0)
+        sizes.append(moves.mean() / np.sqrt(lag) if len(moves) else 0.0)
     return all(WANDERS[0] * sizes[0] < size < WANDERS[1] * sizes[0] for size in sizes)
