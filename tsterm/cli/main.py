@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Sequence
 from importlib import import_module
 
-from tsterm import faults
 from tsterm.cli.arguments import OWN_COMMANDS, name_the_form, opening_parser, report_parser, spec_of
 from tsterm.errors import TstermError, UsageError
 from tsterm.views.catalog import REPORTS
@@ -25,6 +24,8 @@ def run(words: Sequence[str]) -> int:
         return _guarded(list(words))
     finally:
         if "--debug" in words:
+            from tsterm import faults
+
             print(*faults.traces, sep="\n", end="", file=sys.stderr)
 
 
@@ -47,6 +48,8 @@ def _guarded(words: list[str]) -> int:
             return _fail("Standard output is closed. Write to a file with -o.", 1)
         return _fail(f"The system refused: {error.strerror or error}.", 1)
     except Exception as fault:
+        from tsterm import faults
+
         return _fail(faults.report(fault), 1)
     return code
 

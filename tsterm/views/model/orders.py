@@ -78,7 +78,7 @@ def _adoption(p: int, q: int) -> Actions:
 
 
 def _detail(cell: Cell, kind: Criterion, behind: float) -> tuple[str, ...]:
-    """Weigh a sound fit against the best sound one: a flawed fit may score far lower than both."""
+    """Weigh a fit against the best admissible one, which an inadmissible fit may far undercut."""
     lines = [f"p={cell.order.p} q={cell.order.q}"]
     if cell.fit and behind < math.inf:
         scores = {each: f"{label} {cell.fit.score(each):.1f}" for each, label in LABELS.items()}

@@ -56,7 +56,7 @@ class FitCache:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _optimise(self, order: Order, progress: Progress) -> Optimum:
-        """Climb from each start and keep the highest; the likelihood often has several peaks."""
+        """Optimise from each start and keep the highest; the likelihood often has several peaks."""
         nested = self._nested(order, progress)
         progress.check()
         if self._pilot is None or not order.n_arma:

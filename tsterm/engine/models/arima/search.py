@@ -52,7 +52,7 @@ class Search:
         return Fit(fit_cache.problem, fit_cache.optimum(candidate.order, self.progress))
 
     def run(self) -> Candidate:
-        """Move to the best sound neighbour for as long as there is a better one."""
+        """Move to the best admissible neighbour for as long as there is a better one."""
         constant = True in self.fit_caches
         best = Candidate(self.base, constant)
         self._try(best)
@@ -78,7 +78,7 @@ class Search:
         )
 
     def _leader(self, rejected: set[Candidate]) -> Candidate:
-        """Return the best model without a flaw. Roots are found only for those in the running."""
+        """Return the best admissible model. Roots are found only for those in the running."""
         for candidate in sorted(self.scores, key=self.scores.__getitem__):
             if candidate in rejected:
                 continue

@@ -44,7 +44,7 @@ class Choice:
         return self.winner.order
 
     def rivals(self, count: int) -> list[RunnerUp]:
-        """Return the best models tried, in order, with those that were passed over as flawed."""
+        """Return the best models tried, in order, inadmissible ones included."""
         scores = self.search.scores
         ranked = sorted((c for c in scores if scores[c] < math.inf), key=scores.__getitem__)
         shown = (
@@ -117,11 +117,11 @@ def make_fit_cache(target: Floats, order: Order, regression: Regression) -> FitC
 def _best_inside(
     fit_cache: FitCache, order: Order, arima_spec: ArimaSpec, progress: Progress
 ) -> Order:
-    """Return the best sound order up to this one. Its own fit has to visit them all anyway."""
+    """Return the best admissible order up to this one, whose fit visits them all anyway."""
     cells = fill_table(fit_cache, order, order.p, order.q, progress)
-    sound = [cell.fit for cell in cells if cell.fit and not cell.trouble]
-    if sound:
-        return min(sound, key=lambda fit: fit.score(arima_spec.criterion)).order
+    admissible = [cell.fit for cell in cells if cell.fit and not cell.trouble]
+    if admissible:
+        return min(admissible, key=lambda fit: fit.score(arima_spec.criterion)).order
     if order.P or order.Q:
         return _best_inside(fit_cache, order._replace(P=0, Q=0), arima_spec, progress)
     return order._replace(p=0, q=0)
