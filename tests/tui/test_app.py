@@ -376,3 +376,10 @@ async def test_the_palette_says_when_nothing_matches():
     async with using(NILE, (80, 24)) as user:
         await user.press("ctrl+p", *"zzz", "enter")
         await until(lambda: "No matches" in user.text)
+
+
+@run_async
+async def test_at_80_columns_the_forecast_keeps_its_height_whatever_else_it_says():
+    async with using(f"{AIRLINE} --threshold 600 --holdout --garch-bands", (80, 24)) as user:
+        drawn = user.app.workspace.panes[pages.FORECAST].drawing.lines
+        assert sum(any(s.text in "│┤" for s in line if s.text) for line in drawn) >= 4

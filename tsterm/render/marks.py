@@ -21,7 +21,7 @@ FEW_POINTS = 60
 """Up to so many dots get a whole character each."""
 SHADE = 0.16
 """The strength of a shaded range's colour: enough to see, with any line legible on it."""
-DENSE = ((8, 0.9), (3, 3.0))
+DENSE = ((8, 0.9), (3, 5.0))
 """A line merges into a block with so many points to a column, if it spans so many rows there."""
 DENSE_OVERLAP, APART = 0.45, 3
 """It must also cover much the same ground some columns on. A random walk, which has moved on by

@@ -21,7 +21,7 @@ from tsterm.views.shapes import Chart, Heat, Part, Ribbon, Section, Sentence, Sh
 __all__ = ["Drawing", "Viewport", "draw"]
 
 Block = list[Row] | TableBlock
-LEAST_CHART = 4
+LEAST_CHART, LEAST_LONE_CHART = 4, 6
 PRINTED_CHART = 14
 """The height of a lone chart where there is no limit."""
 
@@ -47,7 +47,10 @@ def draw(
         if isinstance(part, Sentence):
             blocks[at] = draw_sentence(part, width, appearance)
         elif isinstance(part, Ribbon):
-            blocks[at] = draw_ribbon(part, width, height or 0, appearance)
+            # In a low pane it gives way to what the section has to say.
+            said = sum(len(draw_sentence(s, width, appearance)) for s in section.every(Sentence))
+            fits = height and height - said > LEAST_LONE_CHART
+            blocks[at] = draw_ribbon(part, width, height or 0, appearance) if fits else []
         elif isinstance(part, Table):
             near = None if height is None else _in_sight(part, height, viewport)
             blocks[at] = TableBlock(part, width, appearance, near, wraps=viewport.row is None)
@@ -117,7 +120,9 @@ def _shares(charts: Sequence[Chart], height: int | None, taken: int) -> list[int
     if height is None:
         return [PRINTED_CHART if count == 1 else 9] * count
     shown = min(count, max(height // (3 if count > 2 else LEAST_CHART), 1))
-    total = min(max(height - taken, LEAST_CHART * shown, round(0.6 * height)), height)
+    total = min(
+        max(height - taken, LEAST_CHART * shown, LEAST_LONE_CHART, round(0.6 * height)), height
+    )
     # A caption takes a row, and so do the labels under the last chart. The plots share the rest.
     extra = [bool(chart.caption) + (at == count - 1) for at, chart in enumerate(charts)]
     if shown < count or total - sum(extra) < 2 * count:

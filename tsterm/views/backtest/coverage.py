@@ -74,9 +74,12 @@ def _chart(analysis: Analysis, result: Backtest) -> Chart:
         layers += [Rule(level), Line(x, 100 * share, tone, f"{level:g}%")]
     if at.horizon > 1:
         return Chart(
-            tuple(layers), Axis("lag"), f"% held, {future_steps.pooling(at.horizon) or 'by step'}"
+            tuple(layers),
+            Axis("lag"),
+            f"% held, {future_steps.pooling(at.horizon) or 'by step'}",
+            ceiling=100,
         )
-    return Chart(tuple(layers), Axis("time", analysis.series.times), "% held so far")
+    return Chart(tuple(layers), Axis("time", analysis.series.times), "% held so far", ceiling=100)
 
 
 def _shares(inside: Floats, trial: Trial) -> dict[str, float]:

@@ -42,6 +42,8 @@ SCORES = (
     Column("p_value", "p vs model", "p_value", optional=True),
 )
 PIN_TONES: tuple[Tone, ...] = ("third", "good", "warn", "bad")
+LEGIBLE_STEPS = 100
+"""About so many steps can be told apart in a pane. Zooming out shows the earlier ones."""
 MOST_PATHS = 12
 """More forecasts than this in one plot run together, so it opens on the latest."""
 
@@ -95,7 +97,8 @@ def plot(analysis: Analysis) -> Section:
         last = at.stops[rows] - 1
         x = np.column_stack([last, x, x[:, -1]])
         y = np.column_stack([series.values[last], y, np.full(len(rows), np.nan)])
-        opening = (float(last[-MOST_PATHS]), n - 1.0) if len(rows) > MOST_PATHS else None
+        shown = min(MOST_PATHS, max(LEGIBLE_STEPS // at.horizon, 2))
+        opening = (float(last[-shown]), n - 1.0) if len(rows) > shown else None
     start = max(0, targets[0, 0] - 1 - (n - targets[0, 0]) // 6)
     layers: list[Layer] = [
         Line(np.arange(float(start), n), series.values[start:], "data", "actual"),

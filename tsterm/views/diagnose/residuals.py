@@ -66,12 +66,8 @@ def squares_acf(analysis: Analysis) -> Section:
 def histogram(analysis: Analysis) -> Section:
     centres, counts, normal = analysis.step(residuals.histogram, diagnosis.z_scores(analysis))
     # The curve stops where the tails begin, since its dots would hide their low bars.
-    tail = np.abs(centres) > TAIL
-    layers = (
-        Bars(centres, np.where(tail, 0, counts)),
-        Bars(centres, np.where(tail, counts, 0), tone="warn", least=0.5),
-        Line(centres, np.where(tail, np.nan, normal), "model", "normal"),
-    )
+    curve = np.where(np.abs(centres) > TAIL, np.nan, normal)
+    layers = (Bars(centres, counts, least=0.4), Line(centres, curve, "model", "normal"))
     z = diagnosis.z_scores(analysis)
     beyond, furthest = np.count_nonzero(np.abs(z) > TAIL), z[np.nanargmax(np.abs(z))]
     said = (

@@ -139,7 +139,7 @@ def _peak_sentence(peaks: tuple[Peak, ...]) -> Sentence:
     leading = [peak for at, peak in enumerate((sharp or peaks)[:3]) if not at or peak.share >= 0.01]
     named = ", ".join(f"{p.period:,.{int(p.period < 20)}f} ({p.share:.0%})" for p in leading)
     if sharp:
-        return Sentence(f"It peaks at periods {named}.")
+        return Sentence(f"Peaks at {named}.")
     return Sentence(
         f"It has only broad peaks, at {named}." if peaks else "There are no peaks.", "muted"
     )
