@@ -29,7 +29,7 @@ def blend(values, period, regressors=None, **choices):
 def test_every_member_follows_the_air_passengers_season(lam):
     air = read("air")
     forecast = blend(air[:-12], 12, box_cox=lam).forecast(12)
-    assert list(forecast.members) == ["ARIMA", "ETS", "Theta", "Profiles"]
+    assert list(forecast.members) == ["ARIMA", "ETS", "Theta"]
     for path in (forecast.median, *forecast.members.values()):
         assert np.mean(np.abs(path / air[-12:] - 1)) < 0.06
 

@@ -12,6 +12,8 @@ LIFT = 0.05
 """This share of the mean is added before a root or a log, so that zeros stay within reach."""
 MARGIN = 0.04
 """Square roots suit most amounts. Another scale must have errors this much smaller."""
+STEADY_MARGIN = 0.2
+"""The same for a steady rise, which is carried far ahead, where a root would bend it."""
 NARROW = 1.5
 """Where the highest value is at most this many times the lowest, all scales are alike."""
 FARTHEST = 1000.0
@@ -52,8 +54,8 @@ def choose_scale(values: Floats, spec: ModelSpec, cycles: tuple[int, ...]) -> Tr
         is_steady |= abs(drift) > spread
         # The log-likelihood of Laplace errors, in the data's own units.
         costs[lam] = np.log(spread + 1e-12) + (1 - lam) * np.log(after).mean()
-    # A steady rise is carried far ahead, where a root would bend it. There a line is the default.
-    costs[1.0 if is_steady else 0.5] -= MARGIN
+    usual, margin = (1.0, STEADY_MARGIN) if is_steady else (0.5, MARGIN)
+    costs[usual] -= margin
     best = min(costs, key=costs.__getitem__)
     if best == 1:
         return Transform()

@@ -6,7 +6,9 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.base import Training
 
 ENOUGH = 100
-"""From this many values on, learned weights and bands do as well as a model's own."""
+"""From this many values on, learned weights and bands do as well as a model's own, and from twice
+as many they add to it.
+"""
 ENOUGH_SEASONS = 4
 """Without a calendar's day or week to lean on, the season must have come round so often."""
 LONG_SEASON = 12
@@ -27,7 +29,9 @@ def share_of_blend(data: Training) -> float:
         return 0.0
     if _is_random_walk(series.values[-LATEST:], period):
         return 0.0
-    return 1.0 if is_fine or period > LONG_SEASON else 0.5
+    if is_fine or period > LONG_SEASON:
+        return 1.0
+    return 0.5 if count >= 2 * ENOUGH else 0.0
 
 
 def _is_random_walk(values: Floats, period: int) -> bool:
