@@ -28,6 +28,8 @@ DAMPING = 0.95
 """The trend before an episode is trusted less with each step of it."""
 ORDINARY_JUMP = 0.15
 """In logs. A series that wanders, as a price does, moves this far now and then as of course."""
+WANDERING = -0.13
+"""The correlation of the signs of successive changes: 0 for a random walk, and -1/3 for noise."""
 LIFT = 0.2
 """Added, as a share of the median, before logs are taken, so that values near zero stay tame."""
 
@@ -69,7 +71,7 @@ class Course:
         """Say whether ordinary changes tend to last, as a price's do, or to be undone."""
         changes = np.diff(self.adjusted)
         signs = np.sign(changes - np.median(changes))
-        return bool(np.mean(signs[1:] * signs[:-1]) > -0.13)
+        return bool(np.mean(signs[1:] * signs[:-1]) > WANDERING)
 
 
 def usual_course(values: Floats, period: int) -> Course:
@@ -78,20 +80,23 @@ def usual_course(values: Floats, period: int) -> Course:
     middle = float(np.median(values))
     lift = LIFT * middle if values.min() >= 0 and middle > 0 else None
     scaled = values if lift is None else np.log(values + lift)
-    season = np.zeros(len(values))
-    if period > 1 and len(values) >= 3 * period:
-        padded = np.concatenate([scaled[:period], scaled, scaled[-period:]])
-        level = np.convolve(padded, np.full(period, 1 / period), "same")[period:-period]
-        turns = np.append(scaled - level, np.full(-len(values) % period, np.nan))
-        turns = np.sort(turns.reshape(-1, period), axis=0)
-        counts, phases = np.count_nonzero(~np.isnan(turns), axis=0), np.arange(period)
-        medians = (turns[(counts - 1) // 2, phases] + turns[counts // 2, phases]) / 2
-        # The median of a few seasons is partly noise, and would hide that much of it.
-        if np.median(np.abs(np.diff(medians))) > np.median(np.abs(np.diff(scaled))) / 2 or (
-            len(values) >= 6 * period or np.var(medians) > np.var(scaled - level) / 2
-        ):
-            season = np.resize(medians, len(values))
+    season = _median_season(scaled, period)
     return Course(values, lift, season, scaled - season)
+
+
+def _median_season(values: Floats, period: int) -> Floats:
+    """Return each value's seasonal swing, or zeros where a few seasons show only noise."""
+    if period == 1 or len(values) < 3 * period:
+        return np.zeros(len(values))
+    padded = np.concatenate([values[:period], values, values[-period:]])
+    swings = values - np.convolve(padded, np.full(period, 1 / period), "same")[period:-period]
+    turns = np.append(swings, np.full(-len(values) % period, np.nan)).reshape(-1, period)
+    turns = np.sort(turns, axis=0)
+    counts, phases = np.count_nonzero(~np.isnan(turns), axis=0), np.arange(period)
+    medians = (turns[(counts - 1) // 2, phases] + turns[counts // 2, phases]) / 2
+    # The median of a few seasons is partly noise, and would hide that much of it.
+    is_clear = len(turns) > 6 or np.mean(np.abs(medians)) > np.mean(np.abs(swings)) / 2
+    return np.resize(medians, len(values)) if is_clear else np.zeros(len(values))
 
 
 def find_episodes(course: Course, period: int) -> list[Episode]:

@@ -12,13 +12,14 @@ from tsterm.engine.models.base import Fitted, Member, Training, require_values
 from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.models.pool.calibration import Calibration, calibrate, recency
 from tsterm.engine.models.pool.member import ORIGINS, ArimaMember, PointModel, targets
-from tsterm.engine.models.smoothing.model import Adjusted, SmoothingModel, adjust
+from tsterm.engine.models.smoothing.model import MOST_VALUES, Adjusted, SmoothingModel, adjust
 from tsterm.engine.models.transform import Transform, given_transform
 
 FEWEST_STEPS, MOST_STEPS = 8, 13
 """Members are judged a season ahead, within these limits, whatever horizon is asked for."""
 ARIMA_PRIOR = 0.8
 """Against 1 for the others. ARIMA is one chosen model and they are averages, which err less."""
+MOST_REACH = 5
 WARM_UP = 2
 """Forecasts from so few values are not judged, if there are later ones."""
 LONG_SEASON = 24
@@ -148,7 +149,9 @@ class FittedPool(Fitted):
         weights = np.exp(-(1 + stretches) * np.log(self._errors) ** 2)
         if self.arima and self.smoothers:
             blurred = self._adjusted.season.strength if self.period > LONG_SEASON else 0.0
-            weights[0] *= ARIMA_PRIOR * (1 - blurred) ** 2
+            # Only ARIMA learns from the whole of a long history, as a slow drift needs.
+            reach = min(max(len(self.series) / MOST_VALUES, 1), MOST_REACH)
+            weights[0] *= ARIMA_PRIOR * reach * (1 - blurred) ** 2
         return np.asarray(weights / weights.sum())
 
     @cached_property
