@@ -14,6 +14,7 @@ from tsterm.engine.models.arima.selection import make_fit_cache
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.terms.outside import find_outside, has_outside
 from tsterm.engine.models.transform import suits_logs
+from tsterm.engine.progress import Progress
 from tsterm.errors import ModelError
 
 
@@ -22,6 +23,17 @@ def fit(data: Training) -> FittedArima:
     prepared = prepared_data(data)
     fits = None if choices.order is None else data.step(new_fit_cache, prepared)
     return data.step(estimate, prepared, choices, data.progress, fits)
+
+
+def fit_by_waves(data: Training) -> FittedArima:
+    """Fit with no seasonal AR or MA terms, whose search is most of the work on a long series."""
+    return data.step(_estimate_plainly, prepared_data(data), arima_spec(data), data.progress)
+
+
+def _estimate_plainly(
+    prepared: PreparedData, choices: ArimaSpec, progress: Progress
+) -> FittedArima:
+    return estimate(replace(prepared, season=1), choices, progress)
 
 
 def arima_spec(data: Training) -> ArimaSpec:

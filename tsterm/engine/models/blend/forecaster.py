@@ -16,14 +16,17 @@ from tsterm.engine.models.blend.history import History, Reader
 from tsterm.engine.models.blend.scenarios import LaterSteps, Mixture
 from tsterm.engine.models.ets import Ets
 from tsterm.engine.models.forecast import Forecast
-from tsterm.engine.models.pool.pool import FittedPool
+from tsterm.engine.models.pool.pool import LONG_SEASON, FittedPool
 from tsterm.engine.models.profiles import forecaster as profiles
 from tsterm.engine.models.profiles.suitability import share_of_blend
 from tsterm.engine.models.theta import Theta
 from tsterm.engine.models.transform import Transform, given_transform
+from tsterm.errors import ModelError
 
 MANY_ZEROS, MOSTLY_ZEROS = 0.25, 0.5
 """From this share of zeros on a series is intermittent; the second, if profiles suit it too."""
+MANY_VALUES = 700
+"""More than any monthly series has, whose seasonal terms do earn their cost."""
 
 
 def fit(data: Training) -> Fitted:
@@ -53,13 +56,25 @@ def _fit_members(data: Training, period: int) -> Fitted:
             return intermittent.fit(data)
     if is_long and not _is_exact(series.values, period):
         return profiles.fit(data)
-    model = data.step(_without_search, arima.fit(data))
+    try:
+        model = data.step(_without_search, _fit_arima(data))
+    except ModelError:
+        if not spec.automatic:
+            raise
+        # A few values, some of them outliers, can be too few for any ARIMA.
+        return data.step(FittedPool, series, period, scale, (Ets, Theta), None)
     if model.fit.problem.exact:
         return model
     # Only ARIMA's waves can follow a cycle that is no whole number of steps.
     smoothers = () if data.cycle % 1 else (Ets, Theta)
     pool = data.step(FittedPool, series, period, scale, smoothers, model)
     return data.step(FittedAverage, series, pool, profiles.fit(data), share) if share else pool
+
+
+def _fit_arima(data: Training) -> FittedArima:
+    """Return the ARIMA that the panes show, or a cheaper one where the others have the season."""
+    is_costly = data.period > LONG_SEASON or len(data.series) > MANY_VALUES
+    return arima.fit_by_waves(data) if data.spec.automatic and is_costly else arima.fit(data)
 
 
 def _without_search(model: FittedArima) -> FittedArima:

@@ -8,6 +8,7 @@ from tsterm.data.series import Series
 from tsterm.engine.models.blend import ends, mending
 from tsterm.engine.models.blend.draft import Draft
 from tsterm.engine.models.blend.scenarios import Scenario
+from tsterm.engine.stats.episodes import LONGEST_ONSET
 
 DAYS_A_WEEK = 7
 LONGEST_RUN_AWAY = 40
@@ -55,3 +56,4 @@ class Reader:
             mending.mend_episodes(draft, shortest=self.period + 1)
         elif self.period == mending.WEEKS_A_YEAR:
             mending.mend_long_dips(draft)
+            mending.mend_episodes(draft, shortest=LONGEST_ONSET + 1)

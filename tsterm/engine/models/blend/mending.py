@@ -73,7 +73,7 @@ def mend_long_dips(draft: Draft) -> None:
 
 
 def mend_episodes(draft: Draft, shortest: int = 1) -> None:
-    """Mend every lasting shift, and every other episode of at least `shortest` steps."""
+    """Mend lasting shifts, a drop in the last value, and other episodes of `shortest` steps up."""
     present = np.flatnonzero(~np.isnan(draft.values))
     first = int(present[np.searchsorted(present, present[-1] - SEARCHED)])
     recent = draft.values[first : present[-1] + 1].copy()
@@ -84,7 +84,8 @@ def mend_episodes(draft: Draft, shortest: int = 1) -> None:
     for number, episode in enumerate(episodes):
         found = _Found(episode, course, first)
         is_brief = episode.kind != "shift" and len(episode.expected) < shortest
-        if is_brief or np.isnan(recent[episode.start : episode.stop]).all():
+        is_last_drop = episode.start == len(recent) - 1 and episode.size < 0
+        if (is_brief and not is_last_drop) or np.isnan(recent[episode.start : episode.stop]).all():
             continue
         if episode.kind == "ended":
             if not (episode.recurs or found.may_be_seasonal(draft.period)):
