@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import tsterm
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.batch import Batch
@@ -51,6 +52,14 @@ def own_data(monkeypatch, tmp_path):
     section.France.to_excel("sales.xlsx")
     for name in ("stores.csv", "gdp.csv"):
         section.stack().rename("value").to_csv(name)
+    random = np.random.default_rng(0)
+    orders = {
+        "date": np.sort(random.choice(pd.date_range("2021", "2024-12-31"), 3000)),
+        "region": random.choice(["north", "south"], 3000),
+        "item": random.choice(["tea", "pots"], 3000, p=[0.98, 0.02]),
+        "quantity": random.integers(1, 6, 3000),
+    }
+    pd.DataFrame(orders).to_csv("orders.csv", index=False)
     hours = pd.date_range(end=pd.Timestamp.now().floor("h"), periods=500, freq="h", name="time")
     noise = np.random.default_rng(0).normal(size=500)
     requests = pd.Series((500 + 200 * np.sin(hours.hour * np.pi / 12) + 9 * noise).round(), hours)
@@ -80,6 +89,9 @@ def test_a_command_runs(line, piped, own_data, monkeypatch, capsys):
         for word in shlex.split(line)
         for each in (Path().glob(word) if "*" in word else [word])
     ]
+    if "last-month.xlsx" in words:
+        options = {"key_columns": "region,item", "resample": "monthly", "end": "2024-11"}
+        tsterm.batch("orders.csv", horizon=3, **options).save("last-month.xlsx")
     with (
         Path("disk.csv" if "alert" in words else "sales.csv").open()
         if piped

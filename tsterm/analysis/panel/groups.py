@@ -44,7 +44,7 @@ class Group:
         self.mean = self.mean + np.nan_to_num(found.mean)
         values, behind = series.values, span.steps_behind(series) if span else 0
         if np.isnan(values).any():
-            values = pd.Series(values).interpolate().to_numpy()
+            values = np.asarray(pd.Series(values).interpolate(), np.float64)
         if behind:
             values = np.append(values, np.full(behind, 0.0 if found.ended else values[-1]))
         elif self.longest is None or len(series) > len(self.longest):

@@ -147,7 +147,8 @@ def _filling(grid: Grid, fill: Fill, seen: Presence, records: Records, asked: bo
         return grid
     _refuse_a_stray_date(records, grid, seen)
     unit = grid.calendar.unit
-    note = f"Took {counted(empty, unit)} with no {'value' if records.has_blanks else 'row'} {_HOLDS[fill]}"
+    lacking = "value" if records.has_blanks else "row"
+    note = f"Took {counted(empty, unit)} with no {lacking} {_HOLDS[fill]}"
     note += " across the series" * records.is_panel
     note += "." if asked else ", as in sales records. If they are missing, give --fill gap."
     rows_a_step = np.bincount(seen.slots, minlength=len(grid.stamps))

@@ -173,10 +173,10 @@ class Reading:
         """The frequencies in the file, finest first, if it has more than one."""
         return frequencies(self.timeline.dates)
 
-    def series(self, column: Column, member: str | None = None, picked: bool = True) -> Series:
+    def series(self, column: Column, member: str | None = None, is_choice: bool = True) -> Series:
         """Return one column, over the rows of one member of the panel or over all.
 
-        Where every column is taken in turn, none was `picked`, and no note says so.
+        Where every column is taken in turn, none `is_choice`, and no note says that it was taken.
         """
         if column in self.regressors:
             raise UsageError(
@@ -187,10 +187,10 @@ class Reading:
             lead = self.timeline.columns[0]
             if (own := dates_beside(column, lead, self.table)) is not lead:
                 source = replace(self.source, time_column=str(own.position))
-                return replace(self, source=source).series(column, None, picked)
+                return replace(self, source=source).series(column, None, is_choice)
         measure = self.measure(column)
         rows = np.arange(len(self.table)) if member is None else self.panel.rows[member]
-        notes = [*self.table.notes, *self.choices(column, member, picked)]
+        notes = [*self.table.notes, *self.choices(column, member, is_choice)]
         dates = self.timeline.dates
         if dates is None:
             rows = in_order(rows, self.timeline, notes)
@@ -271,10 +271,10 @@ class Reading:
         """The candidates that are not ids or the like."""
         return list(filter(is_measure, self.candidates))
 
-    def choices(self, column: Column, member: str | None, picked: bool = True) -> Iterator[str]:
+    def choices(self, column: Column, member: str | None, is_choice: bool = True) -> Iterator[str]:
         if member is None and self.panel.keys:
             yield f"Took all {len(self.panel.rows):,} series together; --series picks one."
-        if picked and not self.source.column and len(self.candidates) > 1:
+        if is_choice and not self.source.column and len(self.candidates) > 1:
             yield (
                 f"Took {quoted(column.name)}, one of {len(self.candidates):,} columns of numbers; "
                 "--column or the open dialog picks another."

@@ -42,6 +42,6 @@ def of_group(series: Series | None, found: Plan, name: str) -> Section:
     said = [Sentence(note, "warn") for note in found.notes]
     if found.first_year:
         said.append(Sentence(outlook.headline(series, found, as_total=True)))
-    table = found.totals and for_reading(totals_table(found.totals, times_of(found)))
+    table = for_reading(totals_table(found.totals, times_of(found))) if found.totals else None
     title += f" · {future_steps.span(series, len(found.steps))}"
     return Section(title, (*said, outlook.chart(series, found)), table)
