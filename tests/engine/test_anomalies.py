@@ -97,11 +97,26 @@ def test_a_first_weekend_is_normal():
     assert find_incidents(values, (288, 2016), weekend) == ()
 
 
+def test_one_week_of_a_filling_disk_is_normal():
+    steps = np.arange(7 * 288)
+    values = 80 + steps / 576 + np.random.default_rng(0).normal(0, 0.1, len(steps))
+    assert find_incidents(values, (288, 2016), np.isin(steps // 288, (4, 5))) == ()
+
+
 def test_gaps_keep_the_positions():
     values = metric()
     values[np.random.default_rng(1).random(N) < 0.3] = np.nan
     values[3000] = 300
     assert [incident.worst for incident in found(values)] == [3000]
+
+
+def test_a_gauge_that_is_always_up_may_not_go_down():
+    (incident,) = find_incidents(1.0 * (STEPS < N - 10))
+    assert (incident.first, incident.last, incident.actual) == (N - 10, N - 1, 0)
+
+
+def test_rare_errors_are_normal():
+    assert found(np.random.default_rng(0).poisson(0.05, N).astype(float)) == ()
 
 
 def test_one_error_is_no_incident_and_many_are():

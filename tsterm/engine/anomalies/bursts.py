@@ -41,7 +41,7 @@ def has_bursts(metric: Metric, explained: Mask) -> bool:
         sizes = np.abs(surprises - median_around(surprises, 4 * WANDER))[kept]
         if np.quantile(sizes, 0.999) < metric.resolution:
             return False
-        ranks = _ranks(sizes)
+        ranks = _ranks(np.round(sizes / metric.resolution))  # Equal counts must stay equal.
         if not any(_is_clustered(_unexplained(ranks**power, causes)) for power in RANK_POWERS):
             return False
     return True
@@ -51,6 +51,7 @@ def _causes(metric: Metric) -> Floats:
     """Return a column for each thing that steady noise may vary with."""
     time, level = np.linspace(-1, 1, len(metric)), _ranks(metric.shape)
     columns = [np.ones(len(metric)), time, time**2, level, level**2]
+    columns += [(metric.noise > edge) * 1.0 for edge in (0.5, 1, 2)]
     for cycle in metric.cycles[:2]:
         if cycle < len(metric):
             angles = 2 * np.pi * np.arange(1, 4)[:, None] * metric.positions / cycle

@@ -29,21 +29,22 @@ def seasonal_shape(values: Floats, cycles: Sequence[int], weekend: Mask | None) 
     if not cycles:
         return np.zeros(len(values))
     turn = cycles[-1] if weekend is None else max(cycles[-1], 7 * cycles[0])
-    level = _level(values, turn)
+    level = _level(values, turn, cycles[-1])
     added = _shapes(values - level, cycles, weekend)
-    level = _level(values - added, turn)  # An outage pulls this less than the median of the swing.
+    # An outage pulls this less than it does the median of the whole swing.
+    level = _level(values - added, turn, cycles[-1])
     if np.nanmin(values) < 0 or level.min() <= 0:
         return added
     scaled = level * _shapes(values / level - 1, cycles, weekend)
     return min(added, scaled, key=lambda shape: float(np.nanmean(np.abs(values - level - shape))))
 
 
-def _level(values: Floats, cycle: int) -> Floats:
-    """Return the median over a turn of the cycle, on the series' own slope up to both ends."""
+def _level(values: Floats, turn: int, cycle: int) -> Floats:
+    """Return the median over `turn` steps, on the slope from cycle to cycle up to both ends."""
     steps = np.arange(len(values))
     present = ~np.isnan(values)
     line = slope(values, cycle) * steps
-    level = median_around((values - line)[present], max(cycle, 9))
+    level = median_around((values - line)[present], max(turn, 9))
     return np.asarray(np.interp(steps, steps[present], level) + line)
 
 
@@ -68,10 +69,14 @@ def _shapes(rest: Floats, cycles: Sequence[int], weekend: Mask | None) -> Floats
 def _shape(rest: Floats, cycle: int) -> Floats:
     """Return the median turn, repeated; or zeros if odd and even turns disagree."""
     turns = np.append(rest, np.full(-len(rest) % cycle, np.nan)).reshape(-1, cycle)
-    turns = turns[~np.isnan(turns).all(axis=1)]
+    numbers = np.flatnonzero(~np.isnan(turns).all(axis=1))
+    turns = turns[numbers]
     if len(turns) < 2:
         return np.zeros(len(rest))
-    odd, even = turns[1::2], turns[::2]
+    # Turns that come in several stretches, as weekends do, must agree from stretch to stretch.
+    stretches = np.cumsum(np.diff(numbers, prepend=numbers[0]) > 1)
+    is_odd = (stretches if stretches[-1] else np.arange(len(turns))) % 2 == 1
+    odd, even = turns[is_odd], turns[~is_odd]
     of_odd, of_even = _medians(odd), _medians(even)
     errors = {
         width: np.nansum(np.abs(odd - _smoothed(of_even, width)))

@@ -27,6 +27,8 @@ RECORD = 1.5
 """A record counts from this many times what it must beat."""
 PRECEDENT = 2 / 3
 """A record must beat the two largest earlier departures and the usual one, weighted so."""
+NO_PAST = 0.05
+"""In this first share of a series, everything would be a record."""
 WIDEST_RECORD = 81
 RECORD_POWER = 0.05
 """A series has fewer wide windows, so their records are broken by wider margins."""
@@ -36,6 +38,7 @@ SPREAD = 2.0
 """The least factor by which the spread changes."""
 COLLAPSE = 4.0
 """A fall to a quarter of what is expected is an outage, even in the quiet of the night."""
+CONSTANT = 0.9
 SHORTEST_FLAT = 10
 FLAT_MARGIN = 4.0
 """A flat line is this many times as long as the fifth longest run of equal values."""
@@ -135,7 +138,11 @@ def collapses(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
     if metric.values.min() < 0:
         return
     expected = np.maximum(metric.settled_level + metric.usual, 0)
-    least = max(float(np.median(expected)) / 50, metric.resolution)
+    # A count of one may well be followed by none, but not in a gauge that is all but constant.
+    is_constant = np.mean(metric.values == np.median(metric.values)) > CONSTANT
+    least = float(np.median(expected)) / 50
+    if not (is_constant and least):
+        least = max(least, metric.resolution)
     lowest_nearby = sliding_window_view(np.pad(expected, 2, mode="edge"), 5).min(axis=1)
     expected = np.where(metric.jitter > 1, lowest_nearby, expected)
     falls = np.log((expected + least) / (metric.values + least))
@@ -175,6 +182,7 @@ def records(metric: Metric) -> Iterator[Sign]:
         baseline = median_before(windows.figures, MEMORY * overlap, overlap)
         changes = windows.figures - baseline
         scores = _novelty(changes, metric.resolution) / (RECORD * windows.width**RECORD_POWER)
+        scores[: round(NO_PAST * len(scores))] = 0
         for peak in _tops(scores, 1):
             found = _Departure(*windows.span(peak), baseline[peak], changes[peak])
             yield _level_sign(metric, found, float(scores[peak]))

@@ -221,9 +221,7 @@ RISK_OF_A_METRIC = {
         slot(1, *_LIMITS, *_VARIANCE),
     ),
     (116, 40): column(
-        1,
-        row(1, slot(1, "anomalies.table"), slot(1, *_LIMITS, *_VARIANCE)),
-        slot(1.2, "anomalies.plot"),
+        1, snug(1, "anomalies.table"), slot(1, "anomalies.plot"), slot(1, *_LIMITS, *_VARIANCE)
     ),
 }
 

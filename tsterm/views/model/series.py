@@ -25,6 +25,9 @@ from tsterm.views.shapes import (
     Value,
 )
 
+MOST_MARKED = 200_000
+"""In a longer series, finding the anomalies would hold up the other panes. Page 5 has them."""
+
 
 def describe(analysis: Analysis) -> Section:
     series, values = analysis.series, analysis.series.values
@@ -71,7 +74,7 @@ def plot(analysis: Analysis) -> Iterator[Section]:
         lower = ()
     yield Section("Series", (_data_chart(analysis, ()), *lower))
     with suppress(DataError):
-        if found := anomalies.incidents(analysis):
+        if len(analysis.series) <= MOST_MARKED and (found := anomalies.incidents(analysis)):
             yield Section("Series", (_data_chart(analysis, found), *lower))
 
 

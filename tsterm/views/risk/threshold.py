@@ -8,8 +8,7 @@ from tsterm.analysis import limits, modelling, risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.limits import EARLY, LATE, LIKELY, Outlook
 from tsterm.views import future_steps
-from tsterm.views.future_steps import figure
-from tsterm.views.risk.anomalies import time_at
+from tsterm.views.risk.anomalies import reading, time_at
 from tsterm.views.shapes import Chart, Column, Line, Section, Sentence, Table, Tone, Value
 
 CHANCES = (0.5, 0.2, 0.05)
@@ -115,8 +114,8 @@ def _peak(analysis: Analysis) -> Section:
     )
     low, likely, high = np.quantile(highs, (EARLY, LIKELY, LATE)).tolist()
     said = Sentence(
-        f"Likely to peak near {figure(likely)}, with an 80% chance of {figure(low)} to "
-        f"{figure(high)}, and to dip to {figure(float(np.median(lows)))}."
+        f"Likely to peak near {reading(likely)}, with an 80% chance of {reading(low)} to "
+        f"{reading(high)}, and to dip to {reading(float(np.median(lows)))}."
     )
     title = f"Peak · {future_steps.span(analysis.series, modelling.horizon(analysis))}"
     data = {"reach": table, "peak": {"median": likely, "lo80": low, "hi80": high}}
