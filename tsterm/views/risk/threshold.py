@@ -184,6 +184,8 @@ def _dates_in_words(outlook: Outlook) -> str:
         chance = odds(crossing.chance).lower()
         return f"Not likely to {move} within {reach(outlook)} ({chance} chance){soonest}."
     wait = future_steps.wait(series, crossing.by(LIKELY) or 0)
+    if early == late:
+        return f"Likely to {move} in {wait}, around {likely}."
     latest = f"as late as {late}" if late else f"not within {reach(outlook)}"
     return (
         f"Likely to {move} in {wait}, around {likely}. It may be as early as {early}, or {latest}."
