@@ -44,6 +44,8 @@ class ModelSummary:
     transform: str
     terms: tuple[str, ...]
     """What the model has besides its order, such as `with drift`."""
+    drivers: tuple[str, ...] = ()
+    """The calendar, regressors, events and exclusions of the chosen forecaster."""
 
 
 class Results:
@@ -117,5 +119,6 @@ def _summary(analysis: Analysis) -> ModelSummary:
         modelling.settled(analysis),
         f"{LABELS[criterion]} {score}",
         model.transform.label,
-        (*(term for term, present in terms.items() if present), *status_terms(analysis)),
+        tuple(term for term, present in terms.items() if present),
+        tuple(status_terms(analysis)),
     )

@@ -142,20 +142,35 @@ def _model(session: Session, with_terms: bool = True) -> Spans:
     plain, seasonal = shown.orders
     ink = "muted" if spec.model.automatic and not summary else "model"
     spans = [Span(str(Order(*plain)), ink, bold=True)]
+    drivers = _drivers(summary.drivers if summary else (), with_terms)
     if spec.model.chosen != "arima":
         # The ARIMA is then one member, or only what the panes below describe.
-        spans[:0] = [Span(spec.model.chosen, "model", True, click="blend"), Span(" · ", "muted")]
+        spans[:0] = [
+            Span(spec.model.chosen, "model", True, click="blend"),
+            *drivers,
+            Span(" · ", "muted"),
+        ]
+        drivers = []
     if any(seasonal) or shown.seasonal_keys:
         text = "({},{},{})[{}]".format(*seasonal, shown.period)
         spans.append(Span(text, ink, True, shown.seasonal_keys, "seasonal"))
     if summary:
         spans += [Span(f" {term}", "model") for term in summary.terms if with_terms]
+        spans += drivers
         spans.append(Span(f"  {summary.score}", click="criterion"))
     else:
         spans.append(Span(f"  {_waiting(session)}", "muted"))
     if shown.seasonal_keys:
         spans.append(Span("  keys: seasonal", "accent", bold=True, click="seasonal"))
     return spans
+
+
+def _drivers(terms: Sequence[str], in_full: bool) -> Spans:
+    """Name the terms in force or, when cramped, the first of them."""
+    if not terms:
+        return []
+    words = " ".join(terms) if in_full else terms[0] + "…" * (len(terms) > 1)
+    return [Span(f" {words}", "model", click=f"page_{pages.DRIVERS}")]
 
 
 def _waiting(session: Session) -> str:

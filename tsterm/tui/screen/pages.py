@@ -113,6 +113,6 @@ PAGES = {
     ), {"pairs": layouts.DRIVERS_OF_A_PAIR}),
 }  # fmt: skip
 
-DIAGNOSE, BACKTEST = 2, 4
-"""The pages behind the verdicts on the residuals and on the forecast."""
+DIAGNOSE, BACKTEST, DRIVERS = 2, 4, 7
+"""The pages behind the status line's verdicts and terms."""
 NAMES = {number: page.name for number, page in PAGES.items()}

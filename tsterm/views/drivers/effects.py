@@ -51,7 +51,10 @@ def table(analysis: Analysis) -> Section:
     shown = Table(SHOWN, rows, tones, lambda row: list(_actions(analysis, listed[row])))
     unit = series.calendar.unit
     title = f"Drivers · effect on {'an' if unit == 'hour' else 'a'} {unit}"
-    return Section(title, (*(Sentence(note, "muted") for note in notes), shown), records, data)
+    # Which country was chosen, and why, stands above the rows. The other notes follow them.
+    above = 1 if effects.country else 0
+    said = [Sentence(note, "muted") for note in notes]
+    return Section(title, (*said[:above], shown, *said[above:]), records, data)
 
 
 def _nothing(analysis: Analysis) -> Iterator[Sentence]:

@@ -16,7 +16,8 @@ from tsterm.views.actions import Action, Actions, Question
 from tsterm.views.shapes import Shade, Tone
 
 
-def shades(analysis: Analysis, steps: int = 0) -> Iterator[Shade]:
+def shades(analysis: Analysis, steps: int = 0, named_from: float = 0) -> Iterator[Shade]:
+    """Shade each range. One that ends before `named_from` is kept out of the legend."""
     model, series = analysis.spec.model, analysis.series
     marked: list[tuple[Span, str, Tone, str]] = [
         *((span, "--exclude", "warn", "left out") for span in model.exclude),
@@ -24,7 +25,7 @@ def shades(analysis: Analysis, steps: int = 0) -> Iterator[Shade]:
     ]
     for span, option, tone, label in marked:
         if len(at := np.flatnonzero(covered(series, [span], option, steps))):
-            yield Shade(float(at[0]), float(at[-1]), tone, label)
+            yield Shade(float(at[0]), float(at[-1]), tone, label if at[-1] >= named_from else "")
 
 
 def range_actions(analysis: Analysis) -> Callable[[float, float], Actions]:

@@ -21,7 +21,7 @@ def plot(analysis: Analysis) -> Section:
     x, axis = np.arange(float(n), n + steps), future_steps.axis(series, steps)
     opening = future_steps.recent(series, max(steps // 2, 8), steps)
     whole: list[Layer] = [
-        *marks.shades(analysis, steps),
+        *marks.shades(analysis, steps, opening[0]),
         Line(np.arange(float(n)), series.values),
         Line(x, split.level, "other", "level"),
         Line(

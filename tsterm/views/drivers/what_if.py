@@ -22,7 +22,11 @@ def plot(analysis: Analysis) -> Section:
     series, now, other = analysis.series, forecasting.forecast(analysis).point, before(analysis)
     steps, n = len(now), len(series)
     x = future_steps.positions(series, steps)
-    layers: list[Layer] = [*marks.shades(analysis, steps), Line(np.arange(float(n)), series.values)]
+    opening = future_steps.recent(series, max(steps // 2, 8), steps)
+    layers: list[Layer] = [
+        *marks.shades(analysis, steps, opening[0]),
+        Line(np.arange(float(n)), series.values),
+    ]
     said, table, data = Sentence(HOW, "muted"), None, None
     if other:
         was = forecasting.forecast(other.analysis).point
@@ -39,7 +43,7 @@ def plot(analysis: Analysis) -> Section:
     chart = Chart(
         (*layers, Line(x, np.append(series.values[-1], now), "model", label)),
         future_steps.axis(series, steps),
-        opening=future_steps.recent(series, max(steps // 2, 8), steps),
+        opening=opening,
         range_actions=marks.range_actions(analysis),
     )
     return Section("What if", (chart, said), table, {"what_if": data}, list(_actions(analysis)))

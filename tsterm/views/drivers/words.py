@@ -11,6 +11,8 @@ from tsterm.engine.models.terms.calendar.monthly import MonthlyCalendar
 from tsterm.engine.models.terms.effects import Effects
 from tsterm.wording import counted
 
+LONGEST_LIST = 16
+"""Cells on the status line for the names of regressors and events. More are only counted."""
 _KINDS = {
     "near holiday": "the days around holidays",
     "date": "dates that recur each year",
@@ -36,11 +38,11 @@ def status_terms(analysis: Analysis) -> list[str]:
         terms.append(f"+ holidays {effects.country.code}" if effects.country else "+ calendar")
     columns = [known.series.regressor(name).column for name in known.series.regressors]
     if names := list(dict.fromkeys([*columns, *known.event_names])):
-        is_short = len(", ".join(names)) <= 24
+        is_short = len(", ".join(names)) <= LONGEST_LIST
         terms.append(f"+ {', '.join(names) if is_short else counted(len(names), 'driver')}")
     if known.exclude:
         terms.append(f"− {counted(len(known.exclude), 'range')}")
-    return [*terms, *["what if"] * bool(known.settings)]
+    return [*terms, "(what if)"] if known.settings else terms
 
 
 def calendar_notes(effects: Effects) -> Iterator[str]:

@@ -42,7 +42,8 @@ class Responses:
     def pieces(self, known: Known, steps: int) -> Iterator[Piece]:
         """Yield each effect over the series and the steps ahead; NaN where a regressor is."""
         columns = known.columns(steps) if self.each else {}
-        for response in self.each:
+        # A sliding window may have left every occurrence of an event behind.
+        for response in (each for each in self.each if each.name in columns):
             name, column = response.name, columns[response.name]
             distance = (in_logs(name, column) if response.logged else column) - response.usual
             slope: Floats | float = response.slope
