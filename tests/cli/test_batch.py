@@ -78,8 +78,8 @@ def test_a_dask_cluster_gives_the_same_bytes(tsterm, monkeypatch):
         worker_dashboard_address="127.0.0.1:0",
         silence_logs=50,
     ) as cluster:
-        address = cluster.scheduler_address
-        assert tsterm(f"batch panel.csv --scheduler {address}") == tsterm("batch panel.csv")
+        address, line = cluster.scheduler_address, "batch panel.csv --by all --total yearly --json"
+        assert tsterm(f"{line} --scheduler {address}") == tsterm(f"{line} --workers 1")
     monkeypatch.setattr(workers, "CONNECT_SECONDS", 0.2)
     assert "No Dask scheduler" in tsterm(f"batch panel.csv --scheduler {address}", 1).err
 

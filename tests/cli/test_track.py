@@ -102,6 +102,8 @@ def test_what_cannot_be_scored_is_refused_with_the_cause(track):
     pd.Series(np.arange(len(days)) % 5 + 1, days, name="sold").to_csv("daily.csv")
     Path("broken.json").write_text('{"series": [{"name": "a", "forec')
     assert "another step" in track("daily.csv --forecast forecast.csv", 1)
+    pd.read_csv("forecast.csv")[:1].to_csv("january.csv", index=False)
+    assert "longer step" in track("daily.csv --forecast january.csv", 1)
     assert "ends at 2023-12-01" in track("single.csv --end 2023 --forecast forecast.csv", 1)
     assert "none of the series" in track("daily.csv --forecast batch.csv", 1)
     assert "--start" in track("undated.csv --forecast batch-undated.csv", 1)

@@ -164,7 +164,9 @@ async def test_groups_add_up_and_open_to_show_their_series():
     frame.assign(side=frame.shop.map({"east": "E"}).fillna("NS")).to_csv("shops.csv", index=False)
     async with using(watching("shops.csv --order 0,1,0 --horizon 3")) as user:
         alone = {name: row["total"] for name, row in cells(user).items()}
+        south = user.app.session.watchlist.sources[0].entries["south"].summary
         await user.press("ctrl+g", "enter")
+        assert user.app.session.watchlist.sources[0].entries["south"].summary is south
         totals = {name: row["total"] for name, row in cells(user).items()}
         assert totals == pytest.approx(
             {
@@ -289,3 +291,24 @@ def test_watchlist(snap_compare, size):
 
     app = watching(AIRLINE, "sample:sp500 --log", write_panel(), "sample:nile", "absent.csv")
     assert snap_compare(app, terminal_size=size, run_before=drive)
+
+
+def test_review_list(snap_compare):
+    """Grouped by side, with one group open: an ended shop, a new one and one that has jumped."""
+    month, noise = np.arange(72), np.random.default_rng(1).normal(size=(3, 72))
+    others = {
+        "harbour": np.where(month < 64, 90 + 5 * noise[0], 0),
+        "market": np.where(month > 69, 60 + 5 * noise[1], 0),
+        "station": 120 + 5 * noise[2] + 70 * (month > 68),
+    }
+    frame = pd.read_csv(write_panel(**others)).query("sales > 0").round()
+    frame.loc[frame.shop.isin(others), "side"] = "town"
+    frame.fillna({"side": "country"}).drop(index=20).to_csv("shops.csv", index=False)
+
+    async def drive(pilot):
+        user = User(pilot)
+        await user.settle()
+        await user.press("down", "enter")
+
+    app = watching("shops.csv --order 0,1,1 --horizon 6 --by side")
+    assert snap_compare(app, terminal_size=(100, 30), run_before=drive)

@@ -94,6 +94,8 @@ class Batch:
                     for key in dict.fromkeys((subject.item.group, ())):
                         _add(groups[key], series, subject.dataset.span, found)
                 yield self._result(subject, series, found)
+            if not any(group.count for group in groups.values()):
+                return
             self.total += len(groups)
             for key, found in pool.run(self._group_jobs(groups), partial(len, groups)):
                 name, labels = _group_name(key), dict(zip(self._group_names, key, strict=False))

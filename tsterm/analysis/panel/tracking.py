@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from tsterm.analysis.opening import open_dataset, open_series
+from tsterm.data.calendar.durations import step_seconds
 from tsterm.data.dataset import Dataset, Item
 from tsterm.data.series import Floats, Series
 from tsterm.errors import DataError, TstermError
@@ -19,6 +20,11 @@ from tsterm.wording import counted, printable
 _SHORTEST_MONTH = np.timedelta64(28, "D")
 _OTHER_STEP = 1.5
 """Months differ in length, but steps this many times apart are different steps."""
+_OTHER_SCALE = 4
+"""A month holds over four weeks, and a week seven days."""
+_SAME_READING = (
+    "Read the data as it was read for the forecast, with its --resample and --aggregate."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +87,7 @@ def track(
     columns = {key: rows[key].to_numpy() for key in ("clock", "observation", "step")}
     columns["instant"] = rows["instant"].dt.tz_localize(None).to_numpy()
     absent, failures, ends = [], [], []
+    usual = np.full(len(rows), np.nan)
     for name, at in rows.groupby("series", sort=False).indices.items():
         check()
         matches = ((f.dataset, item) for f in finders if (item := f.find(str(name), len(finders))))
@@ -92,6 +99,7 @@ def track(
             actual[at] = _actuals(
                 {key: each[at] for key, each in columns.items()}, series, match[0]
             )
+            usual[at] = np.nanmean(np.abs(series.values)) if _has_short_steps(series) else np.nan
             ends.append(series.label(len(series) - 1))
         except TstermError as failure:
             failures.append((str(name), failure))
@@ -100,9 +108,27 @@ def track(
         actual[is_due & rows["series"].isin(absent)] = 0.0
     if np.isnan(actual).all():
         raise _nothing_to_score(issued, absent, failures, ends)
+    _require_one_scale(rows, usual)
     scored = rows.assign(actual=actual)[~np.isnan(actual)]
     notes = _notes(issued, scored, [] if is_part else absent, failures, absent_is_zero)
     return Tracking(issued, scored, tuple(notes))
+
+
+def _has_short_steps(series: Series) -> bool:
+    return 0 < (step_seconds(series) or 0) < _SHORTEST_MONTH / np.timedelta64(1, "s")
+
+
+def _require_one_scale(rows: pd.DataFrame, usual: Floats) -> None:
+    """A forecast of one step does not show its length, except by its size beside the data."""
+    is_known = ~np.isnan(usual)
+    if rows["clock"].nunique() == 1 and is_known.any():
+        size, level = rows["forecast"][is_known].abs().sum(), usual[is_known].sum()
+        if size > _OTHER_SCALE * level > 0:
+            raise DataError(
+                f"The forecast is {size / level:,.0f} times the data's usual value, so it seems "
+                "to be of a longer step.",
+                _SAME_READING,
+            )
 
 
 class _Finder:
@@ -158,7 +184,7 @@ def _actuals(rows: Mapping[str, np.ndarray], series: Series, dataset: Dataset) -
     if len(steps) == 2 and max(steps) > _OTHER_STEP * min(steps):
         raise DataError(
             f"The data is {series.calendar.frequency}, and the forecast has another step.",
-            "Read it as it was read for the forecast, with the same --resample and --aggregate.",
+            _SAME_READING,
         )
     # A month is the same month whichever of its days it is dated by.
     unit = "M8[M]" if steps and min(steps) >= _SHORTEST_MONTH else "M8[us]"

@@ -1,23 +1,21 @@
 """Find the grid of sparse rows, whose empty steps may be zeros, or of a panel's rows together."""
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from tsterm.data.calendar.absence import MANY_ABSENT, Presence, adds_up, judge
-from tsterm.data.calendar.frequency import JITTER, Clues, lay_out, middle
+from tsterm.data.calendar.frequency import JITTER, Clues, middle
 from tsterm.data.calendar.grid import Fill, Grid, nearest
 from tsterm.data.calendar.resampling import binned, require_finer, round_step
 from tsterm.data.calendar.rows import Rows
+from tsterm.data.calendar.sparse import EMPTIEST, FEW_STEPS, regular_grid, when_open
 from tsterm.data.calendar.steps import (
     DAY,
-    MINUTE,
     WEEK,
     Stamps,
     Step,
-    month_days,
     month_numbers,
     month_starts,
     regular_calendar,
@@ -28,16 +26,10 @@ from tsterm.errors import DataError
 from tsterm.spec.data import DataSpec
 from tsterm.wording import counted
 
-EMPTIEST = 50
-"""Steps to a row beyond which the spacings' common divisor is chance, and not the step."""
-FEW_STEPS = 20_000
-"""A grid this short costs nothing, however empty. It is 55 years of days."""
 MANY_REPEATS = 0.05
 """With more rows than this share repeating a time, they are lines of orders and not readings."""
 SPARSE = 0.2
 """A panel with rows for less than this share of its series' steps is a list of events."""
-SURELY_CLOSED = 8
-"""A weekday or an hour is closed if it has no row where so many would be expected."""
 CROWD = 10
 """A week or a month in which none of so many usual series has a row was not recorded."""
 LONGER_SILENCE = 1.5
@@ -94,14 +86,14 @@ def find_grid(records: Records, source: DataSpec, clues: Clues) -> Grid | None:
     """Return the grid to lay each series on, or None if its own rows should decide."""
     if len(records.distinct) < 2 or (clues.is_price and not source.fill):
         return None
-    regular = _regular(records.distinct, clues, always=source.fill is not None)
+    regular = regular_grid(records.distinct, clues, always=source.fill is not None)
     are_added = clues.how in _ADDED or _are_order_lines(records, regular, source)
     if are_added and (sums := _of_events(records, regular, source, clues)):
         return sums
     if regular is None:
         return None
     if source.fill not in ("zero", "last"):
-        regular = _when_open(regular, records.distinct, clues)
+        regular = when_open(regular, records.distinct, clues)
     seen = records.on(regular)
     fill = source.fill or _judged(seen, records, regular)
     if fill == "gap" and not (source.fill or records.is_panel):
@@ -173,69 +165,6 @@ def _refuse_a_stray_date(records: Records, grid: Grid, seen: Presence) -> None:
         raise records.rows.leap_error(leap)
 
 
-def _regular(distinct: Rows, clues: Clues, always: bool) -> Grid | None:
-    """Return the coarsest grid that the times lie on, however few of its steps they take."""
-    wall = distinct.wall
-    if not np.ptp(wall % DAY):
-        distinct = replace(distinct, stamps=wall, zone=None)
-        if grid := _months(wall):
-            return grid
-    stamps, spacings = distinct.stamps, np.diff(distinct.stamps)
-    if middle(spacings) >= WEEK - DAY:  # Weeks and months whose day moves about.
-        with suppress(DataError):
-            laid = lay_out(distinct, replace(clues, blanks=stamps[:0]))
-            if laid and len(distinct) >= (1 - MANY_ABSENT) * len(laid[0]) and len(laid[0]) > 1:
-                return Grid(laid[0].stamps, laid[0].zone, laid[1])
-    length = int(np.gcd.reduce(spacings))
-    size = int(stamps[-1] - stamps[0]) // length + 1
-    most = max(EMPTIEST * len(stamps), FEW_STEPS * (always or length >= DAY))
-    is_step = length % DAY == 0 or (length % MINUTE == 0 and np.mean(spacings == length) > 0.1)
-    if size > min(most, MAX_POINTS) or not (is_step or middle(spacings) == length):
-        return None
-    return Grid(stamps[0] + length * np.arange(size), distinct.zone, regular_calendar(Step(length)))
-
-
-def _months(wall: Stamps) -> Grid | None:
-    """Return the grid of times that all fall on one day of their months."""
-    hour = int(wall[0] % DAY)
-    months = month_numbers(wall)
-    latest = int(((wall - month_starts(months)) // DAY).max()) + 1
-    for day in (31, latest):
-        if (month_days(months, day) + hour == wall).all():
-            apart = np.diff(months)
-            common = int(np.gcd.reduce(apart))
-            # A few scattered months share a divisor such as 2 or 7 by chance.
-            is_chance = common % 3 and (np.ptp(apart) or len(apart) == 1)
-            step = Step.of_months(1 if is_chance else common)
-            every = np.arange(months[0], months[-1] + 1, step.months)
-            return Grid(month_days(every, day) + hour, None, regular_calendar(step, day))
-    return None
-
-
-def _when_open(grid: Grid, distinct: Rows, clues: Clues) -> Grid:
-    """Leave out the weekdays and the hours that never have a row: those are closed."""
-    length = int(grid.stamps[1] - grid.stamps[0])
-    if length > DAY or len(distinct) == len(grid.stamps):
-        return grid
-    wall = Rows(grid.stamps, np.ones((1, len(grid.stamps))), grid.zone).wall
-    has_row = np.zeros(len(wall), dtype=bool)
-    has_row[nearest(grid.stamps, grid.own_clock(distinct).stamps)] = True
-    is_open = np.ones(len(wall), dtype=bool)
-    for phases in (wall // DAY % 7, wall % DAY // length):
-        seen = np.bincount(phases, has_row)[phases] > 0
-        expected = has_row[seen].mean() * np.count_nonzero(~seen)
-        if expected >= SURELY_CLOSED:
-            is_open &= seen
-    if is_open.all():
-        return grid
-    every = Rows(grid.stamps[is_open], np.ones((1, np.count_nonzero(is_open))), grid.zone)
-    with suppress(DataError):
-        laid = lay_out(every, replace(clues, blanks=wall[:0]))
-        if laid and len(laid[0]) == len(every):
-            return Grid(laid[0].stamps, laid[0].zone, laid[1])
-    return grid
-
-
 def _of_events(
     records: Records, regular: Grid | None, source: DataSpec, clues: Clues
 ) -> Grid | None:
@@ -282,7 +211,7 @@ def _are_readings(records: Records, regular: Grid | None, clues: Clues) -> bool:
             return False
         usual = middle(spacings)
         return bool(np.mean(np.abs(spacings - usual) > JITTER * usual) <= MANY_ABSENT)
-    grid = _when_open(regular, records.distinct, clues)
+    grid = when_open(regular, records.distinct, clues)
     seen = records.on(grid)
     leaps = np.diff(seen.slots)[np.diff(seen.series) == 0] > 1
     is_steady = int(np.count_nonzero(leaps)) <= MANY_ABSENT * len(seen.slots)

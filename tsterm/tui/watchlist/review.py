@@ -194,7 +194,7 @@ class Watchlist:
 
     def reread(self) -> None:
         for source in self._sources.values():
-            source.is_read = False
+            source.is_read = source.is_regrouping = False
         self._host.requeue()
 
     def grow(self, keeps_models: bool) -> None:

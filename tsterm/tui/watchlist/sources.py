@@ -121,6 +121,8 @@ class WatchlistSource:
         """Set if it holds several series."""
         self.holds: Holds = "levels"
         self.is_read = False
+        self.is_regrouping = False
+        """Whether it is read again for its groups alone, which leaves every forecast as it is."""
         self.following, self.keeps_models = following, False
         self._open_series = following.read if following else open_series
 
@@ -135,12 +137,13 @@ class WatchlistSource:
         series, spec = analysis.series, analysis.spec
         shared = {name: OPTIONS[name].of(spec) for name in SHARED}
         if (opened := self.opened.varied(**shared)) != self.opened:
+            is_regrouped = opened.varied(by=()) == self.opened.varied(by=())
+            self.is_regrouping = is_regrouped and (self.is_read or self.is_regrouping)
             self.is_read &= opened.data == self.opened.data
             self.opened = opened
             self.choices = {name: each.varied(**shared) for name, each in self.choices.items()}
-            self.entries = {
-                name: replace(each, summary=None) for name, each in self.entries.items()
-            }
+            if not self.is_regrouping:
+                self.entries = {n: replace(each, summary=None) for n, each in self.entries.items()}
         names = (spec.data.series, series.name) if self.dataset else ()
         name = next((name for name in names if name and name in self.entries), None)
         self._choose(name, spec)
@@ -172,6 +175,11 @@ class WatchlistSource:
         elif (only := found.only) is not None:
             self.dataset, self.holds = None, found.holds
             self.entries = {None: self._carried_on(Entry(self, None, lambda: only))}
+        elif found.dataset and self._has_the_same_series(found.dataset):
+            self.dataset = found.dataset
+            for item in found.dataset.items:
+                if entry := self.entries.get(item.name):
+                    entry.item = item
         elif found.dataset:
             self.dataset, self.holds = found.dataset, found.holds
             if (early := self.choices.pop(None, None)) and early.data.series:
@@ -179,7 +187,17 @@ class WatchlistSource:
             self.entries = {
                 item.name: self._carried_on(self._entry(item)) for item in found.dataset.items
             }
-        self.is_read = True
+        self.is_read, self.is_regrouping = True, False
+
+    def _has_the_same_series(self, dataset: Dataset) -> bool:
+        before = self.dataset
+        if not (self.is_regrouping and before):
+            return False
+        return (before.key_names, before.span, len(before)) == (
+            dataset.key_names,
+            dataset.span,
+            len(dataset),
+        )
 
     def _carried_on(self, entry: Entry) -> Entry:
         before = self.entries.get(entry.name)

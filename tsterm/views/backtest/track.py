@@ -34,9 +34,7 @@ _CHOOSE = Action(
 def score(analysis: Analysis) -> Section:
     """The file that the Spec names, against this series or all those of its panel."""
     if (path := analysis.spec.backtest.issued) is None:
-        said = (
-            "Export a forecast now. When the actual values are in, name its file here to score it."
-        )
+        said = "Export a forecast now. Once the actual values are in, press enter here to score it."
         return Section("Track", (Sentence(said, "muted"),), actions=(_CHOOSE,))
     try:
         written = Path(path).expanduser().stat().st_mtime_ns

@@ -84,6 +84,7 @@ def span_name(times: Sequence[Value], start: int, stop: int) -> str:
     spacing = np.min(np.diff(np.array(times[:3]))) if len(times) > 1 else pd.Timedelta(days=1)
     form = "%b %Y" if spacing >= pd.Timedelta(days=28) else "%Y-%m-%d"
     form = "%Y" if spacing >= pd.Timedelta(days=365) else form
-    if spacing < pd.Timedelta(days=1) and (first.hour or first.minute or first.day != last.day):
+    has_whole_days = first == first.normalize() and (last + spacing).day != last.day
+    if spacing < pd.Timedelta(days=1) and not has_whole_days:
         form = "%Y-%m-%d %H:%M"
     return " to ".join(dict.fromkeys((first.strftime(form), last.strftime(form))))

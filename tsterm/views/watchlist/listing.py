@@ -161,9 +161,11 @@ def added_up(members: Sequence[Summary | Exception | None]) -> Summary | None:
     cells |= {"flags": f"{flagged:,} flagged" if flagged else ""}
     is_tested = all(each.is_tested for each in found)
     if is_tested:
-        at_stake, volume = sum(r.at_stake for r in reviews), sum(r.volume for r in reviews)
-        cells |= {"at_stake": at_stake, "error": at_stake / volume if volume else math.nan}
-    return Summary(cells, "model", is_tested=is_tested)
+        tried = [each for each in reviews if not math.isnan(each.error)]
+        missed, volume = sum(r.at_stake for r in tried), sum(r.volume for r in tried)
+        cells["at_stake"] = sum(each.at_stake for each in reviews)
+        cells["error"] = missed / volume if volume else math.nan
+    return Summary(cells, "data", is_tested=is_tested)
 
 
 def order_key(sort: str, as_totals: bool) -> Callable[[Row], Any] | None:
