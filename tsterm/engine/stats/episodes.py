@@ -80,11 +80,11 @@ def usual_course(values: Floats, period: int) -> Course:
     middle = float(np.median(values))
     lift = LIFT * middle if values.min() >= 0 and middle > 0 else None
     scaled = values if lift is None else np.log(values + lift)
-    season = _median_season(scaled, period)
+    season = median_season(scaled, period)
     return Course(values, lift, season, scaled - season)
 
 
-def _median_season(values: Floats, period: int) -> Floats:
+def median_season(values: Floats, period: int) -> Floats:
     """Return each value's seasonal swing, or zeros where a few seasons show only noise."""
     if period == 1 or len(values) < 3 * period:
         return np.zeros(len(values))

@@ -102,6 +102,7 @@ def test_a_few_hours_of_zeros_are_an_outage():
 @seeded
 def test_a_disk_that_has_begun_to_fill_goes_on_filling(seed):
     values = 53 + 0.1 * np.random.default_rng(seed).standard_normal(90)
+    values += seed * np.sin((np.arange(90) - 90) * np.pi / 12)  # A daily cycle.
     values[-5:] += [6, 12, 18, 24, 30]
     ahead = model_of(values, "h").forecast(12)
     assert ahead.median[0] == pytest.approx(89, abs=1)

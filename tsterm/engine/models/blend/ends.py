@@ -3,8 +3,10 @@
 import numpy as np
 
 from tsterm.data.series import Floats
+from tsterm.engine.models.arima.gaps import bridge
 from tsterm.engine.models.blend.draft import NEGLIGIBLE, SEARCHED, Draft
 from tsterm.engine.models.blend.scenarios import Scenario
+from tsterm.engine.stats.episodes import median_season
 from tsterm.engine.stats.run_away import find_run_away
 
 BY_CHANCE = 0.002
@@ -72,11 +74,12 @@ def allow_for_run_away(draft: Draft, longest: float) -> bool:
     if series.is_price or np.isnan(values[-1]):
         return False
     recent = values[-max(SEARCHED, 15 * draft.period) :]
-    length = find_run_away(recent[np.argmax(~np.isnan(recent)) :])
+    recent = bridge(recent[np.argmax(~np.isnan(recent)) :])
+    recent = recent - median_season(recent, draft.period)
+    length = find_run_away(recent)
     if not 0 < length <= longest:
         return False
-    start = int(np.flatnonzero(~np.isnan(values[:-length]))[-1]) + 1
-    length, moved = len(values) - start, float(values[-1] - values[start - 1])
+    start, moved = len(values) - length, float(recent[-1] - recent[-1 - length])
     values[start:] = np.nan
     damping = 1 - 1 / (STILL_TO_GO * length)
     going_on = [Scenario(p, 1.0, moved, pace * moved / length, damping) for p, pace in PACES]

@@ -18,8 +18,13 @@ GROWTH_PRIOR = 20
 """The models' own account of how errors grow with the step is worth so many separate errors."""
 SHAPE_PRIOR = 30
 """Student's t is worth so many separate errors, against the shape that they show."""
-SHORT_HISTORY = 4
+SHORT_HISTORY = 3
 """A history of n values shows too little of what can happen: bands are wider by this over n."""
+MOST_DEGREES = 4
+"""Even a long history seldom holds the worst that is to come."""
+MEAN_ABSOLUTE = 0.8
+"""The mean absolute size of a normal error, in standard deviations."""
+MOST_HEAVINESS = 1.5
 SCORES = np.linspace(-5, 5, 101)
 """The standard normal scores at which a shape is tabulated."""
 _PROBABILITIES = np.array([NormalDist().cdf(score) for score in SCORES])
@@ -32,6 +37,8 @@ class Calibration:
     power: float
     lift: float | None
     """None for a series that has been negative, whose level says nothing of its errors."""
+    heaviness: float
+    """The one-step errors' standard deviation, over that of normal ones of the same size."""
     growth: Floats
     """At each step judged, how far the errors' growth exceeded that of the ψ weights."""
     shape: Floats
@@ -41,7 +48,7 @@ class Calibration:
         """Return the mean absolute error to expect at each step of a forecast."""
         growth = self.growth[np.minimum(np.arange(len(psi)), len(self.growth) - 1)]
         level = 1.0 if self.lift is None else (np.maximum(center, 0) + self.lift) ** self.power
-        return np.asarray(self.size * level * growth * np.sqrt(np.cumsum(psi**2)))
+        return np.asarray(self.size * level * growth * _accumulated(psi, self.heaviness))
 
     def quantiles(self, center: Floats, sizes: Floats, scores: Floats) -> Floats:
         """Return a row of quantiles for each step, leaning upward where errors follow the level."""
@@ -53,6 +60,16 @@ class Calibration:
         return np.asarray(
             center[:, None] + level * (np.sign(moved) * np.abs(moved) ** (1 / root) - 1)
         )
+
+
+def _accumulated(psi: Floats, heaviness: float) -> Floats:
+    """Return how the mean absolute error grows as the ψ weights add errors up.
+
+    A sum of many errors is nearly normal, so rare large ones weigh on it by their variance.
+    """
+    squares = (psi / np.abs(psi).max()) ** 2
+    summed = np.cumsum(squares) ** 2 / np.maximum(np.cumsum(squares**2), 1e-300)
+    return np.asarray(np.sqrt(np.cumsum(psi**2)) * heaviness ** (1 - 1 / np.maximum(summed, 1)))
 
 
 def recency(origins: int, steps: int) -> Floats:
@@ -83,14 +100,17 @@ def calibrate(values: Floats, actual: Floats, past: Floats, psi: Floats) -> Cali
     if not sizes[0] > 0:
         # With no error to go by, the next value may be out by as much as any two differ.
         guess = (np.ptp(present) or recent / 2) if not counts[0] else 0.0
-        return Calibration(float(guess) / (recent or 1) ** power, power, lift, np.ones(1), prior)
+        size = float(guess) / (recent or 1) ** power
+        return Calibration(size, power, lift, 1.0, np.ones(1), prior)
 
-    excess = np.where(sizes > 0, sizes / sizes[0] / np.sqrt(np.cumsum(psi**2)), 1.0)
+    deviation = np.sqrt(weights[:, 0] @ (errors[:, 0] / sizes[0]) ** 2 / counts[0])
+    heaviness = min(float(MEAN_ABSOLUTE * deviation), MOST_HEAVINESS)
+    excess = np.where(sizes > 0, sizes / sizes[0] / _accumulated(psi, heaviness), 1.0)
     growth = excess ** (separate / (separate + GROWTH_PRIOR))
     trust = separate.mean() / (separate.mean() + SHAPE_PRIOR)
     seen = _seen_shape((errors / np.where(sizes > 0, sizes, np.inf))[known], prior)
     size = sizes[0] * (1 + SHORT_HISTORY / max(len(present), 8))
-    return Calibration(size, power, lift, growth, trust * seen + (1 - trust) * prior)
+    return Calibration(size, power, lift, heaviness, growth, trust * seen + (1 - trust) * prior)
 
 
 def _power(errors: Floats, levels: Floats) -> float:
@@ -109,7 +129,7 @@ def _student(count: int) -> Floats:
 
     They are scaled to agree with normal ones where the 60% band ends.
     """
-    dof = min(3 + count / 50, 8.0)
+    dof = min(3 + count / 50, MOST_DEGREES)
     scores = np.append(SCORES, NormalDist().inv_cdf(0.8))
     # Wallace's approximation (1959), which spares loading scipy.
     t = np.sign(scores) * np.sqrt(dof * np.expm1(scores**2 * (dof - 1.5) / (dof - 1) ** 2))

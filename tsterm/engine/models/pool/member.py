@@ -50,7 +50,8 @@ class ArimaMember(PointModel):
     @property
     def description(self) -> str:
         scale = self.model.transform.label
-        return f"{self.model.label} on the {scale} scale" if scale else self.model.label
+        fitted = f"{self.model.label} on the {scale} scale" if scale else self.model.label
+        return f"{fitted}, fitted to the history as the blend reads it"
 
     def medians(self, steps: int) -> Floats:
         return self.model.forecast(steps).median

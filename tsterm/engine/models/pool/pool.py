@@ -10,7 +10,7 @@ from tsterm.data.series import Floats, Series
 from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.base import Fitted, Member, Training, require_values
 from tsterm.engine.models.forecast import Forecast
-from tsterm.engine.models.pool.calibration import Calibration, calibrate, recency
+from tsterm.engine.models.pool.calibration import MEAN_ABSOLUTE, Calibration, calibrate, recency
 from tsterm.engine.models.pool.member import ORIGINS, ArimaMember, PointModel, targets
 from tsterm.engine.models.smoothing.model import MOST_VALUES, Adjusted, SmoothingModel, adjust
 from tsterm.engine.models.transform import Transform, given_transform
@@ -19,13 +19,11 @@ FEWEST_STEPS, MOST_STEPS = 8, 13
 """Members are judged a season ahead, within these limits, whatever horizon is asked for."""
 ARIMA_PRIOR = 0.8
 """Against 1 for the others. ARIMA is one chosen model and they are averages, which err less."""
-MOST_REACH = 5
+MOST_REACH = 8
 WARM_UP = 2
 """Forecasts from so few values are not judged, if there are later ones."""
 LONG_SEASON = 24
 """Beyond this period ARIMA follows a season with a few waves, which blur its peaks."""
-MEAN_ABSOLUTE = 0.8
-"""The mean absolute size of a normal error, in standard deviations."""
 
 
 def fit_alone(data: Training, kind: type[SmoothingModel]) -> Fitted:
