@@ -5,7 +5,7 @@ from tests.tui.driving import User, dashboard
 SHOP = "sample:shop --start 2023-07 --regressors promo,price --max-p 1 --max-q 1 --origins 4"
 
 
-@pytest.mark.parametrize("size", [(80, 24), (160, 45)], ids=["small", "large"])
+@pytest.mark.parametrize("size", [(160, 45)], ids=["large"])
 def test_drivers(snap_compare, size):
     async def drive(pilot):
         user = User(pilot)

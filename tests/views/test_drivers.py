@@ -56,6 +56,17 @@ def test_effects_are_listed_in_the_users_units_and_the_parts_add_up(model):
     assert parts.calendar.argmin() == 3
 
 
+def test_an_outlier_is_listed_with_its_size_and_can_be_left_out():
+    values = 100 + np.random.default_rng(0).normal(size=60) + 50 * (np.arange(60) == 20)
+    analysis = analyse(values, log=True, max_p=0, max_q=0)
+    pane = section("effects.table", analysis)
+    ((name, _, time, _, effect, lower, upper, _),) = pane.table.rows
+    assert (name, time, effect) == ("outlier", 21, pytest.approx(50, abs=3))
+    assert lower < 50 < upper
+    left_out = after(analysis, pane.first(Table).actions(0)[-1].does)
+    assert section("effects.table", left_out).table.rows == []
+
+
 def test_the_choice_is_explained_and_named_on_the_status_line():
     assert "holidays of France (FR) fit best" in words_of(section("effects.table", SHOP))
     assert status_terms(SHOP) == ["+ holidays FR", "+ promo"]

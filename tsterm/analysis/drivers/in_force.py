@@ -23,14 +23,14 @@ def effects(analysis: Analysis) -> Effects:
     return analysis.step(_by_arima, model)
 
 
-def coefficients(model: FittedArima) -> dict[str, tuple[float, float]]:
+def _coefficients(model: FittedArima) -> dict[str, tuple[float, float]]:
     """Return each estimate and its standard error, as the log of a factor under a transform.
 
     Under a Box-Cox transform that holds at the latest level.
     """
     fit, lam = model.fit, model.transform.lam
-    recent = model.regression.values[~np.isnan(model.regression.values)][-50:]
-    scale = float(np.mean(recent)) ** -lam if lam else 1.0
+    recent = model.regression.values[model.regression.values > 0][-50:]
+    scale = float(np.mean(recent)) ** -lam if lam and len(recent) else 1.0
     listed = zip(fit.names, fit.estimates.tolist(), fit.se.tolist(), strict=True)
     return {name: (scale * estimate, scale * se) for name, estimate, se in listed}
 
@@ -38,8 +38,10 @@ def coefficients(model: FittedArima) -> dict[str, tuple[float, float]]:
 def _by_arima(model: FittedArima) -> Effects:
     outside = model.regression.outside
     assert outside is not None
-    measured, each = coefficients(model), []
+    measured, each = _coefficients(model), []
     for name, column in outside.names.items():
+        if column in outside.unused:
+            continue
         slope, se = measured.get(f"column {column}") or measured.get(column, (0.0, 0.0))
         each.append(
             Response(name, slope, se, outside.is_logged(name), usual_value(outside.past[column]))

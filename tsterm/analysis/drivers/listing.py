@@ -21,6 +21,7 @@ from tsterm.engine.stats.correlation import Z95
 
 MOST_STEPS = 110_000
 """How far ahead the calendar is listed: a year, down to steps of five minutes."""
+_OUTLIERS = {"outlier": "outlier", "shift": "level shift"}
 RAISED = 0.1
 """A logged regressor's effect is given for a rise of this share."""
 
@@ -143,11 +144,15 @@ def _of_days(effects: Effects, calendar: DailyCalendar) -> Iterator[Driver]:
 
 
 def _of_outliers(model: FittedArima) -> Iterator[Driver]:
-    measured, relative = in_force.coefficients(model), model.transform.lam is not None
+    """Measure each against the value that its step would have had without it."""
+    fit, transform = model.fit, model.transform
     for outlier in model.regression.outliers:
-        if outlier.kind != "unit" and outlier.name in measured:
-            (estimate, se), at = measured[outlier.name], outlier.position
-            value = float(model.series.values[at])
-            level = value / math.exp(estimate) if relative else value - estimate
-            name = "outlier" if outlier.kind == "outlier" else "level shift"
-            yield Driver(name, outlier.kind, *_sized(estimate, se, relative, level), (at, at))
+        if outlier.name in fit.names:
+            term, at = list(fit.names).index(outlier.name), outlier.position
+            sizes = fit.estimates[term] + Z95 * fit.se[term] * np.array([0, -1, 1])
+            without = transform.apply(model.regression.values[at : at + 1]) - sizes[0]
+            level = float(transform.invert(without)[0])
+            effect, lower, upper = (transform.invert(without + sizes) - level).tolist()
+            kind: Kind = "outlier" if outlier.kind == "outlier" else "shift"
+            share = effect / level if level > 0 else math.nan
+            yield Driver(_OUTLIERS[kind], kind, effect, lower, upper, share, (at, at))

@@ -111,6 +111,14 @@ def test_a_price_follows_the_series_into_logs_unless_the_order_is_given():
     assert "price" in base.fit(training(frame, order="0,0,0", **options)).slopes
 
 
+@pytest.mark.parametrize("options", FORECASTERS)
+def test_a_flag_that_never_varies_changes_nothing(options):
+    frame = priced(2).assign(open=1.0)
+    with_it = median(frame, 2, column="sales", regressors="price,open", **options)
+    without = median(frame, 2, column="sales", regressors="price", **options)
+    assert with_it == pytest.approx(without, rel=1e-3)
+
+
 def test_a_shared_trend_is_not_an_effect():
     rng = np.random.default_rng(1)
     walks = 100 + (1 + rng.normal(size=(300, 2))).cumsum(axis=0)

@@ -79,6 +79,11 @@ def prepare_data(
     )
     outside = outside and replace(outside, transform=transform)
     target, notes = to_target(values, transform, outside.past if outside else {}), []
+    if np.count_nonzero(~np.isnan(target)) < 3:
+        raise ModelError(
+            "The regressors have values at fewer than 3 of the series' steps.",
+            hint="Leave out the one with the most gaps.",
+        )
     if unknown := present - np.count_nonzero(~np.isnan(target)):
         notes.append(f"{unknown:,} values are left out because a regressor is missing there.")
     if transform.lam and transform.lam < 0:
@@ -102,6 +107,12 @@ def prepare_data(
     if order.d + order.D > 1 and (arima_spec.constant or arima_spec.trend):
         notes.append("Differencing twice removes a mean and a linear trend, so neither is fitted.")
     regression = _with_constant(regression, arima_spec, order)
+    if outside and (idle := _idle_columns(target, regression, outside, order)):
+        regression = replace(regression, outside=replace(outside, unused=idle))
+        notes += [
+            f"ARIMA has no term for {name}: it never varies, or the rest of the model explains it."
+            for name in idle
+        ]
     return PreparedData(transform, target, order, regression, season, reasons, tuple(notes))
 
 
@@ -135,6 +146,28 @@ def less_regression(target: Floats, regression: Regression, start: int = 0) -> F
 def recent_start(target: Floats) -> int:
     """Return the position from which RECENT values are present."""
     return 0 if len(target) <= RECENT else int(np.flatnonzero(~np.isnan(target))[-RECENT:][0])
+
+
+def _idle_columns(
+    target: Floats, regression: Regression, outside: Outside, order: Order
+) -> tuple[str, ...]:
+    """Return the outside columns that add nothing to the terms before them, once differenced."""
+    columns = list(regression.columns(0, len(target)).values())
+    rows = np.where(np.isnan(target[:, None]), np.nan, np.column_stack([target, *columns]))
+    rows = rows[:, 1:] / (np.nanmax(np.abs(rows[:, 1:]), axis=0) + 1e-300)
+    changes = difference(rows, order.d, order.D, order.period)
+    changes = changes[~np.isnan(changes).any(axis=1)]
+    if len(changes) < max(len(columns), len(rows) / 4):
+        return ()  # Too few steps follow one another to tell.
+    kept, idle = list(range(len(columns) - len(outside.past))), []
+    gram = changes.T @ changes
+    for at, name in enumerate(outside.past, len(kept)):
+        explained = gram[at, kept] @ np.linalg.lstsq(gram[np.ix_(kept, kept)], gram[kept, at])[0]
+        if gram[at, at] - explained > 1e-11 * gram[at, at] + 1e-18:
+            kept.append(at)
+        else:
+            idle.append(name)
+    return tuple(idle)
 
 
 def _without_outliers(values: Floats, outliers: tuple[Outlier, ...]) -> Floats:

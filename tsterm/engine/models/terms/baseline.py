@@ -1,5 +1,6 @@
 """What a series does on an ordinary step: a local level and a local season, blind to odd values."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,7 +39,7 @@ def find_baseline(
     expected = start.expected if start else _by_medians(values, period, reach)
     spread = start.spread if start else _spread(values - expected, period, least)
     weights = np.nan_to_num(robust_weights(values - expected, spread))
-    level, season = smooth(values, weights, period, reach)
+    level, season = (part[:, 0] for part in smooth(values[:, None], weights, period, reach))
     return Baseline(level, season, _spread(values - level - season, period, least), weights)
 
 
@@ -48,23 +49,24 @@ def robust_weights(errors: Floats, spread: Floats | float) -> Floats:
     return np.asarray(1 / (1 + sizes**2) ** 2)
 
 
-def smooth(values: Floats, weights: Floats, period: int, reach: int) -> tuple[Floats, Floats]:
-    """Return the level and the season. Both are linear in the values, given the weights."""
-    n = len(values)
-    values = np.where(weights > 0, values, 0.0)
+def smooth(columns: Floats, weights: Floats, period: int, reach: int) -> tuple[Floats, Floats]:
+    """Return each column's level and season. Given the weights, both are linear in the values."""
+    n, weights = len(columns), weights[:, None]
+    columns = np.where(weights > 0, columns, 0.0)
+    level_of = _local_mean(weights, reach)
     if period == 1:
-        return _local_mean(values, weights, reach), np.zeros(n)
+        return level_of(columns), np.zeros(columns.shape)
     by_turn = _turns(weights, period, 0.0)
     totals = by_turn.sum(axis=0) + 1e-12
-    centred = values - weights @ values / totals.sum()
-    season = np.resize((by_turn * _turns(centred, period, 0.0)).sum(axis=0) / totals, n)
-    level = _local_mean(values - season, weights, reach)
-    rest = by_turn * _turns(values - level, period, 0.0)
+    centred = columns - weights.T @ columns / totals.sum()
+    usual = (by_turn * _turns(centred, period, 0.0)).sum(axis=0) / totals
+    level = level_of(columns - usual[np.arange(n) % period])
+    rest = by_turn * _turns(columns - level, period, 0.0)
     # Where a phase has no value nearby, it takes its mean over the whole series.
     overall = 1e-3 * rest.sum(axis=0) / totals
     shape = (_tent(rest, SEASON_REACH) + overall) / (_tent(by_turn, SEASON_REACH) + 1e-3)
-    season = shape.ravel()[:n]
-    return _local_mean(values - season, weights, reach), season
+    season = shape.reshape(-1, columns.shape[1])[:n]
+    return level_of(columns - season), season
 
 
 def median_of_rows(rows: Floats) -> Floats:
@@ -98,13 +100,20 @@ def _spread(errors: Floats, period: int, least: float) -> Floats:
     return typical * by_phase * by_time
 
 
-def _local_mean(values: Floats, weights: Floats, reach: int) -> Floats:
-    """Return a weighted moving average, drawn straight across stretches with no weight."""
+def _local_mean(weights: Floats, reach: int) -> Callable[[Floats], Floats]:
+    """Return a weighted moving average, which runs straight across stretches with no weight."""
     half = max(round(0.7 * reach), 1)
     mass = _tent(weights, half)
     known = np.flatnonzero(mass >= min(0.1 * half, mass.max()))
-    means = _tent(weights * values, half)[known] / mass[known]
-    return np.interp(np.arange(len(values)), known, means)
+
+    def mean(columns: Floats) -> Floats:
+        sums = _tent(weights * columns, half)
+        if len(known) == len(columns):
+            return sums / mass
+        steps, means = np.arange(len(columns)), sums[known] / mass[known]
+        return np.column_stack([np.interp(steps, known, each) for each in means.T])
+
+    return mean
 
 
 def _tent(values: Floats, half: int) -> Floats:
@@ -120,4 +129,5 @@ def _tent(values: Floats, half: int) -> Floats:
 
 def _turns(values: Floats, period: int, filler: float) -> Floats:
     """Return a row for each turn of the season."""
-    return np.append(values, np.full(-len(values) % period, filler)).reshape(-1, period)
+    padding = np.full((-len(values) % period, *values.shape[1:]), filler)
+    return np.concatenate([values, padding]).reshape(-1, period, *values.shape[1:])

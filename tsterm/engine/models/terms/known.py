@@ -9,7 +9,7 @@ import numpy as np
 from tsterm.data.calendar.spans import Flags, covered, span_of
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.terms.futures import Future, future_of, is_flag, names
-from tsterm.errors import ModelError, UsageError
+from tsterm.errors import DataError, ModelError, UsageError
 from tsterm.spec.knowledge import Event, Setting, Span
 from tsterm.wording import counted
 
@@ -127,6 +127,12 @@ class Known:
                 )
         if series.is_stretch:
             return
+        for name in series.regressors:
+            if np.isnan(self.past[name] + self.values).all():
+                raise DataError(
+                    f"{name} has no value at any step where {series.name} has one.",
+                    "Fill in its past, or leave it out.",
+                )
         for span in self.exclude:
             if not covered(series, [span], "--exclude").any():
                 raise UsageError(

@@ -26,6 +26,8 @@ class Outside:
     follows: bool = False
     """Whether amounts, such as a price, are logged if the series is."""
     transform: Transform = field(default_factory=Transform)
+    unused: tuple[str, ...] = ()
+    """The columns that the model could not tell from its other terms."""
 
     def on(self, series: Series) -> "Outside":
         return replace(self, effects=self.effects.on(series))
@@ -92,7 +94,7 @@ class Outside:
         }
         if self.effects.calendar and (calendar := self._calendar(steps))[: len(self.series)].any():
             columns["calendar effects" if CALENDAR in columns else CALENDAR] = calendar
-        return columns
+        return {name: column for name, column in columns.items() if name not in self.unused}
 
     def _calendar(self, steps: int) -> Floats:
         """Return how far the calendar moves an ordinary value, on the modelled scale."""

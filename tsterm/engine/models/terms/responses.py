@@ -40,12 +40,13 @@ class Responses:
     each: tuple[Response, ...] = ()
 
     def pieces(self, known: Known, steps: int) -> Iterator[Piece]:
-        """Yield each effect over the series and the steps ahead; NaN where a regressor is."""
+        """Yield each effect over the series and the steps ahead. A missing value counts as usual."""
         columns = known.columns(steps) if self.each else {}
         # A sliding window may have left every occurrence of an event behind.
         for response in (each for each in self.each if each.name in columns):
             name, column = response.name, columns[response.name]
             distance = (in_logs(name, column) if response.logged else column) - response.usual
+            distance = np.nan_to_num(distance)
             slope: Floats | float = response.slope
             if response.by_phase is not None:
                 slope += response.by_phase[_phases(known, len(column))]

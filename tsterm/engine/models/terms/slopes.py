@@ -20,6 +20,8 @@ MOST_CORRELATION = 0.95
 class Slopes:
     estimates: Floats
     se: Floats
+    errors: Floats
+    """Over the target's unit."""
     scatter: float
     """The mean absolute error that remains."""
 
@@ -30,21 +32,24 @@ class Strayings:
 
     target: Floats
     columns: Floats
+    units: Floats
+    """What the target and each column were divided by, so that no square overflows."""
     freedom: float
     """The number of values, less what the baseline has used up."""
 
     def slopes(self, chosen: slice | list[int] = slice(None), doubt: float = np.inf) -> Slopes:
         """Regress on some of the columns. `doubt` is the prior standard deviation of a slope."""
         columns = self.columns[:, chosen]
+        scale = self.units[0] / self.units[1:][chosen]
         gram, moments = columns.T @ columns, columns.T @ self.target
-        sizes = np.sqrt(np.diag(gram)) + 1e-150
-        ridge = 1e-9 + self.target @ self.target / self.freedom / (doubt * sizes) ** 2
+        sizes = np.sqrt(np.diag(gram)) + 1e-30
+        ridge = 1e-9 + self.target @ self.target / self.freedom / (doubt / scale * sizes) ** 2
         inverse = np.linalg.inv(gram / sizes / sizes[:, None] + np.diag(ridge))
         estimates = inverse @ (moments / sizes) / sizes
         errors = self.target - columns @ estimates
         variance = errors @ errors / max(self.freedom - len(estimates), 1)
         se = np.sqrt(variance * np.abs(np.diag(inverse))) / sizes
-        return Slopes(estimates, se, float(np.abs(errors).mean()))
+        return Slopes(estimates * scale, se * scale, errors, float(np.abs(errors).mean() * self.units[0]))
 
 
 def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> Strayings:
@@ -54,16 +59,17 @@ def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> 
     period = period if np.count_nonzero(present) >= 2.5 * period else 1
     reach = 3 * period if 1 < period < 12 else max(period, 8)
     both = np.where(present[:, None], np.column_stack([values, columns]), 0.0)
-    weights = present.astype(float)
+    units = np.abs(both).max(axis=0) + ~both.any(axis=0)
+    both, weights = both / units, present.astype(float)
     for remaining in range(rounds - 1, -1, -1):
-        apart = np.column_stack([x - sum(smooth(x, weights, period, reach)) for x in both.T])
+        apart = both - sum(smooth(both, weights, period, reach))
         apart[~present] = 0
         # A column that the baseline explains, such as a flag for weekends, leaves only rounding.
         apart[:, 1:] *= np.ptp(apart[:, 1:], axis=0) > 1e-6 * np.ptp(both[:, 1:], axis=0)
         rows = apart * np.sqrt(weights)[:, None]
         turns = min(np.count_nonzero(present) / period, 2 * SEASON_REACH)
         freedom = np.count_nonzero(present) * (1 - 0.5 / reach - (period > 1) / turns)
-        first = Strayings(rows[:, 0], rows[:, 1:], freedom).slopes()
+        first = Strayings(rows[:, 0], rows[:, 1:], np.ones(len(units)), freedom).slopes()
         errors = apart[:, 0] - apart[:, 1:] @ first.estimates
         if remaining:
             weights = present * robust_weights(errors, np.quantile(np.abs(errors[present]), 0.7))
@@ -71,4 +77,4 @@ def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> 
     correlation = errors[1:] @ errors[:-1] / (errors @ errors + 1e-300)
     carried = np.clip(correlation, 0, MOST_CORRELATION)
     rows[1:] -= carried * apart[:-1] * np.sqrt(weights[1:] * weights[:-1])[:, None]
-    return Strayings(rows[present, 0], rows[present, 1:], freedom)
+    return Strayings(rows[present, 0], rows[present, 1:], units, freedom)

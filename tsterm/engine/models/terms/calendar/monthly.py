@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -68,18 +69,17 @@ def search_months(
     # Squares are cut off at four deviations, so that one odd month cannot prove Easter.
     limit = 4 * np.quantile(np.abs(apart.target), 0.7)
 
-    def cost(chosen: list[int]) -> float:
-        errors = apart.target
-        if chosen:
-            errors = errors - apart.columns[:, chosen] @ apart.slopes(chosen).estimates
+    @cache
+    def cost(*chosen: int) -> float:
+        errors = apart.slopes(list(chosen)).errors if chosen else apart.target
         squares = np.minimum(errors**2, limit**2).sum()
         return float((apart.freedom - 10) * np.log(squares + 1e-300))
 
     chosen: list[int] = []
     for options in (WEEKS, [[EASTER]], [[LENGTH]]):
         price = FIRST_COST / 2 if chosen else FIRST_COST
-        costs = [cost(chosen + more) + price + FURTHER_COST * (len(more) - 1) for more in options]
-        if apart.freedom > 10 and min(costs) < cost(chosen):
+        costs = [cost(*chosen, *more) + price + FURTHER_COST * (len(more) - 1) for more in options]
+        if apart.freedom > 10 and min(costs) < cost(*chosen):
             chosen += options[int(np.argmin(costs))]
     if not chosen:
         return None

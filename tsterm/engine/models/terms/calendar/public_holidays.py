@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tsterm.engine.models.terms.calendar.countries import holidays_of
-from tsterm.engine.models.terms.calendar.days import first_days, weekdays, years_of
+from tsterm.engine.models.terms.calendar.days import first_days, month_and_day, weekdays, years_of
 from tsterm.engine.models.terms.calendar.recurrences import relative
 from tsterm.engine.models.terms.piece import Kind
 from tsterm.engine.models.terms.shrinkage import Ints
@@ -141,6 +141,8 @@ class BesideAnyHoliday:
         groups = np.full(len(days), -1)
         for group, applies in enumerate(rules):
             groups[applies] = group
+        # These two eves are half holidays in most places, and so unlike any other.
+        groups[np.isin(month_and_day(days), (1224, 1231))] = -1
         return np.where(named[0] >= 0, -1, groups)
 
     def name(self, group: int) -> str:
