@@ -97,7 +97,9 @@ class Effects:
             else:
                 sums[int(piece.relative)] += piece.effect
             varies = 0.0 if piece.kind in ("regressor", "working days") else VARIATION
-            variances[int(piece.relative)] += np.minimum(piece.se, 1e150) ** 2 + (varies * piece.effect) ** 2
+            variances[int(piece.relative)] += (
+                np.minimum(piece.se, 1e150) ** 2 + (varies * piece.effect) ** 2
+            )
         closed, told = self.known.closed(steps) if flags else np.zeros((2, n + steps), bool)
         if (self.known.values == 0).any():
             is_shut = calendar < NEARLY_SHUT
@@ -109,7 +111,11 @@ class Effects:
             variances[int(self.responses.relative), n:] += held**2
         sums[1] = np.clip(sums[1], -MOST_LOG, MOST_LOG)
         return Total(
-            sums[1] + calendar, sums[0], np.minimum(np.sqrt(variances[1]), 3.0), np.sqrt(variances[0]), closed
+            sums[1] + calendar,
+            sums[0],
+            np.minimum(np.sqrt(variances[1]), 3.0),
+            np.sqrt(variances[0]),
+            closed,
         )
 
     @cached_property

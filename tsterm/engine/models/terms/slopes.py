@@ -49,7 +49,9 @@ class Strayings:
         errors = self.target - columns @ estimates
         variance = errors @ errors / max(self.freedom - len(estimates), 1)
         se = np.sqrt(variance * np.abs(np.diag(inverse))) / sizes
-        return Slopes(estimates * scale, se * scale, errors, float(np.abs(errors).mean() * self.units[0]))
+        return Slopes(
+            estimates * scale, se * scale, errors, float(np.abs(errors).mean() * self.units[0])
+        )
 
 
 def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> Strayings:
