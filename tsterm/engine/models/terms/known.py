@@ -125,8 +125,12 @@ class Known:
                     f"--set names {setting.column}, which is not a regressor.",
                     f"Add it with --regressors {setting.column}.",
                 )
-        if series.is_stretch:
-            return
+        if not series.is_stretch:
+            self._check_past()
+            self._check_future()
+
+    def _check_past(self) -> None:
+        series = self.series
         for name in series.regressors:
             if np.isnan(self.past[name] + self.values).all():
                 raise DataError(
@@ -148,6 +152,8 @@ class Known:
                     f"{self._whole}, so its effect cannot be measured.",
                     f"Add a range when it happened, with another --event {event.name}=START..END.",
                 )
+
+    def _check_future(self) -> None:
         for setting in self.settings:
             if setting.span and not self._reaches_ahead(setting.span):
                 raise UsageError(

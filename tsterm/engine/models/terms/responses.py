@@ -40,7 +40,7 @@ class Responses:
     each: tuple[Response, ...] = ()
 
     def pieces(self, known: Known, steps: int) -> Iterator[Piece]:
-        """Yield each effect over the series and the steps ahead. A missing value counts as usual."""
+        """Yield each effect over the series and the steps ahead. A gap counts as usual."""
         columns = known.columns(steps) if self.each else {}
         # A sliding window may have left every occurrence of an event behind.
         for response in (each for each in self.each if each.name in columns):
