@@ -27,7 +27,7 @@ FINE = 48
 """From this many steps in a day, those within an hour of each other are worth averaging."""
 FADE = 0.9
 """How much of the change from one turn to the next is still there a turn later."""
-ALIKE = 2.5
+ALIKE = 2.0
 """A day counts half towards another that is this many times as far from it as the nearest."""
 
 
