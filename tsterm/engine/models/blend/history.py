@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tsterm.data.series import Series
-from tsterm.engine.models.blend import ends, mending
+from tsterm.engine.models.blend import ends, jumps, mending
 from tsterm.engine.models.blend.draft import Draft
 from tsterm.engine.models.blend.scenarios import Scenario
 from tsterm.engine.stats.episodes import LONGEST_ONSET
@@ -57,3 +57,5 @@ class Reader:
         elif self.period == mending.WEEKS_A_YEAR:
             mending.mend_long_dips(draft)
             mending.mend_episodes(draft, shortest=LONGEST_ONSET + 1)
+        if self.is_robust and not draft.notes:
+            jumps.allow_for_jump(draft)

@@ -23,11 +23,15 @@ class Scenario(NamedTuple):
     offset: float = 0.0
     pace: float = 0.0
     damping: float = 1.0
+    after: int = 0
+    """The steps that pass before it begins."""
 
     def apply(self, values: Floats) -> Floats:
         """Move values that have a row for each step."""
         run = self.pace * np.cumsum(self.damping ** np.arange(1, len(values) + 1))
-        return np.asarray((self.factor * values.T + self.offset + run).T)
+        moved = np.asarray((self.factor * values.T + self.offset + run).T)
+        moved[: self.after] = values[: self.after]
+        return moved
 
 
 @dataclass(frozen=True, eq=False)
