@@ -108,6 +108,15 @@ def test_the_cursor_marks_ranges_that_are_shaded_kept_and_cleared():
     assert after(marked, act(marked, 0, 505, "clear its marks")).spec == SHOP.spec
 
 
+def test_a_backtest_does_not_score_what_is_excluded():
+    values = 100 + np.random.default_rng(0).normal(size=80)
+    values[:3], values[65:70], values[-1] = 0, 20, 30
+    ranges = ["1..3", "66..70", "80"]
+    result = backtest(analyse(values, order="0,0,0", exclude=ranges, origins=25, horizon=2))
+    for forecast in (result.trial.median, *(rival.median for rival in result.baselines)):
+        assert np.nanmax(np.abs(result.actual - forecast)) < 6
+
+
 @pytest.mark.parametrize("model", ["blend", "arima"])
 def test_no_calendar_choice_in_a_backtest_sees_past_its_origin(model):
     plain = noisy("normal", 600, end="2019-12-31", size=0.03)

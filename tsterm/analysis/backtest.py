@@ -107,7 +107,7 @@ class Backtest:
 def backtest(analysis: Analysis) -> Backtest:
     at = cross_validation.origins(analysis)
     inputs = at, cross_validation.trial(analysis, at), cross_validation.benchmarks(analysis, at)
-    return analysis.step(_score, analysis.series.values, *inputs)
+    return analysis.step(_score, cross_validation.scored_values(analysis), *inputs)
 
 
 def _score(

@@ -14,6 +14,7 @@ from tsterm.engine.evaluation.cross_validation import Method, Trial, roll
 from tsterm.engine.evaluation.origins import Origins, last_origins, spread_origins
 from tsterm.engine.models import baselines
 from tsterm.engine.models.base import Fitted, Training, fit
+from tsterm.engine.models.terms.effects import find_known
 from tsterm.engine.progress import Progress
 from tsterm.engine.risk.garch import Errors, Kind
 from tsterm.spec.model import ModelSpec
@@ -48,20 +49,25 @@ def window(analysis: Analysis) -> int | None:
     return None if chosen is None else as_steps(analysis.series, chosen, "--window")
 
 
+def scored_values(analysis: Analysis) -> Floats:
+    """Return the values that forecasts are judged by: all but the excluded ones."""
+    return find_known(analysis.training).values
+
+
 def origins(analysis: Analysis) -> Origins:
-    series, spec, size = analysis.series, analysis.spec, window(analysis)
-    n, period = len(series), modelling.period(analysis)
+    values, spec, size = scored_values(analysis), analysis.spec, window(analysis)
+    n, period = len(values), modelling.period(analysis)
     earliest = max(n // 2, min(3 * period, n * 3 // 4))
     # A default horizon gives way where it would use up the room for origins.
     horizon = modelling.horizon(analysis)
     if spec.forecast.horizon is None:
         horizon = min(horizon, max(1, (n - earliest) // 3))
     if spec.backtest.origins is not None:
-        return analysis.step(last_origins, series.values, horizon, spec.backtest.origins, size)
+        return analysis.step(last_origins, values, horizon, spec.backtest.origins, size)
     # A seasonal model's work at each point grows with its period.
     work = min(n, size or n) * max(1, period // 4)
     count = min(max(POINTS_FITTED // work, FEWEST_ORIGINS), MOST_ORIGINS)
-    return analysis.step(spread_origins, series.values, horizon, count, size, earliest, period)
+    return analysis.step(spread_origins, values, horizon, count, size, earliest, period)
 
 
 def trial(analysis: Analysis, at: Origins) -> Trial:
@@ -93,11 +99,10 @@ def benchmarks(analysis: Analysis, at: Origins) -> Baselines:
         modelling.period(between(analysis, int(at.starts[run[0]]), int(at.stops[run[0]])))
         for run in at.runs
     )
-    return analysis.step(_benchmarks, analysis.series, at, periods)
+    return analysis.step(_benchmarks, analysis.series, scored_values(analysis), at, periods)
 
 
-def _benchmarks(series: Series, at: Origins, periods: tuple[int, ...]) -> Baselines:
-    values = series.values
+def _benchmarks(series: Series, values: Floats, at: Origins, periods: tuple[int, ...]) -> Baselines:
     runs = [(values, at.take(run), m) for run, m in zip(at.runs, periods, strict=True)]
     forecasts = {"naive": baselines.naive(values, at)}
     if max(periods) > 1:

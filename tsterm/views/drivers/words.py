@@ -22,7 +22,9 @@ _KINDS = {
 
 def driver_notes(analysis: Analysis) -> list[str]:
     effects = in_force.effects(analysis)
-    return [*calendar_notes(effects), *effects.known.notes(modelling.horizon(analysis))]
+    idle = [each.name for each in effects.responses.each if not (each.slope or each.se)]
+    unused = (f"{name} has no effect: it never varies, or the rest explains it." for name in idle)
+    return [*calendar_notes(effects), *unused, *effects.known.notes(modelling.horizon(analysis))]
 
 
 def arima_notes(analysis: Analysis) -> list[str]:

@@ -119,6 +119,12 @@ def test_a_flag_that_never_varies_changes_nothing(options):
     assert with_it == pytest.approx(without, rel=1e-3)
 
 
+def test_the_same_regressor_in_two_units_keeps_its_effect_and_its_bands():
+    frame = priced(2).assign(cents=lambda frame: 100 * frame.price + 3)
+    model = base.fit(training(frame, column="sales", regressors="price,cents"))
+    assert model.forecast(2).quantiles([0.025, 0.975]) == pytest.approx(450, abs=20)
+
+
 def test_a_shared_trend_is_not_an_effect():
     rng = np.random.default_rng(1)
     walks = 100 + (1 + rng.normal(size=(300, 2))).cumsum(axis=0)

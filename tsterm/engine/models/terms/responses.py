@@ -116,7 +116,7 @@ def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None
         design = [np.log(x) if name in logged else x for name, x in columns.items()]
         slopes = strayings(
             logs if relative else same_steps, np.column_stack(design), period
-        ).slopes()
+        ).believed()
         # Errors in logs are put in the series' units by its geometric mean. Factors win a tie.
         scatter = slopes.scatter * (0.97 * np.exp(np.nanmean(logs[-RECENT:])) if relative else 1)
         fits.append((scatter, relative, logged, design, slopes))
@@ -141,12 +141,7 @@ def _has_seasonal_event(known: Known, present: Flags) -> bool:
 
 def _responses(design: dict[str, Floats], slopes: Slopes, logged: set[str]) -> Iterator[Response]:
     for (name, column), slope, se in zip(design.items(), slopes.estimates, slopes.se, strict=True):
-        usual = usual_value(column)
-        # A slope near its own standard error is mostly noise, and would cost more than it gains.
-        believed = (slope / np.hypot(slope, se)) ** 2 if slope else 0.0
-        yield Response(
-            name, float(believed * slope), float(se) if slope else 0.0, name in logged, usual
-        )
+        yield Response(name, float(slope), float(se), name in logged, usual_value(column))
 
 
 def _by_weekday(responses: Responses, known: Known, values: Floats) -> Responses:

@@ -4,7 +4,7 @@ Taking a local level and season out of both sides keeps a shared trend or weekly
 passing for an effect, and needs no model of what is left.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from tsterm.engine.models.terms.baseline import SEASON_REACH, robust_weights, sm
 
 RECENT = 20_000
 """Slopes come from so many steps, the latest."""
+DISTINCT = 0.005
+"""The share of a column's variance that must be its own. Celsius and Fahrenheit have less."""
 MOST_CORRELATION = 0.95
 
 
@@ -52,6 +54,32 @@ class Strayings:
         return Slopes(
             estimates * scale, se * scale, errors, float(np.abs(errors).mean() * self.units[0])
         )
+
+    def believed(self) -> Slopes:
+        """Regress on every column that adds to those before it; any other gets a slope of 0.
+
+        What each adds is shrunk by its own noise. Shrinking the slopes themselves would lose an
+        effect that two related columns share.
+        """
+        count, squares = self.columns.shape[1], (self.columns**2).sum(axis=0)
+        kept: list[int] = []
+        for at in np.flatnonzero(squares).tolist():
+            own = np.linalg.qr(self.columns[:, [*kept, at]], "r")[-1, -1] ** 2
+            if own > DISTINCT * squares[at] and len(kept) < self.freedom - 1:
+                kept.append(at)
+        estimates, se, plain = np.zeros(count), np.zeros(count), self.slopes(kept)
+        if kept:
+            basis, triangle = np.linalg.qr(self.columns[:, kept])
+            added = basis.T @ self.target
+            noise = plain.errors @ plain.errors / max(self.freedom - len(kept), 1)
+            scale = self.units[0] / self.units[1:][kept]
+            estimates[kept] = (
+                np.linalg.solve(triangle, added**3 / (added**2 + noise + 1e-300)) * scale
+            )
+            # No column can move the series much further than the series moves.
+            most = np.ptp(self.target) / np.ptp(self.columns[:, kept], axis=0) * scale
+            se[kept] = np.minimum(plain.se, most)
+        return replace(plain, estimates=estimates, se=se)
 
 
 def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> Strayings:
