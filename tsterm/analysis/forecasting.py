@@ -14,10 +14,11 @@ def volatility(analysis: Analysis) -> Garch | None:
     """Return the variance model behind the bands, or None if their variance is constant."""
     if not analysis.spec.risk.garch_bands:
         return None
+    modelling.arima(analysis)  # Its refusal has a remedy of its own.
     try:
         return risk.garch(analysis)
     except ModelError as refusal:
-        raise ModelError(refusal.cause, "Leave out --garch-bands, or press g.") from None
+        raise ModelError(refusal.cause, "Leave out --garch-bands (g in the dashboard).") from None
 
 
 def forecast(analysis: Analysis) -> Forecast:

@@ -167,9 +167,7 @@ def validate(analysis: Analysis) -> None:
     if (code := analysis.spec.model.holidays) not in (None, "auto", "none"):
         checked_code(str(code))
     if choices.order:
-        prepared = prepared_data(analysis)
-        present = int(np.count_nonzero(~np.isnan(prepared.target)))
-        choices.order.require(present, len(prepared.regression.columns(0, 0)))
+        prepared_data(analysis).require(choices.order)
     elif choices.lam != "auto":
         outside = find_outside(analysis.varied(holidays="none").training)
         values = (outside.series if outside else analysis.series).values

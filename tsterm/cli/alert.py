@@ -6,6 +6,7 @@ from typing import cast
 
 from tsterm import faults
 from tsterm.cli.arguments import OWN_COMMANDS, SOURCE, new_parser, spec_of
+from tsterm.cli.progress import interruptible
 from tsterm.errors import TstermError
 from tsterm.spec.alert import ALERT_OPTIONS, alert_of
 from tsterm.spec.arguments import Parser, add_flags, add_options
@@ -42,7 +43,8 @@ def run(words: Sequence[str]) -> int:
         from tsterm.analysis.opening import open_series
         from tsterm.views.risk.alert import alert_section
 
-        section = alert_section(Analysis(open_series(spec.data), spec), alert)
+        with interruptible():
+            section = alert_section(Analysis(open_series(spec.data), spec), alert)
     except Exception as error:
         from tsterm.views.risk.alert import unknown
 

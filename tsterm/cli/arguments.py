@@ -9,7 +9,7 @@ from tsterm.errors import UsageError
 from tsterm.export.endings import form_of
 from tsterm.spec.arguments import Parser, add_options, from_keywords
 from tsterm.spec.spec import OPTIONS, PARTS, Spec
-from tsterm.views.catalog import REPORTS
+from tsterm.views.catalog import REPORTS, panes
 
 OWN_COMMANDS: dict[str, str] = {
     "alert": "Check limits and anomalies: one line, and an exit code for cron.",
@@ -119,8 +119,8 @@ def add_output(parser: Parser, views: tuple[str, ...] = ()) -> None:
         help="print the whole report, the command that reopens it, or an r or python script",
     )
     parser.set_defaults(pane=None)
-    if len(views) > 1:
-        group.add_argument("--pane", choices=views, metavar="NAME", help="only one of %(choices)s")
+    if len(names := panes(views)) > 1:
+        group.add_argument("--pane", choices=names, metavar="NAME", help="only one of %(choices)s")
     group.add_argument(
         "-o", "--output", metavar="FILE", help="write to a file, in the form that its ending names"
     )

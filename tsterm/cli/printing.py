@@ -21,7 +21,7 @@ from tsterm.export.text import WIDTH, to_text
 from tsterm.render.appearance import Appearance, colours_of, recognise_terminal
 from tsterm.render.theme import SIXTEEN, find_theme
 from tsterm.spec.spec import Spec
-from tsterm.views.catalog import without_json
+from tsterm.views.catalog import VIEWS, panes, without_json
 from tsterm.views.shapes import Sentence
 
 WIDEST = 120
@@ -84,7 +84,9 @@ def _written(
     if given.form in DOCUMENTS:
         return DOCUMENTS[given.form].write(analysis), []
     views = views if given.form == "json" else without_json(views)
-    found = answer([given.pane] if given.pane else views, analysis)
+    if given.pane:
+        views = [panes(views)[given.pane], *(view for view in views if VIEWS[view].json_only)]
+    found = answer(views, analysis)
     if given.form == "json" and given.pane and not found.sections[0].data:
         return to_json({"rows": found.table, **found.data}), []
     return _in_form(found, analysis, given, appearance)

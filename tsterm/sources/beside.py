@@ -37,14 +37,17 @@ def second_series(series: Series, source: DataSpec, name: str) -> Floats:
     """Return a column of the same source, or another source, with a value or NaN for each step."""
     if other := other_source(name, source):
         return aligned(load(other), series)[: len(series)]
-    return only_regressor(load(replace(source, regressors=(name,))), name)
+    # Last rows with no value are steps of the series under --fill, and a regressor's future.
+    return only_regressor(load(replace(source, regressors=(name,))), name, len(series))
 
 
-def only_regressor(series: Series, name: str) -> Floats:
+def only_regressor(series: Series, name: str, length: int | None = None) -> Floats:
     """Return the one column that was read beside a series, without its future."""
     if len(series.regressors) > 1:
         raise DataError(f"{name} holds text, not numbers.", "Name a column of numbers.")
-    return next(iter(series.regressors.values()))[: len(series)]
+    length = length or len(series)
+    column = next(iter(series.regressors.values()))[:length]
+    return np.pad(column, (0, length - len(column)), constant_values=np.nan)
 
 
 def aligned(other: Series, series: Series) -> Floats:

@@ -117,6 +117,11 @@ class ModelSpec:
         return self.order is None and self.seasonal is None
 
     @property
+    def textbook(self) -> bool:
+        """Whether the order or the differencing is given, which is then done on the data as is."""
+        return not (self.automatic and self.diff is None and self.seasonal_diff is None)
+
+    @property
     def finds_holidays(self) -> bool:
         """As with outliers, a given order gets the calendar only if it is asked for."""
         return self.automatic if self.holidays is None else self.holidays != "none"

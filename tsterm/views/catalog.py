@@ -95,6 +95,11 @@ EXPERIMENT = ("truth.experiment", "process.roots")
 """What `simulate` prints, without and with --experiment."""
 
 
+def panes(views: Iterable[str]) -> dict[str, str]:
+    """Return those of a command's views that `--pane` can name, by that name."""
+    return {VIEWS[view].stands_for or view: view for view in without_json(views)}
+
+
 def without_json(views: Iterable[str]) -> list[str]:
     return [view for view in views if not VIEWS[view].json_only]
 

@@ -31,6 +31,8 @@ class View:
     """The command that prints it, and so the method of the Python API."""
     name: str = ""
     """What `--pane` and the layouts call it, where that is not `function`."""
+    stands_for: str = ""
+    """The pane that it replaces in its command, and whose name `--pane` gives it."""
     behind: str = ""
     """The view whose place it shares, in layouts that do not name it. By default, the last."""
     cost: Cost = Cost.FIT

@@ -16,6 +16,7 @@ from tsterm.engine.evaluation.origins import Origins, Positions
 from tsterm.engine.models.base import Fitted, Training
 from tsterm.engine.models.forecast import NormalForecast
 from tsterm.engine.models.transform import Transform, make_transform
+from tsterm.engine.stats.size import root_mean_square
 from tsterm.errors import ModelError
 
 
@@ -95,7 +96,7 @@ class FittedBaseline(Fitted):
 
     def forecast(self, steps: int) -> NormalForecast:
         center = self._forecasts(self._present[-1:] + 1, steps + self._trailing_gap)[0]
-        se = np.sqrt(self.sigma2 * np.cumsum(self._psi(len(center)) ** 2))
+        se = root_mean_square(self.residuals) * np.sqrt(np.cumsum(self._psi(len(center)) ** 2))
         return NormalForecast(center[-steps:], se[-steps:], self.transform, self._psi)
 
     def refit(self, series: Series) -> "FittedBaseline":

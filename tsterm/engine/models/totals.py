@@ -1,5 +1,6 @@
 """The distribution of a forecast's sum over several steps."""
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from statistics import NormalDist
@@ -45,7 +46,7 @@ def total_quantiles(
             quantiles.append(forecast.quantiles(probabilities)[start])
             continue
         effects = np.convolve(weights[start:stop][::-1], psi[:stop])[:stop]
-        steadied = _steadied(totals, linear, float(np.linalg.norm(effects)))
+        steadied = _steadied(totals, linear, math.hypot(*effects))
         quantiles.append(np.quantile(steadied, probabilities, method="hazen"))
     return np.array(quantiles)
 

@@ -8,12 +8,15 @@ import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.risk.garch import LABELS, Egarch, Errors, Garch, Kind
+from tsterm.engine.stats.size import root_mean_square
 from tsterm.errors import ModelError
 
 FEWEST = 50
 """With fewer residuals, the likelihood hardly tells α from β."""
 MOST = 20_000
 """The parameters are estimated on at most so many residuals, the latest."""
+LARGEST_UNIT = 1e70
+"""The variance of ω is in the fourth power of the residuals' unit, and floats end near 1e308."""
 
 _PROCESSES: dict[Kind, dict[str, Any]] = {
     "constant": {"vol": "Constant"},
@@ -83,11 +86,17 @@ def _scaled(residuals: Floats) -> tuple[Floats, float]:
             f"A volatility model needs at least {FEWEST} residuals, and there are {len(present)}.",
             hint="Load a longer series.",
         )
-    unit = float(np.sqrt(np.mean(present[-MOST:] ** 2)))
+    unit = root_mean_square(present[-MOST:])
     if not unit:
         raise ModelError(
             "The model fits exactly, so there is no volatility to describe.",
             hint="Load a series with noise in it.",
+        )
+    if not 1 / LARGEST_UNIT < unit < LARGEST_UNIT:
+        raise ModelError(
+            f"Errors of about {unit:.0e} are too {'large' if unit > 1 else 'small'} to square, "
+            "which a volatility model must do.",
+            hint="Give the values in another unit, or use --log.",
         )
     return present / unit, unit
 

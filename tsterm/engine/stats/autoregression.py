@@ -27,10 +27,14 @@ class Autoregression:
     se: Floats
     """Asymptotic: the roots of the diagonal of σ² Γ⁻¹ / n, with Γ the sample autocovariances."""
     mean: float
-    sigma2: float
+    sigma: float
     aic: Floats
     """For each order from 0, less the lowest."""
     n: int
+
+    @property
+    def sigma2(self) -> float:
+        return self.sigma * self.sigma
 
     @property
     def order(self) -> int:
@@ -65,7 +69,7 @@ def select_ar(values: Floats, method: Method, progress: Progress) -> Autoregress
         coefficients = np.asarray(np.linalg.solve(_toeplitz(acf, order), acf[1 : order + 1]))
         mean, share = float(present.mean()), float(left[order]) * n / (n - order - 1)
     se = np.sqrt(share / n * np.linalg.inv(_toeplitz(sample.acf, order)).diagonal())
-    return Autoregression(coefficients, se, mean, share * spread * spread, aic - aic.min(), n)
+    return Autoregression(coefficients, se, mean, math.sqrt(share) * spread, aic - aic.min(), n)
 
 
 def _toeplitz(acf: Floats, order: int) -> Floats:

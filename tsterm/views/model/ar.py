@@ -8,7 +8,7 @@ from tsterm.analysis.autoregression import adopt_ar, autoregression
 from tsterm.data.series import Floats
 from tsterm.engine.stats.correlation import Z95
 from tsterm.views.actions import Action, Actions
-from tsterm.views.model.estimates import by_name, estimates_table
+from tsterm.views.model.estimates import by_name, estimates_table, variance_in_words
 from tsterm.views.shapes import (
     Axis,
     Chart,
@@ -35,7 +35,10 @@ def coefficients(analysis: Analysis) -> Section:
         unclear = np.count_nonzero(np.abs(estimates) <= reach)
         verdict = f"The interval includes 0 for {unclear} of the {found.order} lags."
         verdict = verdict if unclear else "No interval includes 0."
-    summary = Sentence(verdict), Sentence(f"mean {found.mean:.4g}  σ² {found.sigma2:.4g}", "muted")
+    summary = (
+        Sentence(verdict),
+        Sentence(f"mean {found.mean:.4g}  {variance_in_words(found.sigma)}", "muted"),
+    )
     data = {
         "order": found.order,
         "method": method,

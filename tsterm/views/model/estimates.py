@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from decimal import Decimal
 
 from tsterm.engine.stats.correlation import Z95
 from tsterm.views.shapes import Column, Table, Tone
@@ -26,6 +27,13 @@ def estimates_table(terms: Iterable[tuple[str, float, float]]) -> Table:
 def _p_value(estimate: float, se: float) -> float:
     """Test for zero by the normal distribution, as R's `coeftest` does for a likelihood fit."""
     return math.erfc(abs(estimate) / se / math.sqrt(2)) if se > 0 else math.nan
+
+
+def variance_in_words(sigma: float) -> str:
+    """Write σ², even where it is beyond the range of floats."""
+    if sigma and not 1e-150 < sigma < 1e150:
+        return f"σ² {Decimal(sigma) ** 2:.3e}"
+    return f"σ² {sigma * sigma:.4g}"
 
 
 def by_name(table: Table) -> dict[object, dict[str, object]]:

@@ -9,7 +9,7 @@ from tsterm.engine.models.arima.criteria import LABELS
 from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.arima.polynomials import factors
 from tsterm.views.drivers.words import arima_notes
-from tsterm.views.model.estimates import by_name, estimates_table
+from tsterm.views.model.estimates import by_name, estimates_table, variance_in_words
 from tsterm.views.model.outliers import outlier_notes
 from tsterm.views.shapes import Section, Sentence, Table
 
@@ -25,7 +25,7 @@ def coefficients(analysis: Analysis) -> Section:
         shown if fit.names else Sentence("There is nothing to estimate but the variance.", "muted"),
         Sentence(equation(model), "model"),
         *([Sentence(fit.inadmissibility, "warn")] if fit.inadmissibility else []),
-        Sentence(f"σ² {fit.sigma2:.4g}  log likelihood {fit.loglik:.2f}", "muted"),
+        Sentence(f"{variance_in_words(fit.sigma)}  log likelihood {fit.loglik:.2f}", "muted"),
         Sentence(scores.replace("inf", "undefined"), "muted"),
     )
     data = {**model_data(model), "notes": model_notes(analysis)}

@@ -1,5 +1,7 @@
 """How far the series may fall, and how the same limits did when they were made in advance."""
 
+from dataclasses import replace
+
 from tsterm.analysis import modelling, risk, value_at_risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.value_at_risk import Limit
@@ -53,6 +55,18 @@ def section(analysis: Analysis) -> Section:
         )
     data = {"value_at_risk": _table(near), "value_at_risk_ahead": _table(far), "notes": notes}
     return Section(f"Value at risk · {garch.name}", tuple(parts), _table(limits), data)
+
+
+def on_the_page(analysis: Analysis) -> Section:
+    """Say so where the threshold and the peak beside it do not follow the variance model."""
+    found = section(analysis)
+    if analysis.spec.risk.garch_bands or not risk.is_metric(analysis):
+        return found
+    said = (
+        f"These limits follow {risk.garch(risk.basis(analysis)).name}. The threshold and the peak "
+        "follow the forecast's own bands, unless those are set to follow volatility too (g)."
+    )
+    return replace(found, parts=(Sentence(said, "muted", "--garch-bands"), *found.parts))
 
 
 def _table(limits: list[Limit]) -> Table:

@@ -86,6 +86,14 @@ def decomposition(analysis: Analysis) -> Section:
     return _components(analysis, season.components(analysis, whole=True))
 
 
+def periodogram_as_told(analysis: Analysis) -> Section:
+    return periodogram(modelling.as_told(analysis))
+
+
+def subseries_as_told(analysis: Analysis) -> Section:
+    return subseries(modelling.as_told(analysis))
+
+
 def subseries(analysis: Analysis) -> Section:
     """The season and the remainder, grouped by month, weekday or position in the season."""
     parts, series = season.components(analysis), analysis.series

@@ -51,7 +51,7 @@ class Fit:
     @property
     def sigma2(self) -> float:
         """The innovation variance, corrected for degrees of freedom."""
-        return self._sigma * self._sigma
+        return self.sigma * self.sigma
 
     @property
     def aic(self) -> float:
@@ -112,14 +112,19 @@ class Fit:
 
     def applied(self, values: Floats, terms: Mapping[str, Floats]) -> "Fit":
         """Return the same coefficients and variance on other values, with nothing estimated."""
-        problem = prepare(values, self.order, terms)
         slopes = dict(zip(self.problem.terms, self.slopes.tolist(), strict=True))
-        changes = (
-            np.array([slopes[name] for name in terms]) - problem.slopes
-        ) / problem.slope_units
-        point = [*self.optimum.point[: self.order.n_arma], *changes.tolist()]
+        # An event that first happens in these values has no slope yet.
+        terms = {name: term for name, term in terms.items() if name in slopes}
+        present, needed = np.count_nonzero(~np.isnan(values)), self.order.needs(len(terms))
+        if present < needed:
+            raise ModelError(
+                f"{self.order} needs at least {needed} values, and the new data has {present}.",
+                hint="Pass the earlier values together with the new ones.",
+            )
+        problem = prepare(values, self.order, terms, np.array([slopes[name] for name in terms]))
+        point = [*self.optimum.point[: self.order.n_arma], *[0.0] * len(terms)]
         optimum = problem.optimise(self.order, point, steps=0)
-        squares = (self._sigma / problem.scale) ** 2 * (problem.n - len(point))
+        squares = (self.sigma / problem.scale) ** 2 * (problem.n - len(point))
         converged = self.optimum.converged
         return Fit(problem, optimum._replace(point=point, squares=squares, converged=converged))
 
@@ -130,7 +135,7 @@ class Fit:
         guess = self._errors[-1]
         errors, variances = self._predict(np.concatenate([self._errors, np.full(steps, guess)]))
         mean = guess - errors[-steps:] + self._regression(future_terms or {})
-        return mean, np.sqrt(variances[-steps:]) * self._sigma
+        return mean, np.sqrt(variances[-steps:]) * self.sigma
 
     def psi(self, steps: int) -> Floats:
         """Return the effect of a unit shock now and on later values, through the differencing."""
@@ -139,7 +144,8 @@ class Fit:
         return polynomials.divide(ma, integrated, steps)
 
     @property
-    def _sigma(self) -> float:
+    def sigma(self) -> float:
+        """The root of `sigma2`, which is in range where that overflows."""
         spare = self.n - len(self.optimum.point)
         return math.sqrt(self.optimum.squares / spare) * self.problem.scale
 

@@ -21,7 +21,10 @@ from tsterm.errors import ModelError
 def fit(data: Training) -> FittedArima:
     choices = arima_spec(data)
     prepared = prepared_data(data)
-    fits = None if choices.order is None else data.step(new_fit_cache, prepared)
+    fits = None
+    if choices.order:
+        prepared.require(choices.order)
+        fits = data.step(new_fit_cache, prepared)
     return data.step(estimate, prepared, choices, data.progress, fits)
 
 
@@ -73,10 +76,12 @@ def box_cox_lambda(data: Training) -> float | Literal["auto"] | None:
         return spec.box_cox
     if spec.log is not None:
         return 0.0 if spec.log else None
-    # A given order is fitted as R would fit it, except that a ticker always opens in logs.
-    if series.is_ticker or (series.is_price and spec.automatic):
+    # A given order or difference is taken as R takes it, except that a ticker always opens in logs.
+    if spec.textbook and not series.is_ticker:
+        return None
+    if series.is_ticker or series.is_price:
         return 0.0 if np.nanmin(series.values) > 0 else None
-    return 0.0 if spec.automatic and data.step(suits_logs, series.values, data.period) else None
+    return 0.0 if data.step(suits_logs, series.values, data.period) else None
 
 
 def prepared_data(data: Training) -> PreparedData:

@@ -10,7 +10,7 @@ from tsterm.data.series import Floats, Series
 from tsterm.engine.models.arima.criteria import Criterion
 from tsterm.engine.models.arima.differencing import choose_plain, choose_seasonal, is_fixed_season
 from tsterm.engine.models.arima.order import Order, difference
-from tsterm.engine.models.terms.fourier import Harmonics, choose_harmonics
+from tsterm.engine.models.terms.fourier import Harmonics, choose_harmonics, require_room
 from tsterm.engine.models.terms.outside import Outside
 from tsterm.engine.models.terms.regression import Regression
 from tsterm.engine.models.transform import Transform, make_transform
@@ -58,6 +58,11 @@ class PreparedData:
     reasons: tuple[str, ...]
     notes: tuple[str, ...]
 
+    def require(self, order: Order) -> None:
+        """Refuse an order that is too large for these values and terms."""
+        present = int(np.count_nonzero(~np.isnan(self.target)))
+        order.require(present, len(self.regression.columns(0, 0)))
+
 
 def prepare_data(
     series: Series, arima_spec: ArimaSpec, outside: Outside | None = None
@@ -91,6 +96,7 @@ def prepare_data(
     if arima_spec.lam == "auto" and transform.lam is None:
         notes.append("No Box-Cox transform helps here, so none is used.")
 
+    require_room(arima_spec.fourier or (), len(series))
     regression = Regression(
         series, fourier=arima_spec.fourier or (), outliers=outliers, outside=outside
     )

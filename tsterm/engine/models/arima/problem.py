@@ -144,8 +144,13 @@ class Problem:
         return minimise(data, sizes, scratch, self.n, point, steps, angles, trace, out), out
 
 
-def prepare(values: Floats, order: Order, terms: Mapping[str, Floats]) -> Problem:
-    """Set up the fitting of any ARMA orders under the differencing of `order`."""
+def prepare(
+    values: Floats, order: Order, terms: Mapping[str, Floats], known: Floats | None = None
+) -> Problem:
+    """Set up the fitting of any ARMA orders under the differencing of `order`.
+
+    The slopes start from least squares, unless they are `known`.
+    """
     missing = np.isnan(values)
     present = len(values) - int(np.count_nonzero(missing))
     order.require(present, len(terms))
@@ -158,7 +163,10 @@ def prepare(values: Floats, order: Order, terms: Mapping[str, Floats]) -> Proble
     columns, units, slopes = np.empty((len(rest), 0)), _NOTHING, _NOTHING
     if terms:
         columns, units = _standard_columns(terms, order, len(rest))
-        slopes = _least_squares(columns, rest, list(terms))
+        if known is None:
+            slopes = _least_squares(columns, rest, list(terms))
+        else:
+            slopes = known * np.nan_to_num(units, posinf=0) / size
         rest = rest - columns @ slopes
     spread = math.sqrt(rest @ rest / len(rest))
     exact = spread < ROUNDING
@@ -166,7 +174,8 @@ def prepare(values: Floats, order: Order, terms: Mapping[str, Floats]) -> Proble
     data = _kernel()[0].Data(_quantise(rest / spread), columns, gaps, echoes)
     units = size / units
     n = present - order.lost
-    return Problem(values, terms, data, n, spread * size, slopes * units, spread * units, exact)
+    slopes = slopes * units if known is None else known
+    return Problem(values, terms, data, n, spread * size, slopes, spread * units, exact)
 
 
 def _quantise(values: Floats) -> Floats:

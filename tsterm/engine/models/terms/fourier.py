@@ -8,6 +8,7 @@ import numpy as np
 from tsterm.data.series import Floats
 from tsterm.engine.models.arima.gaps import bridge
 from tsterm.engine.models.terms.term import Times
+from tsterm.errors import ModelError
 
 Harmonics = tuple[tuple[float, int], ...]
 """Pairs of a cycle's length in steps and its number of harmonics."""
@@ -15,6 +16,8 @@ Harmonics = tuple[tuple[float, int], ...]
 MOST_HARMONICS = 16
 MOST_CELLS = 16_000_000
 """Rows times columns, which bounds the memory that the automatic terms take."""
+MOST_GIVEN_CELLS = 4 * MOST_CELLS
+"""The same for terms that the user asks for. A fit holds a few copies, at 8 bytes a cell."""
 
 
 def waves(harmonics: Harmonics) -> Iterator[tuple[str, float, np.ufunc]]:
@@ -38,6 +41,17 @@ class Fourier:
             name: wave(2 * np.pi * frequency * times.count)
             for name, frequency, wave in waves(self.harmonics)
         }
+
+
+def require_room(harmonics: Harmonics, length: int) -> None:
+    """Refuse waves whose columns would take gigabytes."""
+    count = sum(1 for _ in waves(harmonics))
+    if count * length > MOST_GIVEN_CELLS:
+        raise ModelError(
+            f"{count:,} Fourier terms over {length:,} values would take too much memory: "
+            f"there is room for {MOST_GIVEN_CELLS // length:,}.",
+            hint="Give --fourier fewer harmonics, or load less with --start or --resample.",
+        )
 
 
 def choose_harmonics(values: Floats, cycles: tuple[float, ...], period: int) -> Harmonics:
