@@ -105,6 +105,12 @@ def test_a_late_reading_is_forecast_from_the_same_month_and_a_lost_one_not_at_al
     assert found.forecast["b/x"].isna().all() and set(found.model["b/x"]) == {"ended"}
 
 
+def test_an_outlier_that_a_series_model_allows_for_is_noted():
+    columns = {"a/x": steady(0), "a/y": steady(1) + 900 * (np.arange(48) == 20)}
+    (note,) = tsterm.batch(long(columns), order=(0, 0, 0), outliers=True, horizon=1).notes
+    assert note.startswith("y: The model allows for an outlier at 2022-09-01")
+
+
 def test_series_of_different_eras_keep_their_own_ends():
     at = np.arange(48.0)
     eras = {f"a/{n}": np.where(at < 48 - 12 * n, steady(n) + 0.5, np.nan) for n in range(3)}

@@ -97,12 +97,20 @@ def test_a_file_that_a_spreadsheet_saved_again_scores_the_same(track):
     check(track("panel.csv --forecast again.csv"), last_three("panel.csv"), issued)
 
 
+def test_a_forecast_across_a_weekend_is_of_the_same_step():
+    closes = pd.Series(np.arange(30.0) + 100, pd.bdate_range("2024-01-01", periods=30))
+    ahead = tsterm.analyze(closes[:24], order=(0, 1, 0)).forecast(2)
+    assert list(ahead.index.day_name()) == ["Friday", "Monday"]
+    assert tsterm.analyze(closes).track(ahead).wape == pytest.approx(3 / 249)
+
+
 def test_what_cannot_be_scored_is_refused_with_the_cause(track):
     days = pd.date_range("2023-12-01", "2024-03-31", name="day")
     pd.Series(np.arange(len(days)) % 5 + 1, days, name="sold").to_csv("daily.csv")
     Path("broken.json").write_text('{"series": [{"name": "a", "forec')
     assert "another step" in track("daily.csv --forecast forecast.csv", 1)
     pd.read_csv("forecast.csv")[:1].to_csv("january.csv", index=False)
+    assert "another step" in track("single.csv --resample quarterly --forecast forecast.csv", 1)
     assert "longer step" in track("daily.csv --forecast january.csv", 1)
     assert "ends at 2023-12-01" in track("single.csv --end 2023 --forecast forecast.csv", 1)
     assert "none of the series" in track("daily.csv --forecast batch.csv", 1)

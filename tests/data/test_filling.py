@@ -96,6 +96,14 @@ def test_a_month_that_the_orders_cover_in_part_is_left_out():
     assert series.times[-1] == pd.Timestamp("2024-05-01")
 
 
+def test_a_shops_daily_totals_sum_to_zero_on_a_day_off_and_a_short_week_is_left_out():
+    days = DAYS[(DAYS.day_of_week != 6) & (DAYS != "2024-05-01")][:-1]
+    totals = np.random.default_rng(0).normal(900, 30, len(days))
+    daily = laid(totals, days, "Total", resample="daily", aggregate="sum")
+    assert np.count_nonzero(daily.values == 0) == 30 and not np.isnan(daily.values).any()
+    assert len(laid(totals, days, "Total", resample="weekly", aggregate="sum")) == 29
+
+
 def panel(table, name="sold", **options):
     """Lay out the columns of a table, each without its zeros, on their shared grid."""
     step, number = np.nonzero(table)

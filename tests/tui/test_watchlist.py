@@ -138,6 +138,23 @@ async def test_export_saves_the_selected_rows_series():
     assert list(pd.read_csv("south-sales-forecast.csv").forecast) == pytest.approx([last] * 2)
 
 
+@pytest.mark.parametrize(
+    ("downs", "file", "text"),
+    [
+        (3, "forecasts.html", "Forecast of 3 series"),
+        (4, "north-sales-forecast.xlsx", "xl/charts/chart1.xml"),
+        (5, "north-sales-forecast.html", "Forecast of north sales"),
+    ],
+)
+@run_async
+async def test_the_export_dialog_writes_for_a_manager(downs, file, text):
+    async with using(watching(f"{write_panel()} --order 0,1,0 --horizon 6")) as user:
+        await user.press("e", *["down"] * downs)
+        await user.press("enter")
+        await until(lambda: "Saved" in user.text)
+    assert text.encode() in Path(file).read_bytes()
+
+
 @run_async
 async def test_sorting_goes_to_the_top_and_a_search_narrows_the_list():
     async with using(watching(f"{write_panel()} --order 0,1,0 --constant")) as user:

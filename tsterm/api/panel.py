@@ -116,7 +116,7 @@ def batch(
     More than one of `workers` starts processes, so a script needs `if __name__ == "__main__":`.
     """
     spec = from_keywords(options)
-    job = running.Batch(sources_of(data, spec.data), spec, review)
+    job = running.Batch(sources_of(data, spec.data), spec, view.explain, review)
     results = list(job.run(workers, scheduler))
     if not any(isinstance(result.plan, Plan) for result in results):
         raise DataError("No series could be forecast.", str(results[0].plan))

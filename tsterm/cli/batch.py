@@ -41,12 +41,13 @@ def run(words: Sequence[str]) -> int:
         raise UsageError(f"--workers takes a number from 1 to {MOST_WORKERS}, not {given.workers}.")
     from tsterm.analysis.panel.batch import Batch
     from tsterm.export.streams import STREAMS, open_stream
+    from tsterm.views.watchlist.batch import explain
 
     if form not in STREAMS or (Path(given.output or "").suffix and not given.form):
         raise UsageError(
             f"A batch cannot be a {Path(given.output).suffix} file.", f"Use {_ENDINGS}."
         )
-    batch, streams = Batch.of(given.sources, spec, given.review), list["Stream"]()
+    batch, streams = Batch.of(given.sources, spec, explain, given.review), list["Stream"]()
     try:
         with _destination(given, streams) as file, Stopping() as stopping:
             streams.append(stream := open_stream(form, file, batch))

@@ -19,7 +19,7 @@ from tsterm.export.streams import Stream
 from tsterm.views.model.totals import for_reading, totals_table
 from tsterm.views.shapes import Column, Table
 from tsterm.views.watchlist import outlook
-from tsterm.views.watchlist.batch import times_of
+from tsterm.views.watchlist.batch import explain, times_of
 
 MOST_REVIEWED = 20
 """A review list is for one sitting."""
@@ -39,7 +39,7 @@ def to_report(found: Answer, analysis: Analysis | None = None) -> str:
     series, period = analysis.series, analysis.spec.forecast.total
     if period is None and totals.can_be_totalled(series):
         period = totals.usual_period(series, modelling.horizon(analysis))
-    whole = plan(analysis.varied(total=period), reviewed=True)
+    whole = plan(analysis.varied(total=period), reviewed=True, explain=explain)
     ahead = forecasting.forecast(analysis)
     whole = replace(
         whole, first_year=totals.first_year(ahead, series, analysis.spec.forecast.levels)

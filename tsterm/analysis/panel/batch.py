@@ -9,7 +9,7 @@ from typing import Literal
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_dataset
 from tsterm.analysis.panel.groups import Group, group_plan
-from tsterm.analysis.panel.plan import Plan, plan
+from tsterm.analysis.panel.plan import Explain, Plan, plan
 from tsterm.analysis.panel.workers import Task, Workers, attempt
 from tsterm.analysis.totals import usual_period
 from tsterm.data.dataset import Dataset, Item, Key, Span, name_of
@@ -51,6 +51,7 @@ class Batch:
         self,
         sources: Mapping[str, Callable[[], Dataset]],
         spec: Spec,
+        explain: Explain,
         reviewed: bool = False,
         chosen: Mapping[tuple[str, str], Spec] | None = None,
         known: Mapping[tuple[str, str], Plan] | None = None,
@@ -58,7 +59,7 @@ class Batch:
         """By source and name, series may have a Spec `chosen` for them, or a plan `known`."""
         self.spec, self.reviewed = spec, reviewed
         self.sources, self._chosen = sources, chosen or {}
-        self._known = known or {}
+        self._known, self._explain = known or {}, explain
         self.total = len(sources)
         """How many results there are, counting one for each source that is not yet opened."""
         self.notes: list[str] = []
@@ -73,9 +74,11 @@ class Batch:
         return bool(self._chosen)
 
     @classmethod
-    def of(cls, locations: Sequence[str], spec: Spec, reviewed: bool = False) -> "Batch":
+    def of(
+        cls, locations: Sequence[str], spec: Spec, explain: Explain, reviewed: bool = False
+    ) -> "Batch":
         sources = {at: partial(open_dataset, replace(spec.data, location=at)) for at in locations}
-        return cls(sources, spec, reviewed)
+        return cls(sources, spec, explain, reviewed)
 
     def prepare_for_a_report(self) -> None:
         """Review every series and, if they are the amounts of one panel, add them all up."""
@@ -110,7 +113,8 @@ class Batch:
             elif subject.known:
                 yield (subject, series), partial(replace, subject.known)
             else:
-                task = partial(_plan, series, subject.spec, subject.dataset.span, self.reviewed)
+                span = subject.dataset.span
+                task = partial(_plan, series, subject.spec, span, self.reviewed, self._explain)
                 yield (subject, series), task
 
     def _is_added(self, subject: Subject) -> bool:
@@ -164,8 +168,8 @@ class Batch:
         return Result(subject.name, found, "series", labels, series, subject.spec)
 
 
-def _plan(series: Series, spec: Spec, span: Span | None, reviewed: bool) -> Plan:
-    return plan(Analysis(series, spec, Cache(budget=None)), span, reviewed)
+def _plan(series: Series, spec: Spec, span: Span | None, reviewed: bool, explain: Explain) -> Plan:
+    return plan(Analysis(series, spec, Cache(budget=None)), span, reviewed, explain)
 
 
 def _add(group: Group, series: Series | None, span: Span | None, found: Plan | TstermError) -> None:

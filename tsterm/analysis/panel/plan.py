@@ -1,5 +1,6 @@
 """One series' part in a panel's forecast, as plain numbers that are light to send and to keep."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -15,6 +16,9 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.forecast import Forecast
 from tsterm.errors import ModelError
 from tsterm.wording import counted
+
+Explain = Callable[[Analysis], Sequence[str]]
+"""Words the notes on a fitted model, in place of its own. It must be importable by its name."""
 
 FEWEST_TO_MODEL = 4
 """A new series with fewer values is forecast at their mean."""
@@ -66,7 +70,12 @@ class Level(Forecast):
         return np.append(1.0, np.full(self.steps - 1, LEAST_DOUBT))
 
 
-def plan(analysis: Analysis, span: Span | None = None, reviewed: bool = False) -> Plan:
+def plan(
+    analysis: Analysis,
+    span: Span | None = None,
+    reviewed: bool = False,
+    explain: Explain | None = None,
+) -> Plan:
     """Forecast a series from the end of its panel, however long ago its own last value was."""
     series, chosen, steps = analysis.series, analysis.spec.forecast, modelling.horizon(analysis)
     behind = span.steps_behind(series) if span else 0
@@ -77,6 +86,8 @@ def plan(analysis: Analysis, span: Span | None = None, reviewed: bool = False) -
     else:
         reaching = analysis.varied(horizon=behind + steps) if behind else analysis
         ahead, model, notes = forecast_of(reaching, is_new=bool(span and span.is_new(series)))
+        if explain and not isinstance(ahead, Level):
+            notes = tuple(explain(reaching))
         if behind:
             late = counted(behind, series.calendar.unit)
             notes = (f"Its last value is {late} older than the others'.", *notes)

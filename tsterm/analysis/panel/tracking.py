@@ -115,7 +115,7 @@ def track(
 
 
 def _has_short_steps(series: Series) -> bool:
-    return 0 < (step_seconds(series) or 0) < _SHORTEST_MONTH / np.timedelta64(1, "s")
+    return 0 < (step_seconds(series) or 0) < pd.Timedelta(_SHORTEST_MONTH).total_seconds()
 
 
 def _require_one_scale(rows: pd.DataFrame, usual: Floats) -> None:
@@ -180,15 +180,19 @@ def _actuals(rows: Mapping[str, np.ndarray], series: Series, dataset: Dataset) -
     known = series.times.tz_localize(None).to_numpy()
     if series.times.tz is not None and not np.isnat(rows["instant"]).any():
         wanted, known = rows["instant"], series.times.tz_convert(None).to_numpy()
-    steps = [np.median(np.diff(times)) for times in (wanted, known) if len(times) > 1]
-    if len(steps) == 2 and max(steps) > _OTHER_STEP * min(steps):
+    steps = [np.diff(times).min() for times in (wanted, known) if len(times) > 1]
+    # A month is the same month whichever of its days it is dated by.
+    unit = "M8[M]" if steps and min(steps) >= _SHORTEST_MONTH else "M8[us]"
+    wanted, known = wanted.astype(unit), known.astype(unit)
+    during = known[(known >= wanted.min()) & (known <= wanted.max())]
+    is_finer = 2 * np.count_nonzero(np.isin(during, wanted)) < len(during)
+    # A weekend may part any two rows, so the data's own calendar says how long its step is.
+    own_step = np.timedelta64(round(step_seconds(series) or 0), "s")
+    if is_finer or (len(steps) == 2 and own_step > _OTHER_STEP * steps[0]):
         raise DataError(
             f"The data is {series.calendar.frequency}, and the forecast has another step.",
             _SAME_READING,
         )
-    # A month is the same month whichever of its days it is dated by.
-    unit = "M8[M]" if steps and min(steps) >= _SHORTEST_MONTH else "M8[us]"
-    wanted, known = wanted.astype(unit), known.astype(unit)
     order = np.argsort(known, kind="stable")
     at = order[np.minimum(np.searchsorted(known[order], wanted), len(known) - 1)]
     values = np.where(known[at] == wanted, series.values[at], np.nan)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tsterm.data.calendar.absence import MANY_ABSENT, Presence, adds_up, judge
+from tsterm.data.calendar.absence import MANY_ABSENT, SEVERAL_RUNS, Presence, adds_up, judge
 from tsterm.data.calendar.frequency import JITTER, Clues, middle
 from tsterm.data.calendar.grid import Fill, Grid, nearest
 from tsterm.data.calendar.resampling import binned, require_finer, round_step
@@ -32,8 +32,9 @@ SPARSE = 0.2
 """A panel with rows for less than this share of its series' steps is a list of events."""
 CROWD = 10
 """A week or a month in which none of so many usual series has a row was not recorded."""
-LONGER_SILENCE = 1.5
-"""An end step is incomplete if its edge is silent this much longer than any other step's."""
+LONGER_SILENCE = 0.5
+"""An end step is incomplete if its edge is silent longer than any other's, by this share of how
+much theirs differ."""
 _ADDED = ("sum", "count")
 _HOLDS = {"zero": "as zero", "last": "to keep the last value"}
 
@@ -215,7 +216,16 @@ def _are_readings(records: Records, regular: Grid | None, clues: Clues) -> bool:
     seen = records.on(grid)
     leaps = np.diff(seen.slots)[np.diff(seen.series) == 0] > 1
     is_steady = int(np.count_nonzero(leaps)) <= MANY_ABSENT * len(seen.slots)
-    return is_steady and judge(seen, records.name, middle(np.diff(grid.stamps)) < DAY) == "gap"
+    within_a_day = middle(np.diff(grid.stamps)) < DAY
+    if leaps.any() and adds_up(records.name) and not (within_a_day or records.has_blanks):
+        return False
+    return is_steady and judge(seen, records.name, within_a_day) == "gap"
+
+
+def _longest_usual(silences: Stamps) -> float:
+    if len(silences) < SEVERAL_RUNS:  # So few do not show how much they differ.
+        return float(silences.max() * (1 + LONGER_SILENCE))
+    return float(silences.max() + LONGER_SILENCE * np.ptp(silences))
 
 
 def _whole_steps(distinct: Rows, starts: Rows, step: Step, how: str) -> tuple[Stamps, list[str]]:
@@ -236,8 +246,8 @@ def _whole_steps(distinct: Rows, starts: Rows, step: Step, how: str) -> tuple[St
     ends = edges[np.searchsorted(edges, starts.stamps[opens]) + 1]
     after = ends - times[np.append(opens[1:], len(times)) - 1]
     trivial = step.length / EMPTIEST
-    late = int(before[0] > max(LONGER_SILENCE * before[1:].max(), trivial))
-    early = int(after[-1] > max(LONGER_SILENCE * after[:-1].max(), trivial))
+    late = int(before[0] > max(_longest_usual(before[1:]), trivial))
+    early = int(after[-1] > max(_longest_usual(after[:-1]), trivial))
     notes = [
         f"Left out the {how} for {starts.spell(position)}, which is incomplete."
         for position in [0] * late + [-1] * early

@@ -22,6 +22,7 @@ from tsterm.tui.watchlist.rows import GroupRow
 from tsterm.tui.watchlist.sources import Entry, WatchlistSource
 from tsterm.views.shapes import Section
 from tsterm.views.watchlist import listing, preview
+from tsterm.views.watchlist.batch import explain
 from tsterm.views.watchlist.listing import Summary
 
 LONG_LIST = 100
@@ -126,7 +127,7 @@ def exported(sources: Sequence[WatchlistSource], form: str, progress: Progress) 
     opening = {place: (lambda found=found: found) for place, found in datasets.items()}
     # A long list that is not yet backtested would keep the user waiting for what they did not ask.
     is_reviewed = len(specs) <= LONG_LIST or len(known) > len(specs) / 2
-    batch, file = Batch(opening, shared, is_reviewed, specs, known), io.BytesIO()
+    batch, file = Batch(opening, shared, explain, is_reviewed, specs, known), io.BytesIO()
     stream = open_stream(form, file, batch)
     for result in batch.run(workers=1):
         progress.check()

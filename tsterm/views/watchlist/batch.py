@@ -6,10 +6,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
+from tsterm.analysis import modelling
+from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.batch import Batch, Result
 from tsterm.analysis.panel.plan import Plan
 from tsterm.analysis.totals import band_keys
 from tsterm.spec.spec import OPTIONS, Spec
+from tsterm.views.model.fit import model_notes
 from tsterm.views.model.totals import period_names
 from tsterm.views.shapes import Value
 
@@ -22,6 +25,13 @@ _OWN_KEYS = (
     *("series", "step", "time", "model", "notes", "error", "flags", "mean", "level", "period"),
     *("start", "end", "so_far", "year_ago", "options", "total", "at_stake", "verdict"),
 )
+
+
+def explain(analysis: Analysis) -> Sequence[str]:
+    """Return the notes on the model that makes the forecast, without fitting another."""
+    if analysis.spec.model.chosen == "arima":
+        return model_notes(analysis)
+    return modelling.fitted(analysis).notes
 
 
 def number_keys(spec: Spec) -> list[str]:

@@ -19,6 +19,7 @@ from tsterm.errors import DataError
 from tsterm.views import future_steps
 from tsterm.views.backtest.verdict import TONES
 from tsterm.views.shapes import Column, Section, Sentence, Table, Tone
+from tsterm.views.watchlist.batch import explain
 
 Cell = TypeVar("Cell")
 
@@ -93,7 +94,7 @@ class Row(Protocol):
 def summarise(analysis: Analysis, span: Span | None, tested: bool, found: Plan | None) -> Summary:
     """Sum up a series. The plan that was `found` for an untested summary need not be made again."""
     series = analysis.series
-    found = found or plan(analysis, span)
+    found = found or plan(analysis, span, explain=explain)
     looked = (review if tested else outline)(analysis, span, found.mean, found.ended is not None)
     end = float(found.numbers["forecast"][-1])
     cells = {
