@@ -28,6 +28,8 @@ DAMPING = 0.95
 """The trend before an episode is trusted less with each step of it."""
 ORDINARY_JUMP = 0.15
 """In logs. A series that wanders, as a price does, moves this far now and then as of course."""
+ORDINARY_YEARLY_JUMP = 0.5
+"""The same with no season: such steps are mostly years, and much can change in one."""
 WANDERING = -0.13
 """The correlation of the signs of successive changes: 0 for a random walk, and -1/3 for noise."""
 LIFT = 0.2
@@ -110,12 +112,13 @@ def find_episodes(course: Course, period: int) -> list[Episode]:
     if scores[-1] < 0 and course.lift is not None:
         limits[-1] = GROSS_LAST_DROP * few
     longest = max(2 * period, LONGEST_OPEN) if period > 1 else LONGEST_OPEN // 4
+    ordinary = ORDINARY_JUMP if period > 1 else ORDINARY_YEARLY_JUMP
     episodes: list[Episode] = []
     for start in np.flatnonzero(np.abs(scores) > limits).tolist():
         if episodes and start <= episodes[-1].stop - (episodes[-1].kind != "ended"):
             continue
         jump = np.abs(x[start : start + LONGEST_ONSET] - x[start - 1]).max()
-        if course.lift is not None and jump < ORDINARY_JUMP and course.wanders:
+        if course.lift is not None and jump < ordinary and course.wanders:
             continue
         if _breaks_new_ground(x, start, drift[start], np.sign(scores[start])):
             onset = drift[start], spread[start], scores[start]

@@ -20,8 +20,8 @@ SHAPE_PRIOR = 30
 """Student's t is worth so many separate errors, against the shape that they show."""
 SHORT_HISTORY = 3
 """A history of n values shows too little of what can happen: bands are wider by this over n."""
-MOST_DEGREES = 4
-"""Even a long history seldom holds the worst that is to come."""
+VALUES_PER_DEGREE = 50
+"""A short history has not shown its tails: it takes so many values to thin them by a degree."""
 MEAN_ABSOLUTE = 0.8
 """The mean absolute size of a normal error, in standard deviations."""
 MOST_HEAVINESS = 1.5
@@ -96,18 +96,18 @@ def calibrate(values: Floats, actual: Floats, past: Floats, psi: Floats) -> Cali
     sizes = np.sum(weights * np.abs(errors), axis=0) / np.maximum(counts, 1e-300)
     # Errors h steps ahead overlap, so h of them tell about as much as one.
     separate = counts / np.arange(1, steps + 1)
-    prior = _student(len(present))
     if not sizes[0] > 0:
         # With no error to go by, the next value may be out by as much as any two differ.
         guess = (np.ptp(present) or recent / 2) if not counts[0] else 0.0
         size = float(guess) / (recent or 1) ** power
-        return Calibration(size, power, lift, 1.0, np.ones(1), prior)
+        return Calibration(size, power, lift, 1.0, np.ones(1), _student(len(present), 1.0))
 
     deviation = np.sqrt(weights[:, 0] @ (errors[:, 0] / sizes[0]) ** 2 / counts[0])
     heaviness = min(float(MEAN_ABSOLUTE * deviation), MOST_HEAVINESS)
     excess = np.where(sizes > 0, sizes / sizes[0] / _accumulated(psi, heaviness), 1.0)
     growth = excess ** (separate / (separate + GROWTH_PRIOR))
     trust = separate.mean() / (separate.mean() + SHAPE_PRIOR)
+    prior = _student(len(present), heaviness)
     seen = _seen_shape((errors / np.where(sizes > 0, sizes, np.inf))[known], prior)
     size = sizes[0] * (1 + SHORT_HISTORY / max(len(present), 8))
     return Calibration(size, power, lift, heaviness, growth, trust * seen + (1 - trust) * prior)
@@ -124,12 +124,13 @@ def _power(errors: Floats, levels: Floats) -> float:
     return float(np.average(POWERS, weights=np.exp(score - score.max())))
 
 
-def _student(count: int) -> Floats:
-    """Return quantiles close to Student's, whose tails are heavier on a shorter history.
+def _student(count: int, heaviness: float) -> Floats:
+    """Return quantiles close to Student's, with tails as heavy as the errors', or heavier.
 
     They are scaled to agree with normal ones where the 60% band ends.
     """
-    dof = min(3 + count / 50, MOST_DEGREES)
+    # Student's t has a heaviness of about 1.13 on 4 degrees of freedom, and 1.04 on 8.
+    dof = 3 + min(count / VALUES_PER_DEGREE, 0.15 / max(heaviness - 1, 0.03))
     scores = np.append(SCORES, NormalDist().inv_cdf(0.8))
     # Wallace's approximation (1959), which spares loading scipy.
     t = np.sign(scores) * np.sqrt(dof * np.expm1(scores**2 * (dof - 1.5) / (dof - 1) ** 2))

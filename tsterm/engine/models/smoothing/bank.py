@@ -38,7 +38,7 @@ def level_bank() -> Bank:
 def trend_bank() -> Bank:
     """Return models with no trend, a damped one, a straight one, and swings that fade."""
     return _bank(
-        (0.4, _flat()), (0.3, _trending(DAMPINGS)), (0.1, _trending((1.0,))), (0.2, _fading())
+        (0.3, _flat()), (0.3, _trending(DAMPINGS)), (0.25, _trending((1.0,))), (0.15, _fading())
     )
 
 
