@@ -27,7 +27,7 @@ class Theta(SmoothingModel):
     def adjusted_forecasts(self, steps: int, rows: int) -> Floats:
         values, smoothed = self._values, self._smoothed
         alpha = np.minimum(smoothed.weights[-rows:] @ smoothed.bank.parameters[0], 1.0)
-        counts = np.arange(1, len(values) + 1)[-rows:]
+        counts = np.arange(1.0, len(values) + 1)[-rows:]
         drift = half_trend(running_slopes(values)[-rows:], alpha, counts, steps)
         forecasts = smoothed.forecasts(steps, rows) + drift
         return np.maximum(forecasts, 0) ** 2 if self._takes_roots else forecasts

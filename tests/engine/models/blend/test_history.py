@@ -99,6 +99,13 @@ def test_a_few_hours_of_zeros_are_an_outage():
     assert model_of(values, "h").forecast(6).median == pytest.approx(100, abs=3)
 
 
+@pytest.mark.parametrize(("hours", "is_a_unit"), [(4, False), (40, True)])
+def test_a_fall_to_a_tenth_must_outlast_a_day_to_be_a_change_of_unit(hours, is_a_unit):
+    values = 100 + np.random.default_rng(0).standard_normal(200)
+    values[-hours:] /= 10
+    assert any("unit" in note for note in history(values, 24, "h").notes) == is_a_unit
+
+
 @seeded
 def test_a_disk_that_has_begun_to_fill_goes_on_filling(seed):
     values = 53 + 0.1 * np.random.default_rng(seed).standard_normal(90)

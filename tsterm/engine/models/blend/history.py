@@ -10,7 +10,6 @@ from tsterm.engine.models.blend.draft import Draft
 from tsterm.engine.models.blend.scenarios import Scenario
 from tsterm.engine.stats.episodes import LONGEST_ONSET
 
-DAYS_A_WEEK = 7
 LONGEST_RUN_AWAY = 40
 """The profiles take a move that has lasted more steps for a steady trend, and follow it."""
 
@@ -51,7 +50,7 @@ class Reader:
             return
         if not self.is_robust:
             mending.mend_episodes(draft)
-        elif 1 < self.period <= DAYS_A_WEEK:
+        elif 1 < self.period <= mending.DAYS_A_WEEK:
             mending.mend_long_dips(draft)
             mending.mend_episodes(draft, shortest=self.period + 1)
         elif self.period == mending.WEEKS_A_YEAR:

@@ -18,7 +18,7 @@ from tsterm.engine.stats.episodes import (
 )
 from tsterm.engine.stats.outliers import find_gross, in_last_unit
 
-WEEKS_A_YEAR = 52
+DAYS_A_WEEK, WEEKS_A_YEAR = 7, 52
 SLIP = 6
 """A value that is out by this factor has most likely gained or lost a digit."""
 PARTLY_COUNTED = 0.8
@@ -40,6 +40,9 @@ def even_units(draft: Draft) -> None:
     if not np.nanmax(values) > SLIP * np.nanmin(values) > 0:
         return
     found = find_gross(values, draft.period)
+    if draft.series.is_finer_than_weeks and draft.period > DAYS_A_WEEK:
+        # A metric that fell to a tenth some hours ago is more likely in an outage.
+        found = tuple(change for change in found if change.position < len(values) - draft.period)
     draft.values = in_last_unit(values, found)
     for change in found:
         if change.kind == "unit":

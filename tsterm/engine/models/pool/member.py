@@ -39,7 +39,7 @@ class PointModel(ABC):
 def targets(values: Floats, origins: int, steps: int) -> Floats:
     """Return what followed each of the last origins, a row each, with NaN past the end."""
     padded = np.append(values[len(values) - origins :], np.full(steps, np.nan))
-    return padded[np.arange(origins)[:, None] + np.arange(steps)]
+    return np.asarray(padded[np.arange(origins)[:, None] + np.arange(steps)])
 
 
 @dataclass(frozen=True, eq=False)
