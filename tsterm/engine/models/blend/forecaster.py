@@ -12,6 +12,7 @@ from tsterm.engine.models.arima import forecaster as arima
 from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.base import FEWEST_VALUES, Fitted, Member, Training, require_values
 from tsterm.engine.models.blend.average import FittedAverage
+from tsterm.engine.models.blend.clean_ups import FittedCleanUps
 from tsterm.engine.models.blend.history import History, Reader
 from tsterm.engine.models.blend.scenarios import LaterSteps, Mixture
 from tsterm.engine.models.ets import Ets
@@ -21,6 +22,7 @@ from tsterm.engine.models.profiles import forecaster as profiles
 from tsterm.engine.models.profiles.suitability import share_of_blend
 from tsterm.engine.models.theta import Theta
 from tsterm.engine.models.transform import Transform, given_transform
+from tsterm.engine.stats.clean_ups import CleanUps, find_clean_ups
 from tsterm.errors import ModelError
 
 MANY_ZEROS, MOSTLY_ZEROS = 0.25, 0.5
@@ -31,6 +33,17 @@ MANY_VALUES = 700
 
 def fit(data: Training) -> Fitted:
     require_values(data.series)
+    spec = data.spec
+    is_free = (
+        spec.automatic and spec.outliers is not False and not spec.log and spec.box_cox is None
+    )
+    if is_free and (clean_ups := data.step(find_clean_ups, data.series)):
+        growth = replace(data, series=data.step(CleanUps.undone, clean_ups, data.series))
+        return data.step(FittedCleanUps, data.series, clean_ups, _fit_history(growth))
+    return _fit_history(data)
+
+
+def _fit_history(data: Training) -> Fitted:
     is_robust = _profiles_share(data) == 1
     reader = Reader(data.period, data.spec.outliers is not False, is_robust)
     history = data.step(Reader.read, reader, data.series)
