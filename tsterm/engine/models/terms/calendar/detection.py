@@ -15,6 +15,7 @@ from tsterm.engine.models.terms.calendar.search import Found, search_days, searc
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.scale import scaled_for_effects
 from tsterm.engine.models.terms.shrinkage import Ints
+from tsterm.engine.stats.clean_ups import find_clean_ups
 
 MOST_DAYS, MOST_WEEKS = 12 * 365, 20 * 52
 """The search looks at so much of the series, the latest."""
@@ -70,7 +71,8 @@ def detect(series: Series, values: Floats, code: str | None, log: bool | None) -
         if unit == "week":
             return _in_weeks(days_of(times[-MOST_WEEKS:]), scaled[-MOST_WEEKS:], relative, code)
         return search_months(times, scaled, MONTHS_IN[unit], relative, code)
-    if has_daily_steps(times):
+    # A disk that is cleaned up each month would show an effect for every day of the month.
+    if has_daily_steps(times) and (code or not find_clean_ups(series)):
         return _in_days(times, values, code, log)
     return None
 
