@@ -74,11 +74,12 @@ class CutBack(Forecast):
         of_timing = doubt * found.scatter / found.interval
         of_size = doubt * found.sizes.std(ddof=1) * (passed >= 1)
         of_growth = np.diff(self.growth.at_scores(np.array([[-1.0, 1.0]]))) / 2
-        shared = scores / (np.hypot(np.hypot(of_growth, of_size), of_timing * size) + 1e-300)
-        count = np.floor(np.maximum(passed + shared * size * of_timing**2, 0))
-        return np.asarray(
-            self.growth.at_scores(shared * of_growth) + count * size + shared * of_size * of_size
-        )
+        smooth = np.hypot(of_growth, of_size) + 1e-300
+        late = scores * size * of_timing**2 / np.hypot(smooth, size * of_timing)
+        count = np.floor(np.maximum(passed + late, 0))
+        # The count moves in whole steps, so at each of them the smooth doubts remain in full.
+        growth = self.growth.at_scores(scores * (of_growth / smooth))
+        return np.asarray(growth + count * size + scores * (of_size / smooth) * of_size)
 
     @property
     def psi(self) -> Floats:
