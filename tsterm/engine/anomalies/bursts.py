@@ -18,6 +18,8 @@ RANK_POWERS = (1, 16)
 """The first weighs all surprises, and the second the largest tenth."""
 BURST_LIMIT = 4.0
 """In standard errors, which steady noise seldom reaches even when its shape fits badly."""
+ECHO_LIMIT = 5.0
+"""Added at the first lags, times the persistence: a surprise that drags on is seen twice."""
 MOST_FOR_BURSTS = 20_000
 """Beyond this many values, any trifle would count as a burst, so it is measured as if on these."""
 
@@ -42,7 +44,8 @@ def has_bursts(metric: Metric, explained: Mask) -> bool:
         if np.quantile(sizes, 0.999) < metric.resolution:
             return False
         ranks = _ranks(np.round(sizes / metric.resolution))  # Equal counts must stay equal.
-        if not any(_is_clustered(_unexplained(ranks**power, causes)) for power in RANK_POWERS):
+        weights = (_unexplained(ranks**power, causes) for power in RANK_POWERS)
+        if not any(_is_clustered(each, metric.persistence) for each in weights):
             return False
     return True
 
@@ -51,7 +54,7 @@ def _causes(metric: Metric) -> Floats:
     """Return a column for each thing that steady noise may vary with."""
     time, level = np.linspace(-1, 1, len(metric)), _ranks(metric.shape)
     columns = [np.ones(len(metric)), time, time**2, level, level**2]
-    columns += [(metric.noise > edge) * 1.0 for edge in (0.5, 1, 2)]
+    columns += [(metric.noise > edge).astype(np.float64) for edge in (0.5, 1, 2)]
     for cycle in metric.cycles[:2]:
         if cycle < len(metric):
             angles = 2 * np.pi * np.arange(1, 4)[:, None] * metric.positions / cycle
@@ -59,11 +62,12 @@ def _causes(metric: Metric) -> Floats:
     return np.array(columns).T
 
 
-def _is_clustered(weights: Floats) -> bool:
+def _is_clustered(weights: Floats, persistence: float) -> bool:
     for first, last in BURST_LAGS:
         products = [weights[lag:] @ weights[:-lag] for lag in range(first, last + 1)]
         error = 1 / np.sqrt(min(len(weights), MOST_FOR_BURSTS) * len(products))
-        if abs(np.mean(products)) > BURST_LIMIT * error * (weights @ weights):
+        limit = BURST_LIMIT + (ECHO_LIMIT * persistence if first == 1 else 0)
+        if abs(np.mean(products)) > limit * error * (weights @ weights):
             return True
     return False
 

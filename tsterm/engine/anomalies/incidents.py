@@ -71,7 +71,7 @@ def _signs(metric: Metric, in_bursts: bool) -> list[Sign]:
         *signs.collapses(metric, in_bursts),
         *signs.flat_lines(metric),
         # In steady noise the next record is only a matter of time.
-        *(signs.records(metric) if in_bursts else ()),
+        *(signs.records(metric) if in_bursts else signs.runs(metric)),
     ]
     return [sign for sign in found if sign.score >= 1 and not _has_echo(metric, sign)]
 

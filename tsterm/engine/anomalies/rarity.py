@@ -6,8 +6,8 @@ from tsterm.data.series import Floats
 
 USUAL_RANK = 10
 """The tenth highest peak is taken as usual, so that nine incidents cannot hide each other."""
-LOWER_RANK = 80
-"""How far the usual peak stands above this one tells how heavy the tail is."""
+LOWER = 8
+"""How far a peak stands above the one of this many times its rank tells how heavy the tail is."""
 DEGREES = np.array([50, 20, 12, 8, 6, 5, 4, 3.5, 3.0])
 """Tails of Student's t, lightest first. One heavier than the last is made of incidents."""
 COMMON = 0.8
@@ -32,13 +32,12 @@ def rare_peaks(departures: Floats, floor: float, chance: float) -> list[int]:
         return []
     heights = np.maximum.reduceat(departures, starts)
     rank = min(USUAL_RANK, max(len(heights) // 4, 3))
-    lower_rank = min(LOWER_RANK, len(heights) // 2)
     ranked = np.append(np.sort(heights)[::-1], np.zeros(rank))
     draws = 2 * max(len(heights), 2 * rank)
-    heaviness = 1 / DEGREES[-1]
-    if lower_rank > rank and ranked[lower_rank - 1] > floor / 2:
-        ratios = stdtrit(DEGREES, rank / draws) / stdtrit(DEGREES, lower_rank / draws)
-        heaviness = np.interp(ranked[rank - 1] / ranked[lower_rank - 1], ratios, 1 / DEGREES)
+    # Either estimate may come out light by chance, which would make noise look rare.
+    heaviness = max(
+        _heaviness(ranked[: len(heights)], each, floor) for each in (rank, 3 * USUAL_RANK)
+    )
     degrees = max(1 / (HEAVIER * heaviness + DOUBT / rank), DEGREES[-1])
     usual = max(ranked[rank - 1], floor, np.quantile(np.abs(departures), COMMON))
     limit = usual * stdtrit(degrees, chance / draws) / stdtrit(degrees, rank / draws)
@@ -46,6 +45,17 @@ def rare_peaks(departures: Floats, floor: float, chance: float) -> list[int]:
         int(start + departures[start:stop].argmax())
         for start, stop in zip(starts[heights > limit], stops[heights > limit], strict=True)
     ]
+
+
+def _heaviness(ranked: Floats, rank: int, floor: float) -> float:
+    """Return one over the degrees of freedom of the tail around a rank, highest first."""
+    from scipy.special import stdtrit
+
+    lower, draws = min(LOWER * rank, len(ranked) // 2), 2 * len(ranked)
+    if lower < 2 * rank or ranked[lower - 1] <= floor / 2:
+        return float(1 / DEGREES[-1]) if rank <= USUAL_RANK else 0.0
+    ratios = stdtrit(DEGREES, rank / draws) / stdtrit(DEGREES, lower / draws)
+    return float(np.interp(ranked[rank - 1] / ranked[lower - 1], ratios, 1 / DEGREES))
 
 
 def stretch(length: int) -> int:

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from tsterm.data.series import Floats
 from tsterm.engine.anomalies.metric import MEMORY, Metric
 from tsterm.engine.anomalies.rarity import rare_peaks, stretch, usual_peak
 from tsterm.engine.anomalies.windows import Windows, median_before, widening
+from tsterm.engine.stats.outliers import robust_spread
 
-CHANCE = 0.005
-"""How often noise may pass the limit, for each width and direction."""
-WIDE, WIDE_CHANCE = 27, 0.02
-"""Medians of this many values have lighter tails than assumed, so the chance is overstated."""
+CHANCES, WIDE_CHANCE = {1: 0.003, 3: 0.0002, 9: 0.003}, 0.02
+"""How often noise may pass the limit in each direction, by width. Two far values make a median
+of three, whose tail is heavier than its body shows. Wide medians have lighter tails."""
 LARGE = 1.5
 """A departure matters from this many times the usual one."""
 DURATION_POWER = 0.25
@@ -32,6 +33,10 @@ NO_PAST = 0.05
 WIDEST_RECORD = 81
 RECORD_POWER = 0.05
 """A series has fewer wide windows, so their records are broken by wider margins."""
+
+RUN_WIDTHS, FEWEST_RUNS = (9, 27), 200
+RUN_LIMIT = 5.5
+"""In standard deviations, which a normal mean passes once in 26 million."""
 
 NARROWEST_SPREAD = 27
 SPREAD = 2.0
@@ -76,6 +81,10 @@ class _Departure(NamedTuple):
         return anchor - int(before.cumsum().argmax()), anchor + int(after.cumsum().argmax()) + 1
 
 
+def _chance(windows: Windows) -> float:
+    return CHANCES.get(windows.width, WIDE_CHANCE)
+
+
 def _recent_level(windows: Windows) -> Floats:
     return median_before(windows.figures, MEMORY, windows.width // windows.stride)
 
@@ -91,11 +100,27 @@ def _beyond_noise(
         changes = windows.figures - baseline
         scaled = changes / windows.at_middles(noise)
         scaled -= np.median(scaled)
-        chance = (CHANCE if windows.width < WIDE else WIDE_CHANCE) / caution
+        chance = _chance(windows) / caution
         for direction in (1, -1):
             for peak in rare_peaks(direction * scaled, floor, chance):
                 if direction * changes[peak] > 0:
                     yield _Departure(*windows.span(peak), baseline[peak], changes[peak])
+
+
+def _runs_of_ranks(values: Floats) -> Iterator[tuple[int, int, float]]:
+    """Yield the start, stop and score of each window whose ranks are far from the middle.
+
+    Ranks become normal scores, whose means stay normal however heavy the tail.
+    """
+    from scipy.special import ndtri
+
+    scores = ndtri(pd.Series(values).rank().to_numpy() / (len(values) + 1))
+    for windows in widening(scores, robust=False):
+        if windows.width in RUN_WIDTHS and len(windows.figures) >= FEWEST_RUNS:
+            sizes = np.abs(windows.figures - np.median(windows.figures))
+            limit = max(RUN_LIMIT * float(robust_spread(sizes)), 1)
+            for peak in _tops(sizes, limit):
+                yield *windows.span(peak), float(sizes[peak] / limit)
 
 
 def _level_sign(metric: Metric, found: _Departure, score: float) -> Sign:
@@ -121,12 +146,26 @@ def departures(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
         yield _level_sign(metric, found, _importance(found, abs(found.size) / noise, usual))
 
 
+def runs(metric: Metric) -> Iterator[Sign]:
+    """Yield the stretches that hold too many of the highest or the lowest values."""
+    away = metric.rest - metric.settled_level
+    for start, stop, score in _runs_of_ranks(away / metric.noise):
+        if abs(size := float(np.mean(away[start:stop]))) > metric.resolution:
+            found = _Departure(start, stop, metric.settled_level[start], size)
+            yield _level_sign(metric, found, score)
+
+
 def spreads(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
     """Yield the stretches that are far noisier or calmer than those before them."""
     changes = np.abs(np.diff(metric.rest, prepend=metric.rest[1])) / metric.noise
     logs = np.log(changes + metric.resolution + changes.mean() / 20)
     usual = metric.usual_departure(in_bursts)
-    for found in _beyond_noise(logs, np.ones(len(logs)), 0.1, narrowest=NARROWEST_SPREAD):
+    changed = list(_beyond_noise(logs, np.ones(len(logs)), 0.1, narrowest=NARROWEST_SPREAD))
+    middle = float(np.median(logs))
+    for start, stop, _ in () if in_bursts else _runs_of_ranks(logs):
+        if stop - start >= NARROWEST_SPREAD:
+            changed.append(_Departure(start, stop, middle, np.median(logs[start:stop]) - middle))
+    for found in changed:
         noisier = np.exp(found.baseline + max(found.size, 0))
         score = min(_importance(found, noisier, usual), np.exp(abs(found.size)) / SPREAD)
         level = metric.settled_level[found.start]
@@ -153,7 +192,8 @@ def collapses(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
         if in_bursts:
             peaks = _tops(figures, 2 * usual_peak(np.abs(figures)))
         else:
-            peaks = rare_peaks(figures, 0.05, CHANCE / 4)
+            # In logs, one slip of a heavy tail towards zero would look endlessly rare.
+            peaks = rare_peaks(figures, 0.05, _chance(windows)) if windows.width > 1 else []
         for peak in peaks:
             found = _Departure(*windows.span(peak), 0.0, figures[peak])
             level, score = metric.settled_level[found.start], found.size / np.log(COLLAPSE)

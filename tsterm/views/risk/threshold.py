@@ -96,7 +96,11 @@ def _threshold(analysis: Analysis) -> Section:
             f"So far ahead, the chances come from the series' {series.calendar.frequency} "
             f"{'highs' if crossing.rising else 'lows'}, with an automatic model."
         ]
-    parts = (found.sentence, chart) if crossing.chance else (found.sentence,)
+    parts = (
+        (found.sentence, chart)
+        if crossing.chance >= 0.01
+        else (found.sentence, *peak(analysis).parts)
+    )
     return Section(f"Threshold · {reach(found.outlook)}", parts, table, data)
 
 
