@@ -64,7 +64,7 @@ class Strayings:
         count, squares = self.columns.shape[1], (self.columns**2).sum(axis=0)
         kept: list[int] = []
         for at in np.flatnonzero(squares).tolist():
-            own = np.linalg.qr(self.columns[:, [*kept, at]], "r")[-1, -1] ** 2
+            own = np.linalg.qr(self.columns[:, [*kept, at]]).R[-1, -1] ** 2
             if own > DISTINCT * squares[at] and len(kept) < self.freedom - 1:
                 kept.append(at)
         estimates, se, plain = np.zeros(count), np.zeros(count), self.slopes(kept)
