@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.plan import Plan, plan
 from tsterm.analysis.panel.review import tried
@@ -27,7 +28,11 @@ def of_series(analysis: Analysis, name: str, span: Span | None = None) -> Sectio
         return Section(f"{name} · Forecast", (*said, outlook.chart(series, found)))
     section = forecast.plot(analysis)
     try:
-        judged = verdict.in_full(tried(analysis))
+        result = tried(analysis)
+        judged = verdict.in_full(result)
+        if result.origins.horizon < modelling.horizon(analysis) and result.verdict != "unknown":
+            ahead = future_steps.span(series, result.origins.horizon)
+            judged = replace(judged, text=f"{judged.text} Tried up to {ahead} ahead.")
     except TstermError as refusal:
         judged = Sentence(refusal.cause, "muted")
     parts = (part for part in section.parts if not isinstance(part, Ribbon))
