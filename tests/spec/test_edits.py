@@ -21,6 +21,12 @@ def test_a_key_fixes_an_automatic_model_with_its_terms():
     assert edited == chosen.varied(order=(2, 1, 1))
 
 
+def test_automatic_logs_outlast_an_order_by_key_or_typed():
+    seen = Shown(Spec.of(order=(0, 1, 1)), transformed=True)
+    assert edits.step_order("p", +1)(Spec(), seen).model.log
+    assert edits.typed(Spec(), seen, Spec.of(order=(1, 1, 0))).model.log
+
+
 def test_a_mean_does_not_become_a_drift_on_differencing():
     spec = Spec.of(order=(1, 0, 0), constant=True)
     assert apply(edits.step_order("d", +1), spec) == Spec.of(order=(1, 1, 0))

@@ -42,7 +42,7 @@ def with_orders(spec: Spec, shown: Shown, order: Triple, seasonal: Triple) -> Sp
     if spec.model.automatic:
         chosen = shown.settled
         spec = spec.varied(
-            log=chosen.model.log,
+            log=_shown_log(spec, shown),
             constant=chosen.model.constant,
             fourier=chosen.model.fourier or None,
             outliers=chosen.model.outliers or spec.model.outliers,
@@ -59,6 +59,12 @@ def with_orders(spec: Spec, shown: Shown, order: Triple, seasonal: Triple) -> Sp
         seasonal_diff=None,
         constant=spec.model.constant if same_constant else None,
     )
+
+
+def _shown_log(spec: Spec, shown: Shown) -> bool | None:
+    """Return what `log` must say for a given order to keep logs that were taken automatically."""
+    is_open = spec.model.log is None and spec.model.box_cox is None
+    return True if is_open and shown.transformed else spec.model.log
 
 
 def _allowed(option: str, value: Any) -> Any:
@@ -203,6 +209,8 @@ def typed(spec: Spec, shown: Shown, changed: Spec) -> Spec:
         return choose_automatically(changed.varied(period=None, horizon=None, lags=None), shown)
     if spec.model.automatic and changed.model.seasonal and not changed.model.order:
         return with_orders(spec, shown, shown.orders[0], changed.model.seasonal)
+    if spec.model.automatic and not changed.model.automatic:
+        return changed.varied(log=_shown_log(spec, shown))
     return changed
 
 
