@@ -67,6 +67,12 @@ def test_an_outlier_is_listed_with_its_size_and_can_be_left_out():
     assert section("effects.table", left_out).table.rows == []
 
 
+def test_a_holiday_not_yet_seen_is_listed_by_its_name():
+    sales = with_holidays(noisy("normal", 300, end="2019-12-01", size=0.03), "FR", 0.5)
+    rows = section("effects.table", analyse(sales, max_p=0, max_q=0)).table.rows
+    assert [row[0] for row in rows[:2]] == ["Christmas Day", "New Year's Day"]
+
+
 def test_the_choice_is_explained_and_named_on_the_status_line():
     assert "holidays of France (FR) fit best" in words_of(section("effects.table", SHOP))
     assert status_terms(SHOP) == ["+ holidays FR", "+ promo"]

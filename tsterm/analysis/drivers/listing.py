@@ -11,6 +11,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.drivers import in_force
 from tsterm.data.calendar.spans import times_through
 from tsterm.engine.models.arima.model import FittedArima
+from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.days import days_of, weekdays
 from tsterm.engine.models.terms.calendar.detection import DailyCalendar
 from tsterm.engine.models.terms.calendar.monthly import EASTER, MonthlyCalendar
@@ -127,7 +128,13 @@ def _of_days(effects: Effects, calendar: DailyCalendar) -> Iterator[Driver]:
     for first, stop in zip(firsts.tolist(), [*firsts[1:].tolist(), n + ahead], strict=True):
         day = slice(first, stop)
         piece = pieces[int(sizes[:, day].sum(axis=1).argmax())]
-        if not sizes[:, day].any() or (name := piece.name(int(piece.groups[first]))) in listed:
+        name = piece.name(int(piece.groups[first]))
+        if piece.kind == "holiday" and effects.country and series.calendar.unit != "week":
+            # The holidays that the past did not have share a group, but each has its own name.
+            name = holidays_between(effects.country.code, days[first], days[first]).get(
+                days[first], name
+            )
+        if not sizes[:, day].any() or name in listed:
             continue
         level, moved = (
             float(ordinary[day].mean()),
