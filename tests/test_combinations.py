@@ -39,6 +39,14 @@ def test_a_variance_beyond_floats_is_still_printed(unit, written):
         study.volatility().coefficients  # noqa: B018
 
 
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [({"holdout": True}, "nothing held out"), ({"bounds": "0,110"}, "does not keep to --bounds")],
+)
+def test_a_script_says_why_it_will_disagree(options, said):
+    assert said in tsterm.analyze(SALES, order=(0, 1, 1)).export("r", **options)
+
+
 def test_a_model_applied_to_too_little_asks_for_the_earlier_values():
     fit = tsterm.analyze(SALES, order=(2, 1, 2)).fit()
     with pytest.raises(ModelError, match=r"ARIMA\(2,1,2\) needs at least 8 .* new data has 5") as e:

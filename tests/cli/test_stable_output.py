@@ -25,6 +25,11 @@ def test_no_logs_are_taken_unasked(ask, line):
     assert ask(line) == ask(f"{line} --no-log")
 
 
+def test_a_given_difference_brings_no_calendar(ask):
+    line = "orders sample:shop --diff 1 --max-p 1 --max-q 1"
+    assert ask(line)["models"] == ask(f"{line} --holidays none")["models"]
+
+
 def test_the_panes_of_a_command_keep_the_dashboards_names(ask):
     assert "threshold" in ask(f"volatility {AIRLINE} --threshold 700 --pane risk.threshold")
     assert "value_at_risk" in ask(f"volatility {AIRLINE} --pane risk.value_at_risk")

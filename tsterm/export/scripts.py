@@ -158,6 +158,11 @@ def _shared(analysis: Analysis, model: FittedArima) -> dict[str, object]:
             "This series follows its pattern exactly, which neither R nor statsmodels can fit.",
             hint="Export the report instead.",
         )
+    if not 0 < model.fit.sigma2 < np.inf:
+        raise ModelError(
+            "These values are too large or too small for R and statsmodels to square.",
+            hint="Give them in another unit, or use --log.",
+        )
     return {
         "label": model.label,
         "loglik": model.fit.loglik,
@@ -190,6 +195,12 @@ def _caveats(analysis: Analysis, model: FittedArima) -> Iterator[str]:
     spec, outside = analysis.spec, model.regression.outside
     if spec.model.chosen != "arima" or spec.risk.garch_bands:
         yield "This is the ARIMA model alone, with no blend or GARCH bands."
+    if spec.forecast.holdout:
+        yield "It is fitted to the whole series, with nothing held out."
+    if spec.model.bounds:
+        yield "Its forecast does not keep to --bounds."
+    if spec.forecast.point == "mean" and model.transform.lam is not None:
+        yield "Its forecast is the median, not the mean."
     if outside is None:
         return
     known, country = outside.effects.known, outside.effects.country

@@ -3,6 +3,7 @@ import zipfile
 from datetime import date
 
 import pytest
+import xlwt
 
 from tests.sources.files.reader import book_of, check, noted, read, refusal, saved
 
@@ -43,6 +44,21 @@ def test_a_far_cell_in_opendocument_is_refused():
     with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
         archive.writestr("content.xml", content)
     assert "2 cells scattered over 1,000,000 rows and 90 columns" in refusal(stream.getvalue())
+
+
+def old_book(far):
+    book, stream = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Data")
+    for row, value in enumerate(VALUES):
+        sheet.write(row, 0, value)
+    sheet.write(65_535, 255, far)
+    book.save(stream)
+    return stream.getvalue()
+
+
+def test_a_far_cell_in_xls_is_refused_unless_it_is_blank():
+    assert "8 cells scattered over 65,536 rows and 256 columns" in refusal(old_book("x"))
+    assert list(read(old_book(None)).values) == VALUES
 
 
 def test_a_table_of_contents_is_passed_over():

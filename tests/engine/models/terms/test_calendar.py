@@ -168,8 +168,9 @@ def test_an_unknown_place_is_refused_with_a_remedy(typed, words):
         countries.checked_code(typed)
 
 
-def test_a_damaged_table_in_the_cache_folder_is_made_again(tmp_path):
+@pytest.mark.parametrize("damage", [lambda b: b[:300], lambda b: b[:300] + bytes(99) + b[399:]])
+def test_a_damaged_table_in_the_cache_folder_is_made_again(tmp_path, damage):
     good = countries.world_holidays.__wrapped__(2019)
-    (stored,) = tmp_path.rglob("2019.npy")
-    stored.write_bytes(stored.read_bytes()[:300])
+    (stored,) = tmp_path.rglob("2019.npz")
+    stored.write_bytes(damage(stored.read_bytes()))
     np.testing.assert_array_equal(countries.world_holidays.__wrapped__(2019), good)

@@ -131,14 +131,15 @@ def find_outside(data: Training) -> Outside | None:
         effects = found if found.calendar else effects
     if effects.is_empty:
         return None
-    follows = spec.automatic if spec.log_regressors is None else spec.log_regressors
+    follows = not spec.textbook if spec.log_regressors is None else spec.log_regressors
     return Outside(effects, follows)
 
 
 def takes_calendar(data: Training) -> bool:
-    """Unless asked, ARIMA alone models months and quarters as textbooks and auto.arima do."""
-    is_textbook = data.spec.holidays is None and data.series.calendar.unit in MONTHS_IN
-    return data.spec.finds_holidays and not is_textbook
+    """Unless asked, ARIMA takes months, quarters and a given difference as auto.arima does."""
+    spec = data.spec
+    is_textbook = spec.textbook or data.series.calendar.unit in MONTHS_IN
+    return spec.finds_holidays and not (is_textbook and spec.holidays is None)
 
 
 def has_outside(data: Training) -> bool:

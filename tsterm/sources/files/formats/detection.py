@@ -23,7 +23,7 @@ from tsterm.sources.files.formats.encodings import as_utf8
 from tsterm.sources.files.formats.json_tables import JSON_START, read_json
 from tsterm.sources.files.formats.logs import read_log
 from tsterm.sources.files.formats.pipes import refuse_database
-from tsterm.sources.files.formats.workbooks import is_workbook, workbook, zipped_workbook
+from tsterm.sources.files.formats.workbooks import is_workbook, old_workbook, zipped_workbook
 from tsterm.sources.files.layout.table import Origin, Table
 from tsterm.sources.typed import typed_table
 from tsterm.spec.data import DataSpec
@@ -52,7 +52,7 @@ def open_sheets(data: bytes, source: DataSpec) -> Sheets:
     if data.startswith(b"PK\x03\x04"):
         return _archive(data, source)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
-        return dict(workbook(data))
+        return dict(old_workbook(data))
     return {"": partial(_single, data, source)}
 
 

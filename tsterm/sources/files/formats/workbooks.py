@@ -2,8 +2,10 @@
 
 import io
 import re
+import struct
 import zipfile
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -28,6 +30,10 @@ _CELL = re.compile(
 )
 _ODS_ROW = re.compile(rb"<table:table-row\b([^>]*?)(?:/>|>(.*?)</table:table-row>)", re.DOTALL)
 _ODS_CELL = re.compile(rb"<table:(?:covered-)?table-cell\b([^>]*)>")
+_XLS_SIZE = re.compile(rb"\x00\x02\x0e\x00.{4}(.{4}).{2}(.{2})\x00\x00", re.DOTALL)
+"""A sheet's DIMENSIONS record, with the ends of its rows and of its columns."""
+_XLS_LEAST_CELL = 6
+"""Bytes."""
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
@@ -57,6 +63,16 @@ def zipped_workbook(archive: zipfile.ZipFile, data: bytes) -> dict[str, Callable
         for first in strays[:1]
     ]
     return workbook(packed.getvalue(), notes)
+
+
+def old_workbook(data: bytes) -> dict[str, Callable[[], Grid]]:
+    """List the sheets of an xls file. calamine builds them all at once, so it is checked first."""
+    for rows, columns in _XLS_SIZE.findall(data):
+        size = int.from_bytes(rows, "little"), int.from_bytes(columns, "little")
+        if _is_void(*size, len(data) // _XLS_LEAST_CELL):
+            _check_xls(data)
+            break
+    return workbook(data)
 
 
 def workbook(data: bytes, notes: Sequence[str] = ()) -> dict[str, Callable[[], Grid]]:
@@ -143,6 +159,19 @@ def _check_ods(xml: bytes) -> None:
                     height, width, filled = row_number, max(width, column_number), filled + 1
         if _is_void(height, width, filled):
             raise _scattered(filled, height, width)
+
+
+def _check_xls(data: bytes) -> None:
+    """Refuse a far cell that holds a value. The size that a sheet declares counts formats too."""
+    import xlrd
+
+    # Whether a damaged file can be read is left to calamine.
+    with suppress(xlrd.XLRDError, xlrd.compdoc.CompDocError, struct.error, LookupError, ValueError):
+        book = xlrd.open_workbook(None, io.StringIO(), 0, file_contents=data, ragged_rows=True)
+        for sheet in book.sheets():
+            filled = sum(sum(map(bool, sheet.row_types(row))) for row in range(sheet.nrows))
+            if _is_void(sheet.nrows, sheet.ncols, filled):
+                raise _scattered(filled, sheet.nrows, sheet.ncols)
 
 
 def _repeats(attributes: bytes) -> int:

@@ -102,10 +102,11 @@ def world_holidays(year: int) -> Ints:
     """
     from holidays.version import __version__ as version
 
-    path = cache_dir() / "holidays" / version / f"{year}.npy"
+    path = cache_dir() / "holidays" / version / f"{year}.npz"
     try:
-        table = np.load(path)
-    except (OSError, ValueError, EOFError):
+        with path.open("rb") as stored:
+            table = np.load(stored)["table"]
+    except Exception:  # The archive has a checksum, and damage elsewhere can raise anything.
         rows = [
             (place, _day(date), zlib.crc32(name.encode()) % NAME_HASHES)
             for place, code in enumerate(all_codes())
@@ -116,7 +117,7 @@ def world_holidays(year: int) -> Ints:
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)
             with replacing(path) as file:
-                np.save(file, table)
+                np.savez(file, table=table)
     return np.ascontiguousarray(table, np.int64)
 
 
