@@ -17,6 +17,7 @@ LEAST_SECONDS = 0.5
 SAVED_SECONDS = 8.0
 """So much quiet time can be saved up, so that the first rows after a lull are shown at once."""
 LONGEST_WAIT = 30.0
+FEWEST_FOR_ALL_PANES = 12
 PAINT_SECONDS = 0.2
 """From the last result until it is on the screen."""
 
@@ -99,9 +100,8 @@ class Following:
             arrived()
             self._shown.wait()
             self._hurried.wait(PAINT_SECONDS)
-            # The first series pays for loading the libraries, which is no guide to the next.
-            if is_loaded:
-                used = time.process_time() - before
-                self._hurried.wait(pace.wait(began, time.monotonic(), used, self._sent))
-            is_loaded |= isinstance(reading, Series)
+            # The first fits pay for loading the libraries, which is no guide to the next.
+            used = time.process_time() - before if is_loaded else 0.0
+            self._hurried.wait(pace.wait(began, time.monotonic(), used, self._sent * is_loaded))
+            is_loaded |= isinstance(reading, Series) and len(reading) >= FEWEST_FOR_ALL_PANES
             spent = time.thread_time()
