@@ -45,6 +45,8 @@ class Episode:
     """What the values from `start` on would have been. Its length is the episode's."""
     noise: Floats
     """The usual size of a change at each of those values."""
+    spread: float
+    """The same on the adjusted scale."""
     size: float
     """The signed size of its onset, in standard deviations."""
     recurs: bool = False
@@ -178,10 +180,10 @@ def _follow(
             if depth[length + 1] > depth[length] - noise[length]:
                 break
             length += 1
-        return Episode("ended", start, expected[:length], noise[:length], size)
+        return Episode("ended", start, expected[:length], noise[:length], spread, size)
     if len(steps) < min(longest, LONGEST_OPEN):
-        return Episode("open", start, expected, noise, size)
-    return Episode("shift", start, expected[:LONGEST_ONSET], noise[:LONGEST_ONSET], size)
+        return Episode("open", start, expected, noise, spread, size)
+    return Episode("shift", start, expected[:LONGEST_ONSET], noise[:LONGEST_ONSET], spread, size)
 
 
 def _recurs(episode: Episode, scores: Floats, period: int) -> bool:

@@ -128,6 +128,7 @@ def _shift(position: int, ratio: float, before: Floats, after: Floats) -> Outlie
     digits = round(math.log10(ratio))
     if digits and abs(math.log10(ratio) - digits) < 0.15:
         levels = np.median(after[:NEIGHBOURS]) / np.median(before[-NEIGHBOURS:])
-        if abs(math.log10(levels) - digits) < 0.4:
+        is_clean = all(side.max() < 2.5 * side.min() for side in (before[-3:], after[:3]))
+        if is_clean and abs(math.log10(levels) - digits) < 0.4:
             return Outlier("unit", position, 10.0**digits)
     return Outlier("shift", position)

@@ -31,6 +31,15 @@ def test_a_dip_that_has_ended_does_not_come_back(seed):
     assert "2017-03-01 to 2017-07-01" in model.notes[0]
 
 
+def test_a_recovery_under_way_is_carried_on_and_is_no_change_of_unit():
+    mean, values = sales(0, 90, noise=0.01)
+    values[72:78] *= [0.5, 0.05, 0.15, 0.25, 0.3, 0.4]
+    model = model_of(values[:78])
+    lower, median, upper = model.forecast(12).quantiles([0.025, 0.5, 0.975])[-1] / mean[-1]
+    assert lower < 0.4 < 0.55 < median < 0.8 < 0.95 < upper
+    assert not any("unit" in note for note in model.notes)
+
+
 def test_bands_stay_wide_while_a_recovery_is_incomplete():
     mean, values = sales(0, 100, noise=0.01)
     values[72:88] *= [0.5, 0.05, 0.15, 0.25, 0.3, 0.35, 0.4, 0.4, 0.5, 0.6, 0.7, *[0.85] * 5]

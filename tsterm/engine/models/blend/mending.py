@@ -9,6 +9,7 @@ from tsterm.engine.models.blend.draft import NEGLIGIBLE, SEARCHED, Draft
 from tsterm.engine.models.blend.scenarios import Scenario
 from tsterm.engine.stats.episodes import (
     FEWEST_VALUES,
+    GROSS,
     LONGEST_ONSET,
     STARTLING,
     Course,
@@ -27,6 +28,8 @@ SHORTFALL, WANDERING_SHORTFALL = 0.85, 0.6
 """Below this share of what was expected, it counts as far. Series that wander do fall and stay."""
 AFTERMATH = 0.2
 """Just after an upheaval, the level is in doubt by this share of its mean depth."""
+TURNED = 0.15
+"""An episode is on its way back once it has made up this share of its greatest depth."""
 SETTLING = 0.8
 """The share of the way to that level which is still to go after each step."""
 BELL = ((0.06, -2), (0.24, -1), (0.4, 0), (0.24, 1), (0.06, 2))
@@ -170,11 +173,24 @@ class _Found:
             course.restore(np.mean(x, keepdims=True), episode.start) for x in (before, after)
         )
         left = float(was[0] - now[0]) if (was - now) * episode.size < 0 else 0.0
-        doubt = math.hypot(AFTERMATH * depth * 0.5 ** (since / length), left / 2)
-        return tuple(
-            Scenario(p, pace=(left / 2 + score * doubt) * (1 / SETTLING - 1), damping=SETTLING)
-            for p, score in BELL
-        )
+        return _making_up(left, AFTERMATH * float(depth) * 0.5 ** (since / length))
+
+    def ground_left(self) -> float:
+        """Return how far the series still is from its old course, if it is on its way back."""
+        episode, x = self.episode, self.course.adjusted
+        away = np.sign(episode.size) * (x[episode.start : episode.stop] - x[episode.start - 1])
+        if away.max() - away[-1] <= max(TURNED * away.max(), GROSS * episode.spread):
+            return 0.0
+        return float(episode.expected[-1] - self.course.values[episode.stop - 1])
+
+
+def _making_up(left: float, doubt: float) -> tuple[Scenario, ...]:
+    """Return futures in which anything from none to all of the ground left is made up."""
+    doubt = math.hypot(doubt, left / 2)
+    return tuple(
+        Scenario(p, pace=(left / 2 + score * doubt) * (1 / SETTLING - 1), damping=SETTLING)
+        for p, score in BELL
+    )
 
 
 def _leave_out(draft: Draft, spans: list[tuple[int, int]]) -> None:
@@ -214,6 +230,14 @@ def _leave_open(draft: Draft, found: _Found, earlier: list[Episode]) -> None:
         returns = max(returns, PARTLY_COUNTED)
 
     when, way = draft.series.label(found.start), "above" if found.episode.size > 0 else "below"
+    if (left := found.ground_left()) and factor > 0:
+        _move_to_level(draft, found)
+        draft.scenarios = _making_up(left, 0.0)
+        draft.notes.append(
+            f"The series has been far {way} its usual course since {when}, and is on its way back. "
+            "The forecast makes up half of what is left, and the bands cover none and all."
+        )
+        return
     if returns > 0.5 or factor <= 0:
         draft.values[found.start :] = np.nan
         draft.scenarios = (Scenario(returns), Scenario(1 - returns, factor, offset))
