@@ -60,3 +60,11 @@ def test_the_autoregression_is_its_recursion():
     rows = filters.lag_weights(coefficients, 4)
     found = filters.autoregress(values, rows, np.full(5, 8), np.arange(1, 6))
     np.testing.assert_allclose(found, [*path[9:], 0])
+
+
+def test_burg_agrees_with_statsmodels():
+    from statsmodels.regression.linear_model import burg
+
+    values = np.convolve(np.random.default_rng(2).normal(size=400), [1, 0.7, 0.4, -0.3])
+    found = filters.burg(values, np.ones(len(values)), 5)[0]
+    np.testing.assert_allclose(found, burg(values, 5, demean=False)[0], atol=1e-3)

@@ -10,6 +10,8 @@ Steps = NDArray[np.int64]
 
 SCALE_SPAN = 8.0
 """The number of recent errors by which a robust mean judges the next."""
+MOST_PARTIAL = 0.9999
+"""Short of 1, so that even the autoregression of an exact pattern dies away."""
 
 
 def lagged(values: Floats, steps: int) -> Floats:
@@ -130,6 +132,31 @@ def kindred_means(values: Floats, likeness: Floats, span: float, limit: float) -
             result[i, k] = means[other]
             other = other + day if other + day < week else other + day - week
     return result
+
+
+@entry_point
+def burg(values: Floats, weights: Floats, order: int) -> tuple[Floats, Floats]:
+    """Return an autoregression's coefficients and partial autocorrelations, by Burg's method.
+
+    This alone uses all the values, which may have no gaps. Each error counts by its weight.
+    """
+    forward, backward = values.copy(), values.copy()
+    coefficients, earlier, partials = np.empty(order), np.empty(order), np.empty(order)
+    for lag in range(order):
+        cross, squares = 0.0, 1e-12
+        for i in range(lag + 1, len(values)):
+            cross += 2 * weights[i] * forward[i] * backward[i - 1]
+            squares += weights[i] * (forward[i] ** 2 + backward[i - 1] ** 2)
+        partial = cross / squares * MOST_PARTIAL
+        for i in range(len(values) - 1, lag, -1):
+            backward[i] = backward[i - 1] - partial * forward[i]
+            forward[i] -= partial * backward[i - 1]
+        for k in range(lag):
+            earlier[k] = coefficients[k]
+        for k in range(lag):
+            coefficients[k] = earlier[k] - partial * earlier[lag - 1 - k]
+        coefficients[lag] = partials[lag] = partial
+    return coefficients, partials
 
 
 @entry_point

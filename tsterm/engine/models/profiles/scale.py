@@ -10,7 +10,7 @@ from tsterm.spec.model import ModelSpec
 
 LIFT = 0.05
 """This share of the mean is added before a root or a log, so that zeros stay within reach."""
-MARGIN = 0.04
+MARGIN = 0.08
 """Square roots suit most amounts. Another scale must have errors this much smaller."""
 STEADY_MARGIN = 0.2
 """The same for a steady rise, which is carried far ahead, where a root would bend it."""

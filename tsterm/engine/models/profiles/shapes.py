@@ -21,6 +21,8 @@ FEW_TURNS, MANY_TURNS = 3.0, 12.0
 """The memories of a shape that is changing, and of one that is steady but noisy."""
 WEEKS, YEARS = 8.0, 5
 """The memories of the longer cycles, which have fewer turns to spare."""
+LAST_DAYS = 4.0
+"""The memory of what has lately been added to those, such as by a spell of weather."""
 SHORTEST_LEVEL = 12
 """A level is the mean of at least so many steps, however short the cycle."""
 FINE = 48
@@ -143,15 +145,16 @@ def _main_profiles(values: Floats, cycle: int) -> list[Profile]:
 
 
 def _week_shapes(values: Floats, day: int, week: int, flat: Shape) -> list[Shape]:
-    """Return the usual week; that with what the last few days added; and days of each kind."""
+    """Return the usual week and days of each kind, alone and with what the last days added."""
     swing = values - _level_over(values, week)
-    weekly = flat.plus(_mean(swing, week, WEEKS), week)
-    rest = values - weekly.expected
-    shapes = [weekly, weekly.plus(_mean(rest - moving_average(rest, day), day, 5.0))]
+    shapes = [flat.plus(_mean(swing, week, WEEKS), week)]
     for hour in (day // 24, 0) if day >= FINE else (0,):
         calm = moving_average(swing, 2 * hour + 1) if hour else swing
         table = kindred_means(calm, _likeness(calm, day, week), FEW_TURNS * 7, HUBER)
         shapes.append(flat.plus(Profile(table, day, hour), week))
+    for shape in (shapes[0], shapes[-1]):
+        rest = values - shape.expected
+        shapes.append(shape.plus(_mean(rest - moving_average(rest, day), day, LAST_DAYS)))
     return shapes
 
 

@@ -16,7 +16,7 @@ PRIOR_WORTH = 25.0
 """The independent errors that those powers are worth."""
 SHORTER_WORTH = 30.0
 """The stretches of history that the errors' skew and tails at a shorter lead are worth."""
-OPTIMISM, OPTIMISM_OF_FEW, OPTIMISM_OF_DRIFT = 0.03, 3.0, 2.0
+OPTIMISM, OPTIMISM_OF_FEW, OPTIMISM_OF_DRIFT = 0.02, 4.0, 2.0
 """Weights are learned from the errors that they are judged by, so bands are widened by the first;
 by the second over the independent errors; and, where errors last, by the third over the stretches.
 """
