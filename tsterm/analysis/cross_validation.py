@@ -13,7 +13,8 @@ from tsterm.engine.evaluation.accuracy import mase_scale
 from tsterm.engine.evaluation.cross_validation import Method, Trial, roll
 from tsterm.engine.evaluation.origins import Origins, last_origins, spread_origins
 from tsterm.engine.models import baselines
-from tsterm.engine.models.base import Fitted, Training, fit
+from tsterm.engine.models.base import Fitted, Training
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.engine.models.terms.effects import find_known
 from tsterm.engine.progress import Progress
 from tsterm.engine.risk.garch import Errors, Kind
@@ -88,7 +89,7 @@ def _trial(
 ) -> Trial:
     def choose(known: Series) -> Fitted:
         # Its own cache, since nothing else will ask about this stretch of the series.
-        return fit(Training(known, model, progress=Progress(progress.abandoned)))
+        return fit_chosen(Training(known, model, progress=Progress(progress.abandoned)))
 
     return roll(series, at, Method(choose, levels, garch, model.finds_outliers), progress)
 

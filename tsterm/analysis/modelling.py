@@ -9,7 +9,6 @@ import numpy as np
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.calendar.durations import as_steps
 from tsterm.data.series import Floats, Series
-from tsterm.engine.models import base
 from tsterm.engine.models.arima import forecaster
 from tsterm.engine.models.arima.fit_cache import FitCache
 from tsterm.engine.models.arima.model import FittedArima
@@ -19,6 +18,7 @@ from tsterm.engine.models.arima.preparation import (
     less_regression,
 )
 from tsterm.engine.models.base import Fitted
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.engine.models.forecast import Forecast, NormalForecast
 from tsterm.engine.models.terms.calendar.countries import checked_code
 from tsterm.engine.models.terms.outside import find_outside
@@ -53,7 +53,7 @@ def horizon(analysis: Analysis) -> int:
 
 def fitted(analysis: Analysis) -> Fitted:
     """Return the model that makes the forecast."""
-    return analysis.fixed or _updated(analysis, fitted) or base.fit(analysis.training)
+    return analysis.fixed or _updated(analysis, fitted) or fit_chosen(analysis.training)
 
 
 def forecast(analysis: Analysis) -> Forecast:

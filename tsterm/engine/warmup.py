@@ -31,7 +31,8 @@ def _run_every_forecaster() -> None:
     import numpy as np
 
     from tsterm.data.series import Calendar, Series
-    from tsterm.engine.models.base import Training, fit
+    from tsterm.engine.models.base import Training
+    from tsterm.engine.models.chosen import fit_chosen
     from tsterm.spec.forecasters import FORECASTERS
     from tsterm.spec.model import ModelSpec
 
@@ -39,7 +40,7 @@ def _run_every_forecaster() -> None:
     series = Series(5 + np.sin(time**2) + time % 4, calendar=Calendar(period=4, cycles=(4, 28)))
     for name in FORECASTERS:
         with suppress(TstermError):
-            fit(Training(series, ModelSpec(forecaster=name))).forecast(7).band(95)
+            fit_chosen(Training(series, ModelSpec(forecaster=name))).forecast(7).band(95)
 
 
 if __name__ == "__main__":

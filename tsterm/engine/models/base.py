@@ -1,6 +1,5 @@
 """What every forecaster is given, and what it gives back."""
 
-import pkgutil
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -16,7 +15,7 @@ from tsterm.engine.models.transform import Transform
 from tsterm.engine.progress import Progress
 from tsterm.engine.stats.cycles import SHORT, detect_cycle
 from tsterm.errors import ModelError
-from tsterm.spec.forecasters import BASELINES, FORECASTERS
+from tsterm.spec.forecasters import BASELINES
 from tsterm.spec.model import ModelSpec
 
 Result = TypeVar("Result")
@@ -137,19 +136,6 @@ def require_values(series: Series) -> None:
             f"A model needs at least {FEWEST_VALUES} values, and the series has {present}.",
             hint="Load a longer series.",
         )
-
-
-def fit(data: Training) -> Fitted:
-    """Fit the forecaster that the user chose, within the series' bounds."""
-    # These build on this module.
-    from tsterm.engine.models.bounds import bounded
-    from tsterm.engine.models.terms.adjusted import fit_adjusted
-
-    place = FORECASTERS[data.spec.chosen]
-    forecaster: Forecaster = pkgutil.resolve_name(f"tsterm.engine.models.{place}")
-    if data.spec.chosen == "arima":  # It takes the same terms as regression columns.
-        return bounded(data, forecaster.fit(data))
-    return bounded(data, fit_adjusted(forecaster, told(data)))
 
 
 def told(data: Training) -> Training:

@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from tsterm.engine.models.base import Training, fit
+from tsterm.engine.models.base import Training
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.sources.memory import from_data
 from tsterm.spec.data import DataSpec
 from tsterm.spec.model import ModelSpec
@@ -23,4 +24,4 @@ def dated(values, step="MS"):
 
 
 def model_of(values, step="MS", **choices):
-    return fit(Training(dated(values, step), ModelSpec(holidays="none", **choices)))
+    return fit_chosen(Training(dated(values, step), ModelSpec(holidays="none", **choices)))

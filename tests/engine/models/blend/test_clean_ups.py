@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from tsterm.engine.models import base
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.engine.stats.clean_ups import find_clean_ups
 from tsterm.sources.memory import from_data
 from tsterm.spec.data import DataSpec
@@ -17,7 +18,7 @@ def series_of(values, step):
 
 def forecast(truth, known, step, seed=0):
     values = truth[:known] + np.random.default_rng(seed).normal(0, 0.05, known)
-    return base.fit(base.Training(series_of(values, step))).forecast(len(truth) - known)
+    return fit_chosen(base.Training(series_of(values, step))).forecast(len(truth) - known)
 
 
 @pytest.mark.parametrize("sign", [1, -1])

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from tests.engine.models.blend.making import dated, model_of, sales
 from tsterm.data.series import Series
-from tsterm.engine.models.base import Training, fit
+from tsterm.engine.models.base import Training
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.spec.model import ModelSpec
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -22,7 +23,9 @@ def read(name):
 
 def blend(values, period, regressors=None, **choices):
     series = Series(np.asarray(values), regressors=regressors or {})
-    return fit(Training(series, ModelSpec(period=period, **{"forecaster": "blend", **choices})))
+    return fit_chosen(
+        Training(series, ModelSpec(period=period, **{"forecaster": "blend", **choices}))
+    )
 
 
 @pytest.mark.parametrize("lam", [None, 0])

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from tsterm.engine.models import base
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.sources.memory import from_data
 from tsterm.spec.data import DataSpec
 
@@ -15,7 +16,7 @@ USUAL = 50 + 5 * np.sin(HOURS / 24 * 2 * np.pi)
 def fit(truth, seed=0):
     values = truth[:700] + np.random.default_rng(seed).normal(size=700)
     hourly = pd.Series(values, pd.date_range("2021-03-01", periods=700, freq="h"))
-    return base.fit(base.Training(from_data(hourly, DataSpec(""))))
+    return fit_chosen(base.Training(from_data(hourly, DataSpec(""))))
 
 
 @pytest.mark.parametrize("size", [25, -25])

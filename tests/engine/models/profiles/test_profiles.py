@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tsterm.data.series import Series
-from tsterm.engine.models import base
 from tsterm.engine.models.base import Training
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.engine.models.profiles import forecaster
 from tsterm.engine.models.profiles.candidates import Candidates
 from tsterm.engine.models.profiles.cycles import Cycles
@@ -34,7 +34,7 @@ def fit(series, **choices):
 
 
 def by_default(values, step, steps):
-    return base.fit(Training(dated(values, step))).forecast(steps)
+    return fit_chosen(Training(dated(values, step))).forecast(steps)
 
 
 def noise(seed, count, memory=0.0):

@@ -13,7 +13,7 @@ from tests.engine.models.terms.making import (
     training,
     with_holidays,
 )
-from tsterm.engine.models import base
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.engine.models.terms.calendar import countries, days
 from tsterm.errors import UsageError
 
@@ -99,7 +99,7 @@ def test_an_hourly_holiday_takes_the_hours_of_a_sunday():
     truth = np.where(is_off, 50, 100 + 300 * np.isin(times.hour, (8, 17)))
     noise = np.exp(0.05 * np.random.default_rng(0).normal(size=len(times)))
     past = pd.Series(truth * noise, times)[:-48]
-    assert base.fit(training(past)).forecast(48).median == pytest.approx(truth[-48:], rel=0.2)
+    assert fit_chosen(training(past)).forecast(48).median == pytest.approx(truth[-48:], rel=0.2)
 
 
 @pytest.mark.parametrize(("step", "n"), [("W-MON", 380), ("W-SUN", 170), ("W-FRI", 220)])
@@ -123,8 +123,8 @@ def test_months_get_working_days_and_easter_but_arima_alone_only_if_asked():
     found = dict(zip(map(calendar.name, calendar.chosen), calendar.estimates, strict=True))
     assert found == pytest.approx({"working days": 0.03, "Easter": 0.2}, rel=0.1)
     arima = {"model": "arima", "max_p": 1, "max_q": 1}
-    assert "calendar" not in base.fit(training(series, **arima)).slopes
-    asked = base.fit(training(series, holidays="auto", **arima))
+    assert "calendar" not in fit_chosen(training(series, **arima)).slopes
+    asked = fit_chosen(training(series, holidays="auto", **arima))
     assert asked.slopes["calendar"] == pytest.approx(1, abs=0.15)
 
 
@@ -144,8 +144,8 @@ def test_the_user_overrides_the_choice_and_a_given_order_gets_none_unasked():
     series = with_holidays(noisy("normal", 500, end="2019-10-01"), "US", 0.5)
     assert effects_of(series, holidays="canada").country.code == "CA"
     assert effects_of(series, holidays="none").calendar is None
-    assert list(base.fit(training(series, order="1,0,0")).slopes) == ["mean"]
-    assert "calendar" in base.fit(training(series, order="1,0,0", holidays="US")).slopes
+    assert list(fit_chosen(training(series, order="1,0,0")).slopes) == ["mean"]
+    assert "calendar" in fit_chosen(training(series, order="1,0,0", holidays="US")).slopes
 
 
 def test_a_named_country_with_no_holiday_yet_gets_a_sunday():

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tests.engine.models.terms.making import WEEK, effects_of, noisy, training
 from tsterm.data.calendar.spans import covered, span_of
-from tsterm.engine.models import base
+from tsterm.engine.models.chosen import fit_chosen
 from tsterm.errors import TstermError
 from tsterm.spec import arguments
 from tsterm.spec.knowledge import Span
@@ -17,7 +17,7 @@ FORECASTERS = [{}, {"model": "arima", "max_p": 1, "max_q": 1}, {"order": "0,0,0"
 
 
 def median(data, steps, **options):
-    return base.fit(training(data, **options)).forecast(steps).median
+    return fit_chosen(training(data, **options)).forecast(steps).median
 
 
 def priced(ahead=0):
@@ -65,7 +65,7 @@ def test_a_future_is_given_held_or_typed(typed, prices, options):
 @pytest.mark.parametrize("options", [{}, {"order": "0,0,0"}])
 def test_a_held_future_is_said_and_widens_the_bands(options):
     held, typed = (
-        base.fit(training(priced(), regressors="price", set=typed, **options)).forecast(3)
+        fit_chosen(training(priced(), regressors="price", set=typed, **options)).forecast(3)
         for typed in ([], ["price=4"])
     )
     assert held.median == pytest.approx(typed.median)
@@ -85,7 +85,7 @@ def shop(ahead):
 @pytest.mark.parametrize("options", [{}, {"order": "0,0,1", "seasonal": "0,1,1", "log": True}])
 def test_closed_means_zero_and_the_week_keeps_its_shape(options):
     frame, actual = shop(14)
-    model = pickle.loads(pickle.dumps(base.fit(training(frame, regressors="open", **options))))
+    model = pickle.loads(pickle.dumps(fit_chosen(training(frame, regressors="open", **options))))
     forecast, closed = model.forecast(14), actual == 0
     assert closed.sum() == 3
     for values in (forecast.median, forecast.mean, *forecast.band(95), *forecast.paths(3, 0).T):
@@ -106,9 +106,9 @@ def test_a_price_follows_the_series_into_logs_unless_the_order_is_given():
     options = {"regressors": "price", "column": "sales", "log": True}
     (response,) = effects_of(frame, regressors="price", column="sales").responses.each
     assert (response.logged, response.slope) == (True, pytest.approx(-1.5, abs=0.02))
-    automatic = base.fit(training(frame, model="arima", max_p=0, max_q=0, **options))
+    automatic = fit_chosen(training(frame, model="arima", max_p=0, max_q=0, **options))
     assert automatic.slopes["log(price)"] == pytest.approx(-1.5, abs=0.02)
-    assert "price" in base.fit(training(frame, order="0,0,0", **options)).slopes
+    assert "price" in fit_chosen(training(frame, order="0,0,0", **options)).slopes
 
 
 @pytest.mark.parametrize("options", FORECASTERS)
@@ -121,7 +121,7 @@ def test_a_flag_that_never_varies_changes_nothing(options):
 
 def test_the_same_regressor_in_two_units_keeps_its_effect_and_its_bands():
     frame = priced(2).assign(cents=lambda frame: 100 * frame.price + 3)
-    model = base.fit(training(frame, column="sales", regressors="price,cents"))
+    model = fit_chosen(training(frame, column="sales", regressors="price,cents"))
     assert model.forecast(2).quantiles([0.025, 0.975]) == pytest.approx(450, abs=20)
 
 
