@@ -123,6 +123,32 @@ class Fitted(ABC):
         return float(np.nanmean(self.residuals**2))
 
 
+class FittedWrapper(Fitted):
+    """A model around another, which it describes itself by unless it says otherwise."""
+
+    inner: Fitted
+
+    @property
+    def label(self) -> str:
+        return self.inner.label
+
+    @property
+    def transform(self) -> Transform:
+        return self.inner.transform
+
+    @property
+    def point(self) -> Literal["median", "mean"]:
+        return self.inner.point
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self.inner.notes
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return self.inner.members
+
+
 class Forecaster(Protocol):
     """A way to forecast. A module with a `fit` function is one."""
 

@@ -4,17 +4,15 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from tsterm.data.series import Floats, Series
-from tsterm.engine.models.base import Fitted, Member, Training, told
-from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.base import Fitted, FittedWrapper, Training, told
+from tsterm.engine.models.forecast import Forecast, ForecastWrapper
 from tsterm.engine.models.terms.effects import find_known
-from tsterm.engine.models.transform import Transform
 
 WHOLES = (1.0, 100.0)
 """What a share is a share of."""
@@ -110,30 +108,26 @@ def _closed_phases(series: Series, period: int) -> tuple[int, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class BoundedForecast(Forecast):
-    free: Forecast
+class BoundedForecast(ForecastWrapper):
+    inner: Forecast
     bounds: Bounds
     closed: NDArray[np.bool_]
 
     def at_scores(self, scores: Floats) -> Floats:
-        return self._held(self.free.at_scores(scores))
-
-    @property
-    def psi(self) -> Floats:
-        return self.free.psi
+        return self._held(self.inner.at_scores(scores))
 
     @property
     def members(self) -> Mapping[str, Floats]:
-        return {name: self._held(path) for name, path in self.free.members.items()}
+        return {name: self._held(path) for name, path in self.inner.members.items()}
 
     @cached_property
     def mean(self) -> Floats:
-        """The free forecast's own mean, which may be exact, moved by what the bounds cut off."""
-        cut_off = self.expectation() - self.free.expectation()
-        return self._held(self.free.mean + cut_off)
+        """The inner forecast's own mean, which may be exact, moved by what the bounds cut off."""
+        cut_off = self.expectation() - self.inner.expectation()
+        return self._held(self.inner.mean + cut_off)
 
     def paths(self, count: int, seed: int) -> Floats:
-        return self._held(self.free.paths(count, seed))
+        return self._held(self.inner.paths(count, seed))
 
     def _held(self, values: Floats) -> Floats:
         held = np.clip(values, self.bounds.low, self.bounds.high)
@@ -142,43 +136,23 @@ class BoundedForecast(Forecast):
 
 
 @dataclass(frozen=True, eq=False)
-class FittedBounded(Fitted):
+class FittedBounded(FittedWrapper):
     series: Series
     period: int
     given: tuple[float, ...] | None
-    free: Fitted
-
-    @property
-    def label(self) -> str:
-        return self.free.label
-
-    @property
-    def transform(self) -> Transform:
-        return self.free.transform
-
-    @property
-    def point(self) -> Literal["median", "mean"]:
-        return self.free.point
-
-    @property
-    def members(self) -> tuple[Member, ...]:
-        return self.free.members
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.free.notes
+    inner: Fitted
 
     @property
     def residuals(self) -> Floats:
-        return self.free.residuals
+        return self.inner.residuals
 
     @property
     def fitted_values(self) -> Floats:
-        return self.free.fitted_values
+        return self.inner.fitted_values
 
     @property
     def sigma2(self) -> float:
-        return self.free.sigma2
+        return self.inner.sigma2
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -187,7 +161,7 @@ class FittedBounded(Fitted):
         return find_bounds(self.series, self.period)
 
     def refit(self, series: Series) -> "FittedBounded":
-        return FittedBounded(series, self.period, self.given, self.free.refit(series))
+        return FittedBounded(series, self.period, self.given, self.inner.refit(series))
 
     def forecast(self, steps: int) -> BoundedForecast:
         series, closed = self.series, np.zeros(steps, bool)
@@ -195,12 +169,12 @@ class FittedBounded(Fitted):
             ahead = range(len(series), len(series) + steps)
             phases = _phases(series, self.period, series.future(steps), ahead)
             closed = np.isin(phases, self.bounds.closed)
-        return BoundedForecast(self.free.forecast(steps), self.bounds, closed)
+        return BoundedForecast(self.inner.forecast(steps), self.bounds, closed)
 
     def bounds_in_words(self, steps: int, level: float) -> list[str]:
         """Name the bounds that cut into this band of a forecast."""
         ahead, bounds = self.forecast(steps), self.bounds
-        lower, upper = ahead.free.band(level)
+        lower, upper = ahead.inner.band(level)
         said = []
         if self.given:
             if lower.min() < bounds.low or upper.max() > bounds.high:

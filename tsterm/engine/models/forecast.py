@@ -21,7 +21,7 @@ class Forecast(ABC):
     """Each step's distribution, and how errors carry from step to step.
 
     Medians, means, bands and paths all follow from those two, so they always agree. Bounds,
-    calibration and GARCH variance are Forecasts that wrap another.
+    effects and GARCH variance are Forecasts that wrap another.
     """
 
     @abstractmethod
@@ -74,37 +74,71 @@ class Forecast(ABC):
         return self.at_scores(carried_forward(innovations, self.psi) / deviations[:, None])
 
 
-@dataclass(frozen=True, eq=False)
-class MeanForecast(Forecast):
-    """A forecast whose one number is its mean. Its bands stretch to hold that if need be."""
+class ForecastWrapper(Forecast):
+    """A forecast that moves another's values, and keeps how its errors carry on."""
 
-    plain: Forecast
-
-    def at_scores(self, scores: Floats) -> Floats:
-        return self.plain.at_scores(scores)
+    inner: Forecast
 
     @property
     def psi(self) -> Floats:
-        return self.plain.psi
+        return self.inner.psi
 
     @property
     def members(self) -> Mapping[str, Floats]:
-        return self.plain.members
+        return self.inner.members
+
+
+@dataclass(frozen=True, eq=False)
+class MeanForecast(ForecastWrapper):
+    """A forecast whose one number is its mean. Its bands stretch to hold that if need be."""
+
+    inner: Forecast
+
+    def at_scores(self, scores: Floats) -> Floats:
+        return self.inner.at_scores(scores)
 
     @cached_property
     def mean(self) -> Floats:
-        return self.plain.mean
+        return self.inner.mean
 
     @property
     def point(self) -> Floats:
         return self.mean
 
     def band(self, level: float) -> tuple[Floats, Floats]:
-        lower, upper = self.plain.band(level)
+        lower, upper = self.inner.band(level)
         return np.minimum(lower, self.mean), np.maximum(upper, self.mean)
 
     def paths(self, count: int, seed: int) -> Floats:
-        return self.plain.paths(count, seed)
+        return self.inner.paths(count, seed)
+
+
+@dataclass(frozen=True, eq=False)
+class LaterSteps(Forecast):
+    """A forecast less its first steps, which lie in the past: values that were left out."""
+
+    whole: Forecast
+    skipped: int
+
+    def at_scores(self, scores: Floats) -> Floats:
+        if len(scores) > 1:
+            scores = np.pad(scores, ((self.skipped, 0), (0, 0)))
+        return self.whole.at_scores(scores)[self.skipped :]
+
+    @property
+    def psi(self) -> Floats:
+        return self.whole.psi[: -self.skipped]
+
+    @property
+    def members(self) -> Mapping[str, Floats]:
+        return {name: path[self.skipped :] for name, path in self.whole.members.items()}
+
+    @cached_property
+    def mean(self) -> Floats:
+        return self.whole.mean[self.skipped :]
+
+    def paths(self, count: int, seed: int) -> Floats:
+        return self.whole.paths(count, seed)[self.skipped :]
 
 
 def normal_probabilities(scores: Floats) -> Floats:

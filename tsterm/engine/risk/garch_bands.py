@@ -1,37 +1,28 @@
 """A forecast whose spread follows the volatility of the moment."""
 
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.engine.models.forecast import Forecast, carried_forward
+from tsterm.engine.models.forecast import Forecast, ForecastWrapper, carried_forward
 from tsterm.engine.risk.garch import Garch, quantile
 
 
 @dataclass(frozen=True, eq=False)
-class GarchForecast(Forecast):
+class GarchForecast(ForecastWrapper):
     """Any forecast, widened or narrowed by a GARCH model of residuals whose variance is `sigma2`.
 
     The error h steps ahead is Σ ψ[j]·ε[h-j], where ψ runs through the differencing, so its
-    variance is Σ ψ²[j]·E σ²[h-j] in place of σ²·Σ ψ²[j]. The plain forecast's spread is scaled by
+    variance is Σ ψ²[j]·E σ²[h-j] in place of σ²·Σ ψ²[j]. The inner forecast's spread is scaled by
     the ratio of the two, which keeps whatever else it allows for, such as recent gaps.
     """
 
-    plain: Forecast
+    inner: Forecast
     garch: Garch
     sigma2: float
-
-    @property
-    def psi(self) -> Floats:
-        return self.plain.psi
-
-    @property
-    def members(self) -> Mapping[str, Floats]:
-        return self.plain.members
 
     def at_scores(self, scores: Floats) -> Floats:
         if not math.isinf(self.garch.dof):
@@ -49,7 +40,7 @@ class GarchForecast(Forecast):
 
     def _at_errors(self, errors: Floats) -> Floats:
         usual = np.sqrt(self.sigma2 * np.cumsum(self.psi**2))
-        return self.plain.at_scores(errors / usual[:, None])
+        return self.inner.at_scores(errors / usual[:, None])
 
     @cached_property
     def _dof(self) -> Floats:

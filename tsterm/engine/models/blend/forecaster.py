@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
@@ -10,18 +9,24 @@ from tsterm.data.series import Floats, Series
 from tsterm.engine.models import intermittent
 from tsterm.engine.models.arima import forecaster as arima
 from tsterm.engine.models.arima.model import FittedArima
-from tsterm.engine.models.base import FEWEST_VALUES, Fitted, Member, Training, require_values
+from tsterm.engine.models.base import (
+    FEWEST_VALUES,
+    Fitted,
+    FittedWrapper,
+    Training,
+    require_values,
+)
 from tsterm.engine.models.blend.average import FittedAverage
 from tsterm.engine.models.blend.clean_ups import FittedCleanUps
 from tsterm.engine.models.blend.history import History, Reader
-from tsterm.engine.models.blend.scenarios import LaterSteps, Mixture
+from tsterm.engine.models.blend.scenarios import Mixture
 from tsterm.engine.models.ets import Ets
-from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.forecast import Forecast, LaterSteps
 from tsterm.engine.models.pool.pool import LONG_SEASON, FittedPool
 from tsterm.engine.models.profiles import forecaster as profiles
 from tsterm.engine.models.profiles.suitability import share_of_blend
 from tsterm.engine.models.theta import Theta
-from tsterm.engine.models.transform import Transform, given_transform
+from tsterm.engine.models.transform import given_transform
 from tsterm.engine.stats.clean_ups import CleanUps, find_clean_ups
 from tsterm.errors import ModelError
 
@@ -47,8 +52,8 @@ def _fit_history(data: Training) -> Fitted:
     is_robust = _profiles_share(data) == 1
     reader = Reader(data.period, data.spec.outliers is not False, is_robust)
     history = data.step(Reader.read, reader, data.series)
-    core = _fit_members(replace(data, series=history.series), data.period)
-    return data.step(FittedBlend, data.series, reader, history, core)
+    inner = _fit_members(replace(data, series=history.series), data.period)
+    return data.step(FittedBlend, data.series, reader, history, inner)
 
 
 def _profiles_share(data: Training) -> float:
@@ -103,11 +108,11 @@ def _is_exact(values: Floats, period: int) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class FittedBlend(Fitted):
+class FittedBlend(FittedWrapper):
     series: Series
     reader: Reader
     history: History
-    core: Fitted
+    inner: Fitted
     """The members, fitted to the history."""
 
     @property
@@ -115,32 +120,20 @@ class FittedBlend(Fitted):
         return "blend"
 
     @property
-    def transform(self) -> Transform:
-        return self.core.transform
-
-    @property
-    def point(self) -> Literal["median", "mean"]:
-        return self.core.point
-
-    @property
     def notes(self) -> tuple[str, ...]:
-        return (*self.history.notes, *self.core.notes)
-
-    @property
-    def members(self) -> tuple[Member, ...]:
-        return self.core.members
+        return (*self.history.notes, *self.inner.notes)
 
     @cached_property
     def residuals(self) -> Floats:
         before = self.history.series.offset - self.series.offset
-        return np.pad(self.core.residuals, (before, self._skipped), constant_values=np.nan)
+        return np.pad(self.inner.residuals, (before, self._skipped), constant_values=np.nan)
 
     def refit(self, series: Series) -> "FittedBlend":
         history = self.reader.read(series)
-        return FittedBlend(series, self.reader, history, self.core.refit(history.series))
+        return FittedBlend(series, self.reader, history, self.inner.refit(history.series))
 
     def forecast(self, steps: int) -> Forecast:
-        ahead = self.core.forecast(self._skipped + steps)
+        ahead = self.inner.forecast(self._skipped + steps)
         if self._skipped:
             ahead = LaterSteps(ahead, self._skipped)
         return Mixture(ahead, self.history.scenarios) if self.history.scenarios else ahead

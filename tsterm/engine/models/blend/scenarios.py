@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.engine.models.forecast import Forecast, normal_probabilities
+from tsterm.engine.models.forecast import Forecast, ForecastWrapper, normal_probabilities
 
 _SCORES = np.linspace(-4.5, 4.5, 37)
 _CHANCES = np.diff(normal_probabilities(_SCORES[:-1] + 0.125), prepend=0.0, append=1.0)
@@ -35,36 +35,8 @@ class Scenario(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class LaterSteps(Forecast):
-    """A forecast less its first steps, which lie in the past: values that were left out."""
-
-    whole: Forecast
-    skipped: int
-
-    def at_scores(self, scores: Floats) -> Floats:
-        if len(scores) > 1:
-            scores = np.pad(scores, ((self.skipped, 0), (0, 0)))
-        return self.whole.at_scores(scores)[self.skipped :]
-
-    @property
-    def psi(self) -> Floats:
-        return self.whole.psi[: -self.skipped]
-
-    @property
-    def members(self) -> Mapping[str, Floats]:
-        return {name: path[self.skipped :] for name, path in self.whole.members.items()}
-
-    @cached_property
-    def mean(self) -> Floats:
-        return self.whole.mean[self.skipped :]
-
-    def paths(self, count: int, seed: int) -> Floats:
-        return self.whole.paths(count, seed)[self.skipped :]
-
-
-@dataclass(frozen=True, eq=False)
-class Mixture(Forecast):
-    plain: Forecast
+class Mixture(ForecastWrapper):
+    inner: Forecast
     scenarios: tuple[Scenario, ...]
 
     def at_scores(self, scores: Floats) -> Floats:
@@ -73,21 +45,17 @@ class Mixture(Forecast):
         return np.array([np.interp(*row) for row in zip(wanted, below, slices, strict=True)])
 
     @property
-    def psi(self) -> Floats:
-        return self.plain.psi
-
-    @property
     def members(self) -> Mapping[str, Floats]:
         likeliest = max(self.scenarios)
-        return {name: likeliest.apply(path) for name, path in self.plain.members.items()}
+        return {name: likeliest.apply(path) for name, path in self.inner.members.items()}
 
     @cached_property
     def mean(self) -> Floats:
-        return np.asarray(sum(s.chance * s.apply(self.plain.mean) for s in self.scenarios))
+        return np.asarray(sum(s.chance * s.apply(self.inner.mean) for s in self.scenarios))
 
     def paths(self, count: int, seed: int) -> Floats:
         """Return paths that each keep to one future."""
-        paths = self.plain.paths(count, seed).copy()
+        paths = self.inner.paths(count, seed).copy()
         chances = [scenario.chance for scenario in self.scenarios]
         drawn = np.random.default_rng([seed, 1]).choice(len(chances), count, p=chances)
         for number, scenario in enumerate(self.scenarios):
@@ -97,7 +65,7 @@ class Mixture(Forecast):
     @cached_property
     def _slices(self) -> tuple[Floats, Floats]:
         """The slices of all futures in rising order at each step, and the chance below each."""
-        plain = self.plain.at_scores(_SCORES[None])
+        plain = self.inner.at_scores(_SCORES[None])
         slices = np.hstack([scenario.apply(plain) for scenario in self.scenarios])
         order = np.argsort(slices, axis=1)
         chances = np.concatenate([s.chance * _CHANCES for s in self.scenarios])[order]

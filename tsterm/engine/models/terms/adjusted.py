@@ -3,16 +3,13 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 
 from tsterm.data.series import Floats, Series
-from tsterm.engine.models.base import Fitted, Forecaster, Member, Training
-from tsterm.engine.models.blend.scenarios import LaterSteps
-from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.base import Fitted, FittedWrapper, Forecaster, Training
+from tsterm.engine.models.forecast import Forecast, ForecastWrapper, LaterSteps
 from tsterm.engine.models.terms.effects import Effects, Total, find_effects
-from tsterm.engine.models.transform import Transform
 
 
 def fit_adjusted(forecaster: Forecaster, data: Training) -> Fitted:
@@ -30,31 +27,11 @@ def _trimmed(effects: Effects) -> Series:
 
 
 @dataclass(frozen=True, eq=False)
-class FittedAdjusted(Fitted):
+class FittedAdjusted(FittedWrapper):
     series: Series
     effects: Effects
     inner: Fitted
     """It has not seen the gaps that exclusions or closures leave at either end."""
-
-    @property
-    def label(self) -> str:
-        return self.inner.label
-
-    @property
-    def transform(self) -> Transform:
-        return self.inner.transform
-
-    @property
-    def point(self) -> Literal["median", "mean"]:
-        return self.inner.point
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return self.inner.notes
-
-    @property
-    def members(self) -> tuple[Member, ...]:
-        return self.inner.members
 
     @cached_property
     def residuals(self) -> Floats:
@@ -85,17 +62,13 @@ class FittedAdjusted(Fitted):
 
 
 @dataclass(frozen=True, eq=False)
-class AdjustedForecast(Forecast):
+class AdjustedForecast(ForecastWrapper):
     inner: Forecast
     total: Total
 
     def at_scores(self, scores: Floats) -> Floats:
         by_factor, by_amount = self._widening
         return self._restored(self.inner.at_scores(scores), by_factor * scores, by_amount * scores)
-
-    @property
-    def psi(self) -> Floats:
-        return self.inner.psi
 
     @property
     def members(self) -> Mapping[str, Floats]:
