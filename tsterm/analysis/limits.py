@@ -8,9 +8,8 @@ import numpy as np
 from tsterm.analysis import forecasting, modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.calendar.durations import step_seconds, steps_within
-from tsterm.data.calendar.spans import Flags
 from tsterm.data.calendar.steps import SECOND, Step, regular_calendar
-from tsterm.data.series import Floats, Series
+from tsterm.data.series import Flags, Floats, Series
 from tsterm.engine.anomalies.shape import slope
 from tsterm.engine.models.paths import Crossing, first_crossing
 from tsterm.spec.duration import Duration

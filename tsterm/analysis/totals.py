@@ -13,7 +13,7 @@ from tsterm.data.calendar.absence import adds_up, is_a_level
 from tsterm.data.calendar.steps import DAY, WEEK, Stamps, Step, to_stamps
 from tsterm.data.dataset import Span
 from tsterm.data.series import Floats, Series
-from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.forecast import Forecast, band_probabilities
 from tsterm.engine.models.totals import total_quantiles
 from tsterm.errors import UsageError
 
@@ -51,10 +51,6 @@ class Totals:
 
 def band_keys(levels: Sequence[float]) -> list[str]:
     return [f"{side}{level:g}" for level in levels for side in ("lo", "hi")]
-
-
-def band_probabilities(levels: Sequence[float]) -> list[float]:
-    return [0.5 + side * level / 200 for level in levels for side in (-1, 1)]
 
 
 def totals(analysis: Analysis) -> Totals:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from tsterm.errors import DataError
 
 Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 MAX_POINTS = 20_000_000
 """The longest series, gaps included."""

@@ -15,6 +15,7 @@ from tsterm.analysis.panel.plan import Plan, forecast_of
 from tsterm.analysis.panel.review import review
 from tsterm.data.dataset import Span
 from tsterm.data.series import Floats, Series
+from tsterm.engine.models.forecast import band_probabilities
 from tsterm.errors import DataError, TstermError
 from tsterm.spec.model import ModelSpec
 from tsterm.spec.spec import Spec
@@ -88,7 +89,7 @@ def group_plan(group: Group, name: str, spec: Spec, reviewed: bool = False) -> P
     except TstermError:  # The choices that suit its series, such as regressors, may not suit a sum.
         analysis = replace(analysis, spec=replace(analysis.spec, model=ModelSpec()))
         ahead = forecast_of(analysis, is_new=True)[0]
-    limits = ahead.quantiles(totals.band_probabilities(chosen.levels)).T
+    limits = ahead.quantiles(band_probabilities(chosen.levels)).T
     own = {"forecast": ahead.mean} | dict(zip(totals.band_keys(chosen.levels), limits, strict=True))
     floor = 0.0 if series.values.min() >= 0 and group.mean.min() >= 0 else -np.inf
     added = None

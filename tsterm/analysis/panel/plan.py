@@ -13,7 +13,7 @@ from tsterm.analysis.panel.review import Review, review
 from tsterm.analysis.totals import Totals
 from tsterm.data.dataset import Span
 from tsterm.data.series import Floats
-from tsterm.engine.models.forecast import Forecast
+from tsterm.engine.models.forecast import Forecast, band_probabilities
 from tsterm.errors import ModelError
 from tsterm.wording import counted
 
@@ -91,7 +91,7 @@ def plan(
         if behind:
             late = counted(behind, series.calendar.unit)
             notes = (f"Its last value is {late} older than the others'.", *notes)
-        limits = ahead.quantiles(totals.band_probabilities(chosen.levels)).T[:, behind:]
+        limits = ahead.quantiles(band_probabilities(chosen.levels)).T[:, behind:]
         numbers = {"forecast": ahead.point[behind:]}
         numbers |= dict(zip(totals.band_keys(chosen.levels), limits, strict=True))
         added = chosen.total and totals.totals_of(ahead, series, chosen.total, chosen.levels, span)

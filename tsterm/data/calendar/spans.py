@@ -4,14 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from tsterm.data.calendar.ranges import instants
-from tsterm.data.series import Series
+from tsterm.data.series import Flags, Series
 from tsterm.errors import UsageError
 from tsterm.spec.knowledge import Span
-
-Flags = NDArray[np.bool_]
 
 _PERIODS = {"month": "M", "quarter": "Q", "year": "Y"}
 _FRIDAY, _SATURDAY = 4, 5

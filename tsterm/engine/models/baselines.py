@@ -13,7 +13,7 @@ import pandas as pd
 
 from tsterm.data.series import Floats, Series
 from tsterm.engine.evaluation.origins import Origins, Positions
-from tsterm.engine.models.base import Fitted, Training
+from tsterm.engine.models.base import FEWEST_VALUES, Fitted, Training
 from tsterm.engine.models.forecast import NormalForecast
 from tsterm.engine.models.transform import Transform, make_transform
 from tsterm.engine.stats.size import root_mean_square
@@ -68,8 +68,10 @@ class Baseline:
     """From the steps since an error, and the period, to its effect: the rule's ψ weights."""
 
     def fit(self, data: Training) -> "FittedBaseline":
-        if np.count_nonzero(~np.isnan(data.series.values)) < 3:
-            raise ModelError("A forecast needs at least 3 values.", "Load a longer series.")
+        if np.count_nonzero(~np.isnan(data.series.values)) < FEWEST_VALUES:
+            raise ModelError(
+                f"A forecast needs at least {FEWEST_VALUES} values.", "Load a longer series."
+            )
         given = 0.0 if data.spec.log else data.spec.box_cox
         scale = make_transform(data.series.values, given, data.period)
         return data.step(FittedBaseline, data.series, self, data.period, scale)

@@ -64,7 +64,7 @@ class Forecast(ABC):
 
     def band(self, level: float) -> tuple[Floats, Floats]:
         """Return the lower and upper limits that hold this percentage of outcomes."""
-        lower, upper = self.quantiles((0.5 - level / 200, 0.5 + level / 200)).T
+        lower, upper = self.quantiles(band_probabilities([level])).T
         return lower, upper
 
     def paths(self, count: int, seed: int) -> Floats:
@@ -139,6 +139,11 @@ class LaterSteps(Forecast):
 
     def paths(self, count: int, seed: int) -> Floats:
         return self.whole.paths(count, seed)[self.skipped :]
+
+
+def band_probabilities(levels: Sequence[float]) -> list[float]:
+    """Return the probabilities of each band's lower and upper limit."""
+    return [0.5 + side * level / 200 for level in levels for side in (-1, 1)]
 
 
 def normal_probabilities(scores: Floats) -> Floats:

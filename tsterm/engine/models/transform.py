@@ -44,6 +44,12 @@ class Transform:
             )
         return np.log(values) if self.lam == 0 else (values**self.lam - 1) / self.lam
 
+    def errors(self, values: Floats, expected: Floats) -> Floats:
+        """Return the errors on this scale; NaN where a forecast has no place on it."""
+        if self.lam is not None:
+            expected = np.where(expected > 0, expected, np.nan)
+        return self.apply(values) - self.apply(expected)
+
     def invert(self, values: Floats) -> Floats:
         if self.lam is None:
             return values

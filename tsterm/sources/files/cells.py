@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from tsterm.data.series import Ints
 from tsterm.sources.files.formats.limits import check_shape
 from tsterm.wording import printable
 
@@ -22,7 +23,6 @@ Texts: TypeAlias = Any
 """A pyarrow.StringArray without nulls. (pyarrow has no type stubs.)"""
 Array: TypeAlias = Any
 """Texts, or a pyarrow.Array of numbers or time stamps with nulls for gaps."""
-Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 ELLIPSIS = "..."

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from tsterm.data.dataset import Key, name_of
+from tsterm.data.series import Ints
 from tsterm.errors import DataError
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, abbreviates, listed, one_line, quoted
+from tsterm.sources.files.cells import abbreviates, listed, one_line, quoted
 from tsterm.sources.files.dates.timeline import Timeline
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.reshape import ROW

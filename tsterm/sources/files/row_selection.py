@@ -3,10 +3,10 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Floats, Ints
 from tsterm.errors import DataError
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, flags, quoted
+from tsterm.sources.files.cells import flags, quoted
 from tsterm.sources.files.dates.column import Dates
 from tsterm.sources.files.dates.days import GRAINS
 from tsterm.sources.files.dates.timeline import Timeline

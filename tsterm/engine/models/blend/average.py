@@ -46,9 +46,7 @@ class FittedAverage(Fitted):
     def residuals(self) -> Floats:
         main, other = self.main.fitted_values, self.other.fitted_values
         expected = np.where(np.isnan(other), main, main + self.share * (other - main))
-        if self.transform.lam is not None:
-            expected[expected <= 0] = np.nan
-        return self.transform.apply(self.series.values) - self.transform.apply(expected)
+        return self.transform.errors(self.series.values, expected)
 
     def forecast(self, steps: int) -> "AverageForecast":
         main, other = self.main.forecast(steps), self.other.forecast(steps)

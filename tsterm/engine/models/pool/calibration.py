@@ -6,6 +6,7 @@ from statistics import NormalDist
 import numpy as np
 
 from tsterm.data.series import Floats
+from tsterm.engine.stats.size import MEAN_ABSOLUTE
 
 MEMORY = 5
 """An error counts for half after so many times the steps that are judged."""
@@ -22,8 +23,6 @@ SHORT_HISTORY = 3
 """A history of n values shows too little of what can happen: bands are wider by this over n."""
 VALUES_PER_DEGREE = 50
 """A short history has not shown its tails: it takes so many values to thin them by a degree."""
-MEAN_ABSOLUTE = 0.8
-"""The mean absolute size of a normal error, in standard deviations."""
 MOST_HEAVINESS = 1.5
 SCORES = np.linspace(-5, 5, 101)
 """The standard normal scores at which a shape is tabulated."""

@@ -10,10 +10,11 @@ from tsterm.data.series import Floats, Series
 from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.base import Fitted, Member, Training, require_values
 from tsterm.engine.models.forecast import Forecast
-from tsterm.engine.models.pool.calibration import MEAN_ABSOLUTE, Calibration, calibrate, recency
+from tsterm.engine.models.pool.calibration import Calibration, calibrate, recency
 from tsterm.engine.models.pool.member import ORIGINS, ArimaMember, PointModel, targets
 from tsterm.engine.models.smoothing.model import MOST_VALUES, Adjusted, SmoothingModel, adjust
 from tsterm.engine.models.transform import Transform, given_transform
+from tsterm.engine.stats.size import MEAN_ABSOLUTE
 
 FEWEST_STEPS, MOST_STEPS = 8, 13
 """Members are judged a season ahead, within these limits, whatever horizon is asked for."""
@@ -85,9 +86,7 @@ class FittedPool(Fitted):
         values = self.series.values
         past = self._joined(np.array([m.past_forecasts(len(values) - 1, 1) for m in self._models]))
         expected = np.append(np.nan, past)
-        if self.transform.lam is not None:
-            expected[expected <= 0] = np.nan
-        return self.transform.apply(values) - self.transform.apply(expected)
+        return self.transform.errors(values, expected)
 
     def refit(self, series: Series) -> "FittedPool":
         return replace(self, series=series, arima=self.arima and self.arima.refit(series))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tsterm.data.series import Floats
+from tsterm.engine.stats.size import MEAN_ABSOLUTE
 
 SEASON_REACH = 6
 """Turns of the season on each side that set its local shape: a quarter of a year of weeks."""
@@ -13,8 +14,6 @@ ORDINARY = 3.0
 """In standard deviations. A value this far from the baseline counts a quarter."""
 ROUNDING = 1e-7
 """Noise is never taken to be less than this share of the values."""
-MEAN_DEVIATION = 0.8
-"""The mean absolute value of a standard normal variable."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +91,7 @@ def _spread(errors: Floats, period: int, least: float) -> Floats:
     """Return a standard deviation that follows the phase of the season and drifts with time."""
     sizes, present = np.abs(errors), (~np.isnan(errors)).astype(float)
     typical = max(float(np.quantile(sizes[present > 0], 0.7)), least)
-    sizes = np.nan_to_num(np.minimum(sizes / typical / MEAN_DEVIATION, ORDINARY))
+    sizes = np.nan_to_num(np.minimum(sizes / typical / MEAN_ABSOLUTE, ORDINARY))
     # Both factors start from eight values of the usual size, which steadies them on little data.
     phases = np.arange(len(errors)) % period
     by_phase = ((np.bincount(phases, sizes) + 8) / (np.bincount(phases, present) + 8))[phases]

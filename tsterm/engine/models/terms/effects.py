@@ -7,8 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from tsterm.data.calendar.spans import Flags
-from tsterm.data.series import Floats, Series
+from tsterm.data.series import Flags, Floats, Series
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.terms import responses
 from tsterm.engine.models.terms.baseline import Baseline, find_baseline

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from tsterm.data.calendar.spans import Flags, covered
-from tsterm.data.series import Floats, Regressor, Series
+from tsterm.data.calendar.spans import covered
+from tsterm.data.series import Flags, Floats, Regressor, Series
 from tsterm.engine.models.terms.baseline import median_of_rows
 from tsterm.errors import UsageError
 from tsterm.spec.knowledge import Setting
@@ -29,6 +29,10 @@ class Future:
     """How those were filled: the last value, the usual one for the phase, or the usual one."""
     doubt: Floats
     """The standard deviation of the value at each step."""
+
+    def doubt_on_scale(self, logged: bool) -> Floats:
+        """Return that standard deviation, or about that of the value's log."""
+        return self.doubt / self.values if logged else self.doubt
 
 
 def is_flag(values: Floats) -> bool:

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from tsterm.data.calendar.spans import Flags, covered, span_of
-from tsterm.data.series import Floats, Series
+from tsterm.data.calendar.spans import covered, span_of
+from tsterm.data.series import Flags, Floats, Series
+from tsterm.engine.models.base import FEWEST_VALUES
 from tsterm.engine.models.terms.futures import Future, future_of, is_flag, names
 from tsterm.errors import DataError, ModelError, UsageError
 from tsterm.spec.knowledge import Event, Setting, Span
@@ -15,7 +16,6 @@ from tsterm.wording import counted
 
 BY_CHANCE = 0.01
 """Zeros under a flag are put down to it if they are less likely than this to be a coincidence."""
-FEWEST_VALUES = 3
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tsterm.data.calendar.spans import Flags
-from tsterm.data.series import Floats, Series
+from tsterm.data.series import Flags, Floats, Series
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.forecast import NormalForecast
 from tsterm.engine.models.terms.calendar.detection import MONTHS_IN
@@ -78,7 +77,7 @@ class Outside:
         """Return the standard deviation that regressors with no known future add to a forecast."""
         variance = np.zeros(steps)
         for name, future in self.effects.known.futures(steps).items():
-            doubt = future.doubt / future.values if self.is_logged(name) else future.doubt
+            doubt = future.doubt_on_scale(self.is_logged(name))
             variance += (slopes.get(self.names.get(name, ""), 0.0) * doubt) ** 2
         return np.sqrt(variance)
 

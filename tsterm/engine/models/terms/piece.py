@@ -6,8 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from tsterm.data.series import Floats
-from tsterm.engine.models.terms.shrinkage import Ints
+from tsterm.data.series import Floats, Ints
 
 Kind = Literal[
     "holiday", "near holiday", "date", "day of month", "feast", "working days",

@@ -5,13 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from tsterm.data.calendar.spans import Flags
-from tsterm.data.series import Floats
+from tsterm.data.series import Flags, Floats, Ints
 from tsterm.engine.models.terms.futures import is_flag
 from tsterm.engine.models.terms.known import Known
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.scale import scaled_for_effects
-from tsterm.engine.models.terms.shrinkage import Ints
 from tsterm.engine.models.terms.slopes import RECENT, Slopes, strayings
 from tsterm.errors import UsageError
 
@@ -64,7 +62,7 @@ class Responses:
         futures, variance = known.futures(steps), np.zeros(steps)
         for response in self.each:
             if future := futures.get(response.name):
-                doubt = future.doubt / future.values if response.logged else future.doubt
+                doubt = future.doubt_on_scale(response.logged)
                 variance += (response.slope * doubt) ** 2
         return np.sqrt(variance)
 

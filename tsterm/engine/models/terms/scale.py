@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from tsterm.data.calendar.spans import Flags
-from tsterm.data.series import Floats
+from tsterm.data.series import Flags, Floats
 
 
 def scaled_for_effects(values: Floats, log: bool | None) -> tuple[Floats, Flags, bool]:

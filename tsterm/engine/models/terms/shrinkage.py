@@ -7,12 +7,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tsterm.data.series import Floats
-from tsterm.engine.models.terms.baseline import MEAN_DEVIATION
-
-Ints = NDArray[np.int64]
+from tsterm.data.series import Floats, Ints
+from tsterm.engine.stats.size import MEAN_ABSOLUTE
 
 SIZES = np.array([0.2, 0.5, 1.0, 2.0])
 """How large a real effect may be, in standard deviations of the noise."""
@@ -112,7 +109,7 @@ def group_means(sample: Sample, groups: Ints, exposure: Floats, size: int) -> Es
     count = np.bincount(groups, minlength=size).astype(float)
     # A group whose days disagree, such as a final that is played in some years, is less sure.
     misses = np.bincount(groups, np.abs(sample.errors - effect[groups] * exposure), size)
-    scatter = misses / np.maximum(count, 1) / MEAN_DEVIATION / np.sqrt(np.maximum(count - 1, 1))
+    scatter = misses / np.maximum(count, 1) / MEAN_ABSOLUTE / np.sqrt(np.maximum(count - 1, 1))
     return Estimates(effect, np.maximum(1 / np.sqrt(mass), scatter), count)
 
 

@@ -11,8 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from tsterm.data.series import Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Ints, Mask, Texts, distinct, flags, quoted
+from tsterm.sources.files.cells import Mask, Texts, distinct, flags, quoted
 from tsterm.sources.files.dates import clocks
 from tsterm.sources.files.dates.days import (
     DAY,

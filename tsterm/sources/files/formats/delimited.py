@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from tsterm.data.series import Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Ints, Texts, columns_of, spread, texts, trimmed
+from tsterm.sources.files.cells import Grid, Texts, columns_of, spread, texts, trimmed
 from tsterm.sources.files.formats.limits import check_shape
 from tsterm.sources.files.formats.printed import unwrapped
 from tsterm.sources.files.formats.separators import TOKEN, cut, find_separator, sample_lines

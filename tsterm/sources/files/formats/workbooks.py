@@ -13,8 +13,9 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from tsterm.data.series import Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Ints, Mask, columns_of, one_line
+from tsterm.sources.files.cells import Grid, Mask, columns_of, one_line
 from tsterm.sources.files.formats import limits
 from tsterm.sources.files.formats.damage import readable
 from tsterm.wording import counted

@@ -8,8 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
+from tsterm.data.series import Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Ints, Mask, flags, quoted, spread, texts
+from tsterm.sources.files.cells import Grid, Mask, flags, quoted, spread, texts
 from tsterm.sources.files.dates.column import is_date
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.layout.headers import Row, name_columns, periods

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Floats, Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Array, Ints, Texts, abbreviates, listed, quoted, spread
+from tsterm.sources.files.cells import Array, Texts, abbreviates, listed, quoted, spread
 from tsterm.sources.files.dates.column import is_date
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.values.numbers import plain_numbers

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow.compute as pc
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Floats, Ints
 from tsterm.errors import DataError
 from tsterm.sources.files import words
-from tsterm.sources.files.cells import Ints, listed, quoted, texts
+from tsterm.sources.files.cells import listed, quoted, texts
 from tsterm.sources.files.dates.timeline import is_serial
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.layout.table import Column, Table

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Floats, Ints
 from tsterm.engine.models.terms import shrinkage
 from tsterm.engine.models.terms.calendar.backfit import EVERY_DAY, Backfit, Family
 from tsterm.engine.models.terms.calendar.days import first_days, months_of
 from tsterm.engine.models.terms.calendar.recurrences import relative
 from tsterm.engine.models.terms.piece import Kind
-from tsterm.engine.models.terms.shrinkage import Ints, Sample
+from tsterm.engine.models.terms.shrinkage import Sample
 
 RUN_UP, AFTERMATH, FLANK = 28, 14, 21
 """In days: the run-up, the holidays after it, and the ordinary days on each side of both."""

@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from tsterm.data.calendar.spans import Flags
-from tsterm.data.series import Floats
+from tsterm.data.series import Flags, Floats, Ints
 from tsterm.engine.models.terms import shrinkage
 from tsterm.engine.models.terms.baseline import find_baseline
 from tsterm.engine.models.terms.calendar.days import weekdays
 from tsterm.engine.models.terms.calendar.recurrences import Recurrence
-from tsterm.engine.models.terms.shrinkage import Estimates, Ints, Sample
+from tsterm.engine.models.terms.shrinkage import Estimates, Sample
 
 SHUT = -4.0
 """The effect in logs that stands for a day of no business at all."""

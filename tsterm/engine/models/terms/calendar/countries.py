@@ -14,8 +14,8 @@ import numpy as np
 
 from tsterm.atomic import replacing
 from tsterm.config import cache_dir
+from tsterm.data.series import Ints
 from tsterm.engine.models.terms.calendar.days import years_of
-from tsterm.engine.models.terms.shrinkage import Ints
 from tsterm.errors import UsageError
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Floats, Ints
 from tsterm.engine.models.terms.calendar.countries import NAME_HASHES, all_codes, world_holidays
 from tsterm.engine.models.terms.calendar.days import (
     easter_offsets,
@@ -16,7 +16,7 @@ from tsterm.engine.models.terms.calendar.days import (
     weekdays,
     years_of,
 )
-from tsterm.engine.models.terms.shrinkage import UNUSUAL, Ints, normal_scores
+from tsterm.engine.models.terms.shrinkage import UNUSUAL, normal_scores
 
 LIKELY = {
     code: odds

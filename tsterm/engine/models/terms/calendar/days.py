@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from tsterm.engine.models.terms.shrinkage import Ints
+from tsterm.data.series import Ints
 
 CYCLE_DAYS, CYCLE_MONTHS = 146_097, 4800
 """The Gregorian calendar repeats after 400 years."""

@@ -6,15 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from tsterm.data.calendar.spans import Flags
-from tsterm.data.series import Floats, Series
+from tsterm.data.series import Flags, Floats, Ints, Series
 from tsterm.engine.models.terms.baseline import median_of_rows
 from tsterm.engine.models.terms.calendar.days import days_of, weekdays
 from tsterm.engine.models.terms.calendar.monthly import MonthlyCalendar, search_months
 from tsterm.engine.models.terms.calendar.search import Found, search_days, search_weeks
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.scale import scaled_for_effects
-from tsterm.engine.models.terms.shrinkage import Ints
 from tsterm.engine.stats.clean_ups import find_clean_ups
 
 MOST_DAYS, MOST_WEEKS = 12 * 365, 20 * 52

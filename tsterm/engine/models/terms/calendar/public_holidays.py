@@ -5,11 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from tsterm.data.series import Ints
 from tsterm.engine.models.terms.calendar.countries import holidays_of
 from tsterm.engine.models.terms.calendar.days import first_days, month_and_day, weekdays, years_of
 from tsterm.engine.models.terms.calendar.recurrences import relative
 from tsterm.engine.models.terms.piece import Kind
-from tsterm.engine.models.terms.shrinkage import Ints
 
 BESIDE = (
     "other weekdays near a holiday",

@@ -5,6 +5,7 @@ from typing import Literal, Protocol
 
 import numpy as np
 
+from tsterm.data.series import Ints
 from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.days import (
     easter_offsets,
@@ -14,7 +15,6 @@ from tsterm.engine.models.terms.calendar.days import (
     weekdays,
 )
 from tsterm.engine.models.terms.piece import Kind
-from tsterm.engine.models.terms.shrinkage import Ints
 
 MONTHS = (
     "January", "February", "March", "April", "May", "June",

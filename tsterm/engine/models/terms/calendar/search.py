@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tsterm.data.calendar.spans import Flags
-from tsterm.data.series import Floats
+from tsterm.data.series import Flags, Floats, Ints
 from tsterm.engine.models.terms.calendar.advent import find_advent
 from tsterm.engine.models.terms.calendar.backfit import (
     CONVINCING,
@@ -38,7 +37,7 @@ from tsterm.engine.models.terms.calendar.recurrences import (
     WeekOfYear,
     YearEnd,
 )
-from tsterm.engine.models.terms.shrinkage import UNUSUAL, Estimates, Ints
+from tsterm.engine.models.terms.shrinkage import UNUSUAL, Estimates
 
 PLAUSIBLE = 1.0
 """What is asked of the days around holidays, once the holidays themselves are known to matter."""
