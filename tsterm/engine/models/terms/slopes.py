@@ -10,12 +10,15 @@ import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.terms.baseline import SEASON_REACH, robust_weights, smooth
+from tsterm.engine.stats.size import typical_size
 
 RECENT = 20_000
 """Slopes come from so many steps, the latest."""
 DISTINCT = 0.005
 """The share of a column's variance that must be its own. Celsius and Fahrenheit have less."""
 MOST_CORRELATION = 0.95
+RIDGE = 1e-9
+"""This share of each column's squares keeps a regression on equal columns solvable."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +48,7 @@ class Strayings:
         scale = self.units[0] / self.units[1:][chosen]
         gram, moments = columns.T @ columns, columns.T @ self.target
         sizes = np.sqrt(np.diag(gram)) + 1e-30
-        ridge = 1e-9 + self.target @ self.target / self.freedom / (doubt / scale * sizes) ** 2
+        ridge = RIDGE + self.target @ self.target / self.freedom / (doubt / scale * sizes) ** 2
         inverse = np.linalg.inv(gram / sizes / sizes[:, None] + np.diag(ridge))
         estimates = inverse @ (moments / sizes) / sizes
         errors = self.target - columns @ estimates
@@ -54,6 +57,13 @@ class Strayings:
         return Slopes(
             estimates * scale, se * scale, errors, float(np.abs(errors).mean() * self.units[0])
         )
+
+    def errors(self, chosen: list[int]) -> Floats:
+        """Return the errors of `slopes` alone, at a fraction of its cost."""
+        columns = self.columns[:, chosen]
+        gram = columns.T @ columns
+        gram.flat[:: len(chosen) + 1] += RIDGE * gram.diagonal() + 1e-300
+        return self.target - columns @ np.linalg.solve(gram, self.target @ columns)
 
     def believed(self) -> Slopes:
         """Regress on every column that adds to those before it; any other gets a slope of 0.
@@ -102,7 +112,7 @@ def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> 
         first = Strayings(rows[:, 0], rows[:, 1:], np.ones(len(units)), freedom).slopes()
         errors = apart[:, 0] - apart[:, 1:] @ first.estimates
         if remaining:
-            weights = present * robust_weights(errors, np.quantile(np.abs(errors[present]), 0.7))
+            weights = present * robust_weights(errors, typical_size(errors[present]))
     errors *= np.sqrt(weights)
     correlation = errors[1:] @ errors[:-1] / (errors @ errors + 1e-300)
     carried = np.clip(correlation, 0, MOST_CORRELATION)

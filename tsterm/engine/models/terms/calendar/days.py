@@ -13,7 +13,8 @@ CYCLE_DAYS, CYCLE_MONTHS = 146_097, 4800
 
 def days_of(times: pd.DatetimeIndex) -> Ints:
     """Return the local date of each time."""
-    return times.tz_localize(None).to_numpy().astype("M8[D]").astype(np.int64)
+    local = times.tz_localize(None) if times.tz else times
+    return local.to_numpy().astype("M8[D]").astype(np.int64)
 
 
 def weekdays(days: Ints) -> Ints:

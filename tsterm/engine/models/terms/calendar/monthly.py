@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from tsterm.engine.models.terms.calendar.days import days_of, easter_offsets, fi
 from tsterm.engine.models.terms.calendar.recurrences import WEEKDAYS
 from tsterm.engine.models.terms.piece import Kind, Piece
 from tsterm.engine.models.terms.slopes import strayings
+from tsterm.engine.stats.size import typical_size
 
 EASTER_DAYS = 8
 """The days up to Easter Saturday over which its effect is spread, as in X-13's usual choice."""
@@ -28,6 +29,10 @@ WEEKS = ([WORKING], list(range(3, 9)))
 FIRST_COST, FURTHER_COST = 12.0, 2.5
 """The chi-squared that a set of terms must gain, and then each further term in it."""
 MOST_STEPS = 360
+RESERVED_FREEDOM = 10
+"""Degrees of freedom that are not counted as evidence, which makes a short series prove more."""
+CUT_OFF = 4
+"""An error counts for at most so many deviations, so that one odd month cannot prove Easter."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,20 +71,19 @@ def search_months(
     """Keep the terms that gain clearly more than they cost."""
     values = values[-MOST_STEPS:]
     apart = strayings(values, _columns(times[-MOST_STEPS:], months, code), 12 // months, rounds=1)
-    # Squares are cut off at four deviations, so that one odd month cannot prove Easter.
-    limit = 4 * np.quantile(np.abs(apart.target), 0.7)
+    limit = CUT_OFF * typical_size(apart.target)
 
     @cache
     def cost(*chosen: int) -> float:
-        errors = apart.slopes(list(chosen)).errors if chosen else apart.target
+        errors = apart.errors(list(chosen)) if chosen else apart.target
         squares = np.minimum(errors**2, limit**2).sum()
-        return float((apart.freedom - 10) * np.log(squares + 1e-300))
+        return float((apart.freedom - RESERVED_FREEDOM) * np.log(squares + 1e-300))
 
     chosen: list[int] = []
     for options in (WEEKS, [[EASTER]], [[LENGTH]]):
         price = FIRST_COST / 2 if chosen else FIRST_COST
         costs = [cost(*chosen, *more) + price + FURTHER_COST * (len(more) - 1) for more in options]
-        if apart.freedom > 10 and min(costs) < cost(*chosen):
+        if apart.freedom > RESERVED_FREEDOM and min(costs) < cost(*chosen):
             chosen += options[int(np.argmin(costs))]
     if not chosen:
         return None
@@ -90,6 +94,13 @@ def search_months(
 def _columns(times: pd.DatetimeIndex, months: int, code: str | None) -> Floats:
     """Return a column for each of NAMES. Each is zero on average, but for Easter's."""
     first = months_of(days_of(times)) // months * months
+    return _columns_from(tuple(first.tolist()), months, code)
+
+
+@lru_cache(maxsize=64)
+def _columns_from(first_months: tuple[int, ...], months: int, code: str | None) -> Floats:
+    """The series of a batch share their dates, and so these columns."""
+    first = np.array(first_months, np.int64)
     starts, stops = first_days(first), first_days(first + months)
     lengths = stops - starts
     counts = (lengths[:, None] + 6 - (np.arange(7) - (starts[:, None] + 3)) % 7) // 7
