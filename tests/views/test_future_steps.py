@@ -12,7 +12,7 @@ from tsterm.views.catalog import section
 from tsterm.views.shapes import Chart
 
 TIMES = pd.date_range("2024", periods=288 * 6, freq="5min")
-CALENDAR = Calendar("5-minute", "5-minute step", 288, (288,))
+CALENDAR = Calendar("5-minute", "5-minute step", 288, (288,), seconds=300)
 VALUES = 9 * np.sin(np.arange(len(TIMES)) * np.pi / 144)
 LOAD = Series(VALUES + np.random.default_rng(0).normal(size=len(TIMES)), "cpu", TIMES, CALENDAR)
 
@@ -24,7 +24,7 @@ def test_fine_steps_are_told_as_time(steps, words):
 
 def test_hours_are_told_in_days():
     times = pd.date_range("2024", periods=100, freq="h")
-    hourly = Series(VALUES[:100], "", times, Calendar("hourly", "hour"))
+    hourly = Series(VALUES[:100], "", times, Calendar("hourly", "hour", seconds=3600))
     assert [future_steps.span(hourly, steps) for steps in (2160, 36)] == ["90 days", "36 hours"]
 
 

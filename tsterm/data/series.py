@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from datetime import MAXYEAR
+from datetime import MAXYEAR, timedelta
 from functools import cached_property
 
 import numpy as np
@@ -33,6 +33,18 @@ class Calendar:
     """Steps in each cycle that such data may have, shortest first: (7, 365.25) for days."""
     following: Callable[[pd.Timestamp, int], pd.DatetimeIndex] | None = None
     """Gives so many times after the given one. It can be pickled."""
+    months: int = 0
+    """The calendar months in a step, if it is counted in those."""
+    seconds: float = 0.0
+    """The length of a step, if it is fixed."""
+
+    @property
+    def is_weekly(self) -> bool:
+        return self.seconds == timedelta(weeks=1).total_seconds()
+
+    @property
+    def is_monthly_or_quarterly(self) -> bool:
+        return self.months in (1, 3)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """The steps after the last observation: their axis, their names and their count in words."""
 
 import math
-import re
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from tsterm.views.shapes import Axis, Value
 from tsterm.wording import counted
 
 MOST_STEPS = 48
+SECONDS_A_DAY = 86_400
 
 
 def positions(series: Series, steps: int) -> Floats:
@@ -49,9 +49,9 @@ def label(series: Series, step: int) -> str:
 def span(series: Series, steps: int) -> str:
     """Count steps in words. 576 steps of 5 minutes are 2 days, unless the nights are closed."""
     unit, times = series.calendar.unit, series.times
-    stride = re.fullmatch(r"(?:(\d+)-)?(second|minute|hour)(?: step)?", unit)
-    if times is not None and stride:
-        step = pd.Timedelta(f"{stride[1] or 1} {stride[2]}")
+    seconds = series.calendar.seconds
+    if times is not None and seconds % SECONDS_A_DAY and not seconds % 1:
+        step = pd.Timedelta(int(seconds), "s")
         if step * len(times) > times[-1] - times[0]:
             for name in ("day", "hour", "minute", "second"):
                 count, rest = divmod(steps * step, pd.Timedelta(1, name))

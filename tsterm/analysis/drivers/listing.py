@@ -129,7 +129,7 @@ def _of_days(effects: Effects, calendar: DailyCalendar) -> Iterator[Driver]:
         day = slice(first, stop)
         piece = pieces[int(sizes[:, day].sum(axis=1).argmax())]
         name = piece.name(int(piece.groups[first]))
-        if piece.kind == "holiday" and effects.country and series.calendar.unit != "week":
+        if piece.kind == "holiday" and effects.country and not series.calendar.is_weekly:
             # The holidays that the past did not have share a group, but each has its own name.
             name = holidays_between(effects.country.code, days[first], days[first]).get(
                 days[first], name

@@ -162,6 +162,7 @@ def sessions(rows: Rows, step: Step, is_price: bool) -> tuple[Rows, Calendar] | 
         len(bars) if whole and not is_price else 1,
         (len(bars), len(bars) * sum(week)),
         _intraday_timetable(dates, hours, week, len(bars) * step.length >= _ROUND_THE_CLOCK),
+        seconds=step.seconds,
     )
     return _noting_closures(rows), calendar
 

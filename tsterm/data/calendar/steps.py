@@ -91,6 +91,11 @@ class Step:
         count, unit = self._count()
         return unit if count == 1 else f"{count}-{unit} step"
 
+    @property
+    def seconds(self) -> float:
+        """Its fixed length. Months have none."""
+        return 0.0 if self.months else self.length / SECOND
+
     def floor(self, wall: Stamps) -> Stamps:
         """Return the start of the step that holds each clock time. Weeks start on Monday."""
         if self.months:
@@ -160,7 +165,8 @@ def regular_calendar(step: Step, day: int = 1, roll: int = 0) -> Calendar:
         if step.months
         else partial(_steps_after, step.length)
     )
-    return Calendar(step.frequency, step.unit, round(cycles[0]) if whole else 1, cycles, following)
+    period = round(cycles[0]) if whole else 1
+    return Calendar(step.frequency, step.unit, period, cycles, following, step.months, step.seconds)
 
 
 def rolled(stamps: Stamps, roll: int) -> Stamps:

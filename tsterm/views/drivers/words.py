@@ -55,7 +55,7 @@ def calendar_notes(effects: Effects) -> Iterator[str]:
         found = list(dict.fromkeys(map(calendar.subject, calendar.chosen)))
     else:
         if effects.country:
-            yield _why(effects.country, effects.known.series.calendar.unit == "week")
+            yield _why(effects.country, effects.known.series.calendar.is_weekly)
         recurrences = (family.recurrence for family in calendar.found.families)
         found = list(
             dict.fromkeys(_KINDS.get(r.kind) or getattr(r, "feast", "") for r in recurrences)

@@ -8,7 +8,6 @@ import numpy as np
 from tsterm.data.series import Flags, Floats, Series
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.forecast import NormalForecast
-from tsterm.engine.models.terms.calendar.detection import MONTHS_IN
 from tsterm.engine.models.terms.effects import Effects, find_effects, find_known, has_effects
 from tsterm.engine.models.terms.responses import can_be_logged, in_logs
 from tsterm.engine.models.terms.term import Times
@@ -137,7 +136,7 @@ def find_outside(data: Training) -> Outside | None:
 def takes_calendar(data: Training) -> bool:
     """Unless asked, ARIMA takes months, quarters and a given difference as auto.arima does."""
     spec = data.spec
-    is_textbook = spec.textbook or data.series.calendar.unit in MONTHS_IN
+    is_textbook = spec.textbook or data.series.calendar.is_monthly_or_quarterly
     return spec.finds_holidays and not (is_textbook and spec.holidays is None)
 
 

@@ -22,7 +22,6 @@ LONGEST_HOLIDAY = 21
 """In days. A longer run of zeros is a refit or an outage, and says nothing of the calendar."""
 SLOTS = 48
 """Parts of a day whose shares of it are told apart."""
-MONTHS_IN = {"month": 1, "quarter": 3}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,16 +58,17 @@ Calendar = DailyCalendar | MonthlyCalendar
 
 def detect(series: Series, values: Floats, code: str | None, log: bool | None) -> Calendar | None:
     """Return the calendar effects in values at the series' times, or None if there are none."""
-    times, unit = series.times, series.calendar.unit
-    if times is None or series.calendar.following is None or len(times) < 2:
+    times, calendar = series.times, series.calendar
+    if times is None or calendar.following is None or len(times) < 2:
         return None
-    if unit in MONTHS_IN or unit == "week":
-        if not _can_show_effects(values, FEWEST_WEEKS if unit == "week" else FEWEST_MONTHS, code):
+    if calendar.is_monthly_or_quarterly or calendar.is_weekly:
+        fewest = FEWEST_WEEKS if calendar.is_weekly else FEWEST_MONTHS
+        if not _can_show_effects(values, fewest, code):
             return None
         scaled, _, relative = scaled_for_effects(values, log)
-        if unit == "week":
+        if calendar.is_weekly:
             return _in_weeks(days_of(times[-MOST_WEEKS:]), scaled[-MOST_WEEKS:], relative, code)
-        return search_months(times, scaled, MONTHS_IN[unit], relative, code)
+        return search_months(times, scaled, calendar.months, relative, code)
     # A disk that is cleaned up each month would show an effect for every day of the month.
     if has_daily_steps(times) and (code or not find_clean_ups(series)):
         return _in_days(times, values, code, log)
