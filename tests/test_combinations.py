@@ -1,6 +1,7 @@
 """Features that are each right alone, used together or on awkward values."""
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -8,6 +9,7 @@ import tsterm
 from tests.views.parts import words_of
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
+from tsterm.cli.main import run
 from tsterm.errors import ModelError
 from tsterm.spec.arguments import from_keywords
 from tsterm.views.catalog import section
@@ -45,6 +47,36 @@ def test_a_variance_beyond_floats_is_still_printed(unit, written):
 )
 def test_a_script_says_why_it_will_disagree(options, said):
     assert said in tsterm.analyze(SALES, order=(0, 1, 1)).export("r", **options)
+
+
+@pytest.mark.parametrize(
+    ("python", "typed"),
+    [
+        ({"exclude": [(DAYS[3], None)]}, {"exclude": "2020-01-04 00:00:00.."}),
+        ({"event": {"sale": ("2020-02", "2020-03")}}, {"event": "sale=2020-02..2020-03"}),
+        ({"set": {"price": 3.5, "promo": [1, 0]}}, {"set": ["price=3.5", "promo=1,0"]}),
+        ({"horizon": pd.Timedelta("36h")}, {"horizon": "36h"}),
+        ({"holidays": False}, {"holidays": "none"}),
+    ],
+)
+def test_python_values_mean_what_the_typed_option_does(python, typed):
+    assert from_keywords(python) == from_keywords(typed)
+
+
+def test_a_volatility_model_saves_as_a_workbook(tmp_path):
+    assert run(["volatility", "sample:air", "--log", "-o", str(tmp_path / "risk.xlsx")]) == 0
+    first = pd.read_excel(tmp_path / "risk.xlsx")
+    assert list(first.iloc[:, 0]) == ["omega", "alpha1", "beta1"]
+
+
+def test_a_plan_with_a_far_cell_is_tracked(tmp_path):
+    path = tmp_path / "plan.xlsx"
+    assert run(["forecast", "sample:air", "--end", "1959", "--model=naive", "-o", str(path)]) == 0
+    clean = tsterm.analyze("sample:air").track(path).wape
+    book = openpyxl.load_workbook(path)
+    book["Forecast"]["XFD1048576"] = "checked"
+    book.save(path)
+    assert tsterm.analyze("sample:air").track(path).wape == clean
 
 
 def test_a_model_applied_to_too_little_asks_for_the_earlier_values():

@@ -129,7 +129,8 @@ def to_workbook(found: Answer, analysis: Analysis | None = None) -> bytes:
     """Write a forecast with its chart, totals and history, or else a sheet for each table."""
     file = io.BytesIO()
     workbook, forecast = Workbook(file), found.data.get("forecast")
-    if analysis and isinstance(forecast, Table):
+    # A variance model's forecast is of the volatility, and has no such column.
+    if analysis and isinstance(forecast, Table) and "forecast" in (c.key for c in forecast.columns):
         _add_forecast(workbook, forecast, analysis)
     else:
         tables = {each.title: table for each in found.sections if (table := table_of(each))}

@@ -13,6 +13,7 @@ import pandas as pd
 
 from tsterm.errors import DataError
 from tsterm.sources.files.formats import limits
+from tsterm.sources.files.formats.workbooks import without_far_cells
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.registry import open_reading
 from tsterm.spec.data import DataSpec
@@ -117,6 +118,7 @@ def _frame(data: bytes, location: str) -> pd.DataFrame:
 def _from_workbook(data: bytes) -> pd.DataFrame:
     from python_calamine import CalamineError
 
+    data, _ = without_far_cells(zipfile.ZipFile(io.BytesIO(data)), data)
     try:
         with pd.ExcelFile(io.BytesIO(data), engine="calamine") as book:
             names = [name for name in book.sheet_names if _SHEETS.fullmatch(str(name))]

@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
 
-from tsterm.spec.notation import Notation, whole
+from tsterm.spec.notation import Notation, whole, write
 
 _SPELLINGS = {
     "second": ("s", "sec", "secs"),
@@ -67,13 +69,23 @@ class Duration:
         return f"{self.count:.10g}{_SPELLINGS[self.unit][0]}"
 
 
+def _write(given: Any) -> str:
+    """Python callers may give a timedelta, which is told in the longest unit that divides it."""
+    if not isinstance(given, timedelta):
+        return write(given)
+    seconds = given.total_seconds()
+    units = (unit for unit in ("day", "hour", "minute") if seconds % _SECONDS[unit] == 0)
+    unit = next(units, "second")
+    return str(Duration(seconds / _SECONDS[unit], unit))
+
+
 def steps_or_duration(least: int, most: int, metavar: str = "N") -> Notation:
     steps = whole(least, most)
 
     def read(typed: str) -> int | Duration:
         return Duration.parse(typed) if typed.strip()[-1:].isalpha() else int(steps.read(typed))
 
-    return Notation(metavar, f"{steps.expects}, or a duration such as 36h, 8w or 6mo", read)
+    return Notation(metavar, f"{steps.expects}, or a duration such as 36h, 8w or 6mo", read, _write)
 
 
-DURATION = Notation("DURATION", "a duration such as 30min, 2h, 7d or 6mo", Duration.parse)
+DURATION = Notation("DURATION", "a duration such as 30min, 2h, 7d or 6mo", Duration.parse, _write)

@@ -69,7 +69,19 @@ def _read_setting(typed: str) -> Setting:
     return Setting(column, values, _read_span(span) if at else None)
 
 
-def _write_named(given: Any) -> str:
+def _write_span(given: Any) -> str:
+    """Python callers may give a pair of ends, with None for an open one."""
+    if not isinstance(given, tuple | list):
+        return str(given)
+    start, end = ("" if side is None else side for side in given)
+    return f"{start}..{end}"
+
+
+def _write_event(given: Any) -> str:
+    return f"{given[0]}={_write_span(given[1])}" if isinstance(given, tuple | list) else str(given)
+
+
+def _write_setting(given: Any) -> str:
     """Python callers may give a pair, such as `("price", 3.5)`."""
     return f"{given[0]}={write(given[1])}" if isinstance(given, tuple | list) else str(given)
 
@@ -81,19 +93,26 @@ def _read_holidays(typed: str) -> str:
     return word.lower() if word.lower() in ("auto", "none") else word
 
 
-SPAN = Notation("START..END", "a range, such as 2020-03..2020-06", _read_span, str)
+def _write_holidays(given: Any) -> str:
+    return ("auto" if given else "none") if isinstance(given, bool) else str(given)
+
+
+SPAN = Notation("START..END", "a range, such as 2020-03..2020-06", _read_span, _write_span)
 EVENT = Notation(
     "NAME=START..END",
     "a name and a range, such as sale=2024-11-25..2024-11-30",
     _read_event,
-    _write_named,
+    _write_event,
 )
 SETTING = Notation(
     "COLUMN=VALUE",
     "a regressor and its future, such as price=3.5, price=+10% or promo=1@2025-03-01..2025-03-07",
     _read_setting,
-    _write_named,
+    _write_setting,
 )
 HOLIDAYS = Notation(
-    "auto|none|CODE", "auto, none or a country's code, such as DE or US-CA", _read_holidays
+    "auto|none|CODE",
+    "auto, none or a country's code, such as DE or US-CA",
+    _read_holidays,
+    _write_holidays,
 )

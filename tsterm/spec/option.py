@@ -4,7 +4,7 @@ Its flag, its Python keyword, its setting, its row in the form and in the manual
 """
 
 import csv
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar
 
@@ -48,6 +48,7 @@ class Option:
             return self.default
         if not self.repeats:
             return self._parse_one(given)
+        given = list(given.items()) if isinstance(given, Mapping) else given
         items = given if isinstance(given, list | tuple) else [given]
         return tuple(self._parse_one(item) for item in items)
 

@@ -21,8 +21,8 @@ def negative_forecast(analysis: Analysis) -> Advice | None:
     series, median = analysis.series, forecasting.forecast(analysis).median
     if (when := _first_impossible(analysis, median)) is None:
         return None
-    cause = f"The forecast falls below zero at {when}, which the series never has"
-    evidence = f"to {rounded(median.min())}"
+    cause = f"The forecast falls below zero at {when}, though the series never has"
+    evidence = f"it reaches {rounded(median.min())}"
     return Advice("negative", cause, evidence, remedies.keep_positive(series.values))
 
 
@@ -31,9 +31,10 @@ def negative_band(analysis: Analysis) -> Advice | None:
     lower, _ = forecasting.forecast(analysis).band(level)
     if (when := _first_impossible(analysis, lower)) is None or negative_forecast(analysis):
         return None
-    cause = f"The {level:g}% band falls below zero at {when}, which the series never has"
+    cause = f"The {level:g}% band falls below zero at {when}, though the series never has"
     remedy = remedies.keep_positive(series.values)
-    return Advice("negative band", cause, f"to {rounded(lower.min())}", remedy, alarm=False)
+    evidence = f"it reaches {rounded(lower.min())}"
+    return Advice("negative band", cause, evidence, remedy, alarm=False)
 
 
 def _first_impossible(analysis: Analysis, ahead: Floats) -> str | None:

@@ -36,7 +36,7 @@ def rates(rows: Rows) -> Rows:
     speeds[reset] = np.interp(stamps[1:][reset], stamps[1:][~reset], speeds[~reset])
     table = rows.table.copy()
     table[0, present] = np.append(np.nan, speeds)
-    note = "Took the counter's increase a second."
+    note = "Took the counter's increase per second."
     if resets:
         first = rows.spell(int(present[1 + reset.argmax()]))
         note += (

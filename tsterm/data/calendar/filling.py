@@ -36,7 +36,7 @@ LONGER_SILENCE = 0.5
 """An end step is incomplete if its edge is silent longer than any other's, by this share of how
 much theirs differ."""
 _ADDED = ("sum", "count")
-_HOLDS = {"zero": "as zero", "last": "to keep the last value"}
+_HOLDS = {"zero": "as zero", "last": "as unchanged"}
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from tsterm.data.series import Floats
 from tsterm.errors import ModelError
+from tsterm.wording import counted
 
 Positions = NDArray[np.intp]
 
@@ -83,9 +84,9 @@ def _possible(values: Floats, horizon: int) -> Positions:
     stops = np.flatnonzero(~np.isnan(values[: max(len(values) - horizon, 0)])) + 1
     if len(stops) < LEAST_FITTED:
         raise ModelError(
-            f"{len(values):,} observations are too few to backtest {horizon:,} steps ahead: "
+            f"{len(values):,} values are too few to backtest {counted(horizon, 'step')} ahead: "
             f"that takes {LEAST_FITTED} values to fit to and {horizon:,} more to forecast.",
-            hint="Shorten the horizon or load a longer series.",
+            hint=f"{'Shorten the horizon or load' if horizon > 1 else 'Load'} a longer series.",
         )
     return stops[LEAST_FITTED - 1 :]
 

@@ -8,6 +8,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.backtest import Backtest, Rival
 from tsterm.errors import TstermError
 from tsterm.spec import arguments
+from tsterm.spec.forecasters import BASELINES
 from tsterm.wording import counted
 
 SPOKEN = {"mean": "the mean", "weekly naive": "last week"}
@@ -32,7 +33,7 @@ def method_notes(analysis: Analysis, result: Backtest) -> list[str]:
     apart = f", {at.stride} steps apart" if at.stride > 1 else ""
     data = f"the last {window:,} values" if window else "all the values up to it"
     notes = [f"The origins run from {span}{apart}. At each, the model was refitted to {data}."]
-    if analysis.spec.model.automatic:
+    if analysis.spec.model.automatic and analysis.spec.model.chosen not in BASELINES:
         choices = sorted(result.trial.labels.items())
         firsts = (next(same) for _, same in groupby(choices, key=lambda choice: choice[1]))
         made = (f"{label} from {series.label(at.stops[row] - 1)}" for row, label in firsts)
@@ -49,7 +50,8 @@ def caveats(analysis: Analysis, result: Backtest, left_out: Mapping[str, TstermE
         )
     elif any(not arguments.from_pin(pin).model.automatic for pin in spec.backtest.pins):
         said.append("A pinned order that was picked on all this data is flattered by its scores.")
-    if names := ", ".join(analysis.series.regressors):
+    columns = (analysis.series.regressor(name).column for name in analysis.series.regressors)
+    if names := ", ".join(dict.fromkeys(columns)):
         said.append(f"These scores used the real future values of {names}.")
     if spec.backtest.origins and count < spec.backtest.origins:
         said.append(

@@ -52,7 +52,7 @@ def model_notes(analysis: Analysis) -> list[str]:
     """Return what was simplified, allowed for or found wanting in the model."""
     model = modelling.arima(analysis)
     cycles = [
-        f"a cycle of {cycle:g} steps ({count} harmonic{'s' * (count > 1)})"
+        f"a cycle of {round(cycle, 2):,.10g} steps ({count} harmonic{'s' * (count > 1)})"
         for cycle, count in model.regression.fourier
     ]
     return [

@@ -99,7 +99,8 @@ def _meaning(series: Series, limit: Limit) -> Sentence:
     else:
         worse = f"a value under {future_steps.figure(limit.tail.floor)} {when.replace('by', 'at')}"
         mean = future_steps.figure(limit.tail.shortfall)
-    return Sentence(f"There is a {100 - limit.level:g}% chance of {worse}: {mean} on average.")
+    chance = f"{100 - limit.level:g}%"
+    return Sentence(f"There is a {chance} chance of {worse}; if so, {mean} on average.")
 
 
 def _chart(analysis: Analysis, level: float, record: Record) -> Chart:

@@ -52,10 +52,11 @@ class Order(NamedTuple):
         """Refuse a model that is too large for the data, or for the kernel."""
         if present < self.needs(terms):
             extra = f" with {terms} regression term{'s' * (terms > 1)}" if terms else ""
+            less = "Use fewer terms" if terms > max(self.n_arma, 1) else "Lower the order"
             raise ModelError(
                 f"{self}{extra} needs at least {self.needs(terms)} values, "
                 f"and the series has {present}.",
-                hint="Lower the order or load a longer series.",
+                hint=f"{less} or load a longer series.",
             )
         reach = max(self.p + self.period * self.P + self.lost, self.q + self.period * self.Q)
         if reach > LONGEST_LAG:

@@ -16,6 +16,7 @@ from tsterm.engine.models.terms.regression import Regression
 from tsterm.engine.models.transform import Transform, make_transform
 from tsterm.engine.stats.outliers import Outlier, find_gross, in_last_unit
 from tsterm.errors import ModelError
+from tsterm.wording import counted
 
 LONG_SEASON = 24
 """From this period on, the automatic model follows a season with Fourier terms."""
@@ -90,7 +91,7 @@ def prepare_data(
             hint="Leave out the one with the most gaps.",
         )
     if unknown := present - np.count_nonzero(~np.isnan(target)):
-        notes.append(f"{unknown:,} values are left out because a regressor is missing there.")
+        notes.append(f"Left out {counted(int(unknown), 'value')} where a regressor is missing.")
     if transform.lam and transform.lam < 0:
         notes.append(f"A negative λ has no upper limit, so values stop at {transform.ceiling:g}.")
     if arima_spec.lam == "auto" and transform.lam is None:

@@ -42,7 +42,12 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 
 
 def zipped_workbook(archive: zipfile.ZipFile, data: bytes) -> dict[str, Callable[[], Grid]]:
-    """List the sheets of an xlsx, xlsb or ods file, without the far cells that cost gigabytes."""
+    """List the sheets of an xlsx, xlsb or ods file."""
+    return workbook(*without_far_cells(archive, data))
+
+
+def without_far_cells(archive: zipfile.ZipFile, data: bytes) -> tuple[bytes, list[str]]:
+    """Return a zipped workbook without the cells that would cost gigabytes, and a note on them."""
     mended: dict[str, bytes] = {}
     strays: list[str] = []
     for name in archive.namelist():
@@ -54,7 +59,7 @@ def zipped_workbook(archive: zipfile.ZipFile, data: bytes) -> dict[str, Callable
                 mended[name], found = _without_strays(xml)
                 strays += found
     if not mended:
-        return workbook(data)
+        return data, []
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as copy:
         for name in dict.fromkeys(archive.namelist()):
@@ -63,7 +68,7 @@ def zipped_workbook(archive: zipfile.ZipFile, data: bytes) -> dict[str, Callable
         f"Left out {counted(len(strays), 'stray cell')} far from the tables, starting at {first}."
         for first in strays[:1]
     ]
-    return workbook(packed.getvalue(), notes)
+    return packed.getvalue(), notes
 
 
 def old_workbook(data: bytes) -> dict[str, Callable[[], Grid]]:
