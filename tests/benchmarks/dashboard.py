@@ -1,6 +1,6 @@
 """Time the dashboard as a user meets it, in a pseudo-terminal.
 
-    python -m tests.benchmarks.dashboard [launch] [first] [keys] [search] [memory]
+    python -m tests.benchmarks.dashboard [launch] [first] [keys] [sent] [search] [memory]
 
 Launch times are given as multiples of importing statsmodels' ARIMA, measured in the same run.
 """
@@ -109,6 +109,18 @@ def keys():
             report_keys(f"S&P 500, key to repainted panes: {name}", delays)
 
 
+def sent():
+    """Count the bytes from a press of p until the screen is still, in true colour."""
+    for words in (["sample:air"], ["sample:sp500", "--log", "--order", "0,1,0"]):
+        with Terminal(*words, size=SIZE) as terminal:
+            sizes = []
+            for _ in range(3):
+                settle(terminal)
+                terminal.send("p")
+                sizes.append(f"{len(terminal.read(quiet=2.0)) / 1000:.0f}")
+        print(f"{f'Sent for each of three p, {words[0]}':<44}{', '.join(sizes)} kB")
+
+
 def search():
     """Move the focus while searches run on a long seasonal series. Each `i` starts another."""
     source = "sim:arima:ar=0.5:ma=0.3:sar=0.6:period=24:n=1000000"
@@ -147,7 +159,7 @@ if __name__ == "__main__":
     os.environ.setdefault("NUMBA_CACHE_DIR", str(cache_dir() / "kernel"))
     if not warmup.is_compiled():
         warmup.compile_engine()
-    parts = {part.__name__: part for part in (launch, first, keys, search, memory)}
+    parts = {part.__name__: part for part in (launch, first, keys, sent, search, memory)}
     with tempfile.TemporaryDirectory() as private:
         os.environ |= {"XDG_STATE_HOME": private, "XDG_CONFIG_HOME": private}
         for name in sys.argv[1:] or parts:

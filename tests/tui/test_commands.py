@@ -26,7 +26,7 @@ MANUAL = Path(__file__).parents[2] / "docs" / "keys.md"
 def table(commands):
     rows = ["| Keys | Command | Name in settings |", "|---|---|---|"]
     for command in commands:
-        keys = " ".join(f"`{key}`" for key in command.keys.split())
+        keys = " ".join(f"`{key}`".replace("|", "\\|") for key in command.keys.split())
         rows.append(f"| {keys} | {command.summary} | `{command.name}` |")
     return "\n".join(rows)
 

@@ -8,7 +8,7 @@ from tests.tui.driving import AIRLINE, User, dashboard
 from tsterm.render.appearance import Appearance
 from tsterm.tui.state.preferences import Preferences
 
-SMALL, MEDIUM, LARGE = (80, 24), (120, 32), (200, 60)
+SMALL, MEDIUM, LARGE = (80, 24), (120, 35), (160, 45)
 PRICES = "sample:sp500 --start 2015 --log --order 0,1,1"
 
 
@@ -41,7 +41,19 @@ def test_seasonal_keys_and_a_cursor(looks_right):
 
 
 def test_ten_years_on_a_log_axis(looks_right):
-    assert looks_right(dashboard(AIRLINE), MEDIUM, "h " * 8 + "L tab tab tab z")
+    assert looks_right(dashboard(AIRLINE), MEDIUM, "h " * 8 + "L", "ctrl+p f o r e c a s t enter z")
+
+
+def test_the_blend_in_full(looks_right):
+    assert looks_right(dashboard(), SMALL, "ctrl+p f o r e c a s t enter z", "shift+tab space")
+
+
+def test_years_of_daily_data(looks_right):
+    assert looks_right(dashboard("sample:shop --order 0,0,1 --seasonal 0,1,1"), (200, 60))
+
+
+def test_options(looks_right):
+    assert looks_right(dashboard(AIRLINE), LARGE, ", down down")
 
 
 def test_help(looks_right):

@@ -37,7 +37,7 @@ class TypeaheadApp(App[None], inherit_bindings=False):
             if typing and self._typed and self._is_text(self._typed[0]):
                 continue
             if was_modal or self.screen.is_modal:
-                self.run_worker(self._resume_when_quiet())
+                self.run_worker(self._resume_when_quiet)
                 return
         self.taking_keys = False
 

@@ -80,7 +80,8 @@ class Pane:
         size = (frame.width - 2 * frame.inset, frame.height - 2, frame.appearance)
         if self._drawn != (self.content, self.numbers, self.viewport, size):
             try:
-                room = frame.width - cell_len(self.section.title) - FRAME_CELLS
+                title = _title(self.section.title, frame.width - 4, frame.appearance)
+                room = frame.width - cell_len(frame.appearance.text(title)) - FRAME_CELLS
                 self.drawing = draw(self.section, *size, self.viewport, room)
             except Exception as fault:  # One pane that cannot be drawn must not end the analysis.
                 self.content = fault
