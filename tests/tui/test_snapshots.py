@@ -49,7 +49,8 @@ def test_the_blend_in_full(looks_right):
 
 
 def test_years_of_daily_data(looks_right):
-    assert looks_right(dashboard("sample:shop --order 0,0,1 --seasonal 0,1,1"), (200, 60))
+    shop = "sample:shop --order 1,0,0 --seasonal 1,1,0 --max-p 2 --max-q 1"
+    assert looks_right(dashboard(shop), (200, 60))
 
 
 def test_options(looks_right):

@@ -77,7 +77,9 @@ def _aligned(values: Sequence[float], digits: int, one_unit: bool) -> Callable[[
     small = statistics.median(sizes) if one_unit else min(sizes)
     decimals = max(0, digits - 1 - exponent(max(sizes)))
     decimals = max(decimals, min(digits - 2 - exponent(small), digits))
-    exact = (n for n in range(decimals) if all(round(size, n) == size for size in sizes))
+    exact = (
+        n for n in range(decimals) if all(math.isclose(round(size, n), size) for size in sizes)
+    )
     decimals = next(exact, decimals)
     ragged = not one_unit and exponent(max(sizes)) + 1 + decimals > digits + 2
 

@@ -73,6 +73,7 @@ class ExportDialog(Dialog[str]):
     ]
     DEFAULT_CSS = """
     ExportDialog OptionList { height: auto; max-height: 15; margin-bottom: 1; }
+    ExportDialog OptionList { scrollbar-size-vertical: 1; }
     ExportDialog Static { height: 3; margin-top: 1; }
     """
 

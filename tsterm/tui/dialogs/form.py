@@ -23,8 +23,9 @@ from tsterm.tui.state.session import Session
 KEYS = "enter edit · ←→ step · del default · esc close"
 FIRST_PARTS = ("model", "forecast", "data")
 """The parts of the Spec that are changed most often, which head the form."""
-BESIDE = 116
-"""The width from which the form takes the left half, and leaves the forecast in sight."""
+BESIDE, BESIDE_WITH_HELP = 116, 150
+"""From the first width, the form keeps to the left and leaves the forecast in sight. Until the
+second, its rows then have no room for their help."""
 NAME_WIDTH, VALUE_WIDTH = 16, 20
 
 
@@ -41,10 +42,11 @@ class OptionsForm(Dialog[None]):
     DEFAULT_CSS = """
     OptionsForm { align: left top; background: $background 0%; }
     OptionsForm .box { width: 100%; height: 1fr; margin: 2 0; }
-    OptionsForm.beside .box { width: 50%; }
+    OptionsForm.beside .box { width: 45%; }
     OptionsForm OptionList { height: 1fr; scrollbar-size-vertical: 1; }
     OptionsForm OptionList > .option-list--option-disabled { color: $accent; text-style: bold; }
     OptionsForm .box > Static { height: 3; border-top: solid $border-blurred; }
+    OptionsForm.beside .box > Static { height: 4; }
     """
 
     def __init__(self, session: Session, appearance: Appearance) -> None:
@@ -67,6 +69,7 @@ class OptionsForm(Dialog[None]):
 
     def on_resize(self) -> None:
         self.set_class(self.app.size.width >= BESIDE, "beside")
+        self.update_values()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         self._narrow(event.value)
@@ -139,7 +142,7 @@ class OptionsForm(Dialog[None]):
             f" {options.label(option):<{NAME_WIDTH}}",
             (shorten(text, VALUE_WIDTH - 1, self._appearance).ljust(VALUE_WIDTH), style),
             (f"{mark:<6}", style or "italic"),
-            (option.help, "dim"),
+            ("" if BESIDE <= self.app.size.width < BESIDE_WITH_HELP else option.help, "dim"),
         )
 
     def _say(self, text: str, kind: str) -> None:

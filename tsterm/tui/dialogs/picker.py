@@ -39,7 +39,7 @@ def matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
 def _stems(text: str) -> list[str]:
     """Split into words, without the endings that would keep `anomaly` from `anomalies`."""
     return [
-        re.sub(r"(?<=...)(ies|y|s)$", "", word) for word in re.findall(r"[^\W_]+", text.lower())
+        re.sub(r"(?<=....)(ies|y|s)$", "", word) for word in re.findall(r"[^\W_]+", text.lower())
     ]
 
 

@@ -46,7 +46,7 @@ MODEL = {
     ),
     (116, 34): column(
         1,
-        row(4, _SERIES, _FORECAST),
+        row(4, _SERIES, slot(1.2, "forecast.plot")),
         row(
             5,
             column(1, slot(1, "correlation.acf"), _PACF),
@@ -56,7 +56,7 @@ MODEL = {
                 slot(1, "correlation.reading"),
                 least=48,
             ),
-            slot(1, "fit.coefficients", "choice.reasons", *_TRUTH),
+            column(1, snug(2, "fit.coefficients", "choice.reasons"), slot(1, *_TRUTH, *_NUMBERS)),
             least=18,
         ),
     ),

@@ -31,7 +31,7 @@ def pacf(analysis: Analysis) -> Iterator[Section]:
 def reading(analysis: Analysis) -> Section:
     found = diagnosis.reading(analysis)
     order = found.order
-    parts = (*map(Sentence, found.sentences), Sentence(f"This suggests {order}.", "model"))
+    parts = (Sentence(f"The bars suggest {order}.", "model"), *map(Sentence, found.sentences))
     suggested = {"order": list(order[:3]), "seasonal_order": list(order[3:6])}
     adopt = Action("adopt", lambda spec, shown: with_orders(spec, shown, order[:3], order[3:6]))
     data = {"reading": found.sentences, "suggested": suggested}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from tsterm.engine.stats.correlation import Z95
+from tsterm.views.future_steps import figure
 from tsterm.views.shapes import Column, Table, Tone
 
 COLUMNS = (
@@ -33,7 +34,7 @@ def variance_in_words(sigma: float) -> str:
     """Write σ², even where it is beyond the range of floats."""
     if sigma and not 1e-150 < sigma < 1e150:
         return f"σ² {Decimal(sigma) ** 2:.3e}"
-    return f"σ² {sigma * sigma:.4g}"
+    return f"σ² {figure(sigma * sigma)}"
 
 
 def by_name(table: Table) -> dict[object, dict[str, object]]:
