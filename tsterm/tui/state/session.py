@@ -80,6 +80,7 @@ class Session:
         self.cancelled = False
         self.seasonal_keys = False
         self.notice: Sentence | None = None
+        self._waiting_notice: Sentence | None = None
         self.automatic_values: dict[str, object] = {}
         """What the options that are left to the data came to last, by name."""
         self._post, self._changed, self._following = post, changed, following
@@ -165,7 +166,7 @@ class Session:
             in_background(self._post, warmup.compile_engine, self._compiled)
         if self._following:
             self._following.start(lambda: self._post(self._follow))
-            self.say(f"Waiting for data from {self.spec.data.location}…", "muted")
+            self._say_waiting(f"Waiting for data from {self.spec.data.location}…")
         elif series is None:
             self._loader.load(self.spec.data, self._begin)
         else:
@@ -180,6 +181,11 @@ class Session:
         """Put a line in place of the advice, until the next key."""
         self.notice = Sentence(text, tone)
         self._changed(AT_ONCE)
+
+    def _say_waiting(self, text: str) -> None:
+        """Say something that the next reading of a followed source takes back."""
+        self.say(text, "muted")
+        self._waiting_notice = self.notice
 
     def latest(self, view: str) -> Any:
         """Return a view's fullest section so far, its failure, or None."""
@@ -287,9 +293,9 @@ class Session:
             return
         reading = self._following.take(self.spec.data)
         if isinstance(reading, TstermError):
-            self.say(f"Waiting for data. {reading}", "muted")
+            self._say_waiting(f"Waiting for data. {reading}")
         elif reading is not None:
-            if self.notice and self.notice.tone == "muted":
+            if self.notice is self._waiting_notice:
                 self.notice = None
             self._grow(reading)
             self._follow()  # There may be nothing to work out.
