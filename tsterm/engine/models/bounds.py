@@ -16,6 +16,17 @@ from tsterm.engine.models.terms.effects import find_known
 
 WHOLES = (1.0, 100.0)
 """What a share is a share of."""
+REACHED = 0.93
+"""A series that has not come this near to a whole says nothing of whether it could pass it."""
+NEAR, STAYED_NEAR, FAR_BELOW = 0.9, 0.85, 0.7
+"""Shares of the whole: where a series arrives, what it then stays above, and where it came from."""
+FEWEST_TOUCHES = 3
+"""So many values exactly at the whole, and none above it, are no coincidence."""
+FEWEST_NEAR, FEWEST_CROWDED = 6, 20
+"""The values that it takes to see a rise stall, and to see that their spread is lopsided."""
+STALLED = 0.6
+"""A rise has stalled once it has lingered for this share of the time that it took."""
+LOPSIDED = 1.5
 FEWEST_CLOSURES = 3
 CLOSURES_CHECKED = 8
 """A step of the week or season is closed if it was zero the last so many times."""
@@ -54,28 +65,28 @@ def find_bounds(series: Series, period: int) -> Bounds:
 
 def _presses_against(values: Floats, whole: float) -> bool:
     """Say whether the series has had every chance to pass this value, and never has."""
-    if not 0.93 * whole <= values.max() <= whole or np.ptp(values) == 0:
+    if not REACHED * whole <= values.max() <= whole or np.ptp(values) == 0:
         return False
     if whole == 1 and np.array_equal(values, values.round()):
         return False  # A count that has not yet reached 2.
-    if np.count_nonzero(values == whole) >= 3:
+    if np.count_nonzero(values == whole) >= FEWEST_TOUCHES:
         return True
-    near = int(np.argmax(values >= 0.9 * whole))
+    near = int(np.argmax(values >= NEAR * whole))
     lingered = values[near:]
-    if len(lingered) < 6:
+    if len(lingered) < FEWEST_NEAR:
         return False
-    if near >= 6:
+    if near >= FEWEST_NEAR:
         # Its rise through the last fifth of the way would have carried it well over by now.
-        climb = near - np.argmax(values >= 0.7 * whole)
+        rise = near - np.argmax(values >= FAR_BELOW * whole)
         if (
-            values[0] < 0.7 * whole
-            and len(lingered) > 0.6 * climb
-            and lingered.min() > 0.85 * whole
+            values[0] < FAR_BELOW * whole
+            and len(lingered) > STALLED * rise
+            and lingered.min() > STAYED_NEAR * whole
         ):
             return True
     # Values crowd up against it, and fall away much further than they ever rise.
     low, middle = np.quantile(lingered, (0.05, 0.5))
-    return len(lingered) >= 20 and middle - low > 1.5 * (whole - middle)
+    return len(lingered) >= FEWEST_CROWDED and middle - low > LOPSIDED * (whole - middle)
 
 
 def _phases(series: Series, period: int, times: pd.DatetimeIndex | None, at: range) -> Floats:

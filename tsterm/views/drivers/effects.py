@@ -11,6 +11,7 @@ from tsterm.analysis.drivers.listing import Driver, drivers
 from tsterm.data.calendar.spans import span_of, times_through
 from tsterm.engine.models.terms.outside import takes_calendar
 from tsterm.spec.edits import assign
+from tsterm.spec.forecast import LONGEST_HORIZON
 from tsterm.views.actions import Action, Jump
 from tsterm.views.drivers import marks, words
 from tsterm.views.shapes import Column, Section, Sentence, Table, Tone, Value
@@ -116,6 +117,6 @@ def _actions(analysis: Analysis, driver: Driver) -> Iterator[Action]:
     elif driver.steps and (steps := driver.steps[1] + 1 - len(series)) > modelling.horizon(
         analysis
     ):
-        yield Action("forecast that far", assign(horizon=min(steps, 100_000)))
+        yield Action("forecast that far", assign(horizon=min(steps, LONGEST_HORIZON)))
     elif driver.steps:
         yield Action("show it", Jump("parts.plot", *driver.steps))

@@ -12,6 +12,8 @@ from tsterm.views.risk.anomalies import reading, time_at
 from tsterm.views.shapes import Chart, Column, Line, Section, Sentence, Table, Tone, Value
 
 CHANCES = (0.5, 0.2, 0.05)
+REMOTE, ALL_BUT_SURE = 0.01, 0.99
+"""Simulated paths cannot tell chances beyond these apart."""
 _DATES = {"time": LIKELY, "early": EARLY, "late": LATE}
 
 
@@ -98,7 +100,7 @@ def _threshold(analysis: Analysis) -> Section:
         ]
     parts = (
         (found.sentence, chart)
-        if crossing.chance >= 0.01
+        if crossing.chance >= REMOTE
         else (found.sentence, *peak(analysis).parts)
     )
     return Section(f"Threshold · {reach(found.outlook)}", parts, table, data)
@@ -136,7 +138,9 @@ def peak_and_date(analysis: Analysis) -> Section:
 
 
 def odds(chance: float) -> str:
-    return "Under 1%" if chance < 0.01 else "Over 99%" if chance > 0.99 else f"{chance:.0%}"
+    return (
+        "Under 1%" if chance < REMOTE else "Over 99%" if chance > ALL_BUT_SURE else f"{chance:.0%}"
+    )
 
 
 def passed(limit: float, rising: bool) -> str:
@@ -162,7 +166,7 @@ def chance_of_crossing(outlook: Outlook) -> str:
 
 def _until_settled(outlook: Outlook) -> tuple[float, float] | None:
     """Return the stretch to show: a little beyond where nearly every path has crossed."""
-    if (step := outlook.crossing.by(0.99)) is None:
+    if (step := outlook.crossing.by(ALL_BUT_SURE)) is None:
         return None
     last = len(outlook.series) - 1
     return last, last + min(1.25 * (step + 2), outlook.steps)
@@ -170,9 +174,9 @@ def _until_settled(outlook: Outlook) -> tuple[float, float] | None:
 
 def _chance_in_words(outlook: Outlook) -> str:
     text, chance = chance_of_crossing(outlook), outlook.crossing.chance
-    if chance >= 0.01 and (step := outlook.crossing.step(LIKELY)) is not None:
+    if chance >= REMOTE and (step := outlook.crossing.step(LIKELY)) is not None:
         label = future_steps.label(outlook.series, step)
-        text += f"{'; if so' if chance <= 0.99 else ''}, around {label}"
+        text += f"{'; if so' if chance <= ALL_BUT_SURE else ''}, around {label}"
     return f"{text}."
 
 

@@ -23,6 +23,10 @@ from tsterm.errors import UsageError
 
 MOST_LOG = 20.0
 """No regressor multiplies a series by more than e to this power, however far it is pushed."""
+MOST_LOG_DOUBT = 3.0
+"""A larger standard deviation in logs would only make the bands overflow."""
+REOPENED_VARIANCE = 0.25
+"""In logs, for a holiday that has always been shut: nothing tells how busy it would be."""
 MOSTLY_CLOSED = 0.5
 LONGEST_WEEK = 7 * 24 * 60
 
@@ -104,7 +108,7 @@ class Effects:
             is_shut = calendar < NEARLY_SHUT
             # A flag that says open overrules the holiday, of which nothing else is then known.
             closed |= is_shut & ~told
-            calendar[is_shut], variances[1, is_shut] = 0, 0.25
+            calendar[is_shut], variances[1, is_shut] = 0, REOPENED_VARIANCE
         if steps and self.responses.each:
             held = self.responses.doubt_of_held(self.known, steps)
             variances[int(self.responses.relative), n:] += held**2
@@ -112,7 +116,7 @@ class Effects:
         return Total(
             sums[1] + calendar,
             sums[0],
-            np.minimum(np.sqrt(variances[1]), 3.0),
+            np.minimum(np.sqrt(variances[1]), MOST_LOG_DOUBT),
             np.sqrt(variances[0]),
             closed,
         )

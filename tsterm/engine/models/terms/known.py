@@ -16,6 +16,7 @@ from tsterm.wording import counted
 
 BY_CHANCE = 0.01
 """Zeros under a flag are put down to it if they are less likely than this to be a coincidence."""
+NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,8 @@ class Known:
         return {
             name
             for name, state in self.closing.items()
-            if name in self.series.regressors and np.mean(self.past[name][is_zero] == state) > 0.9
+            if name in self.series.regressors
+            and np.mean(self.past[name][is_zero] == state) > NEARLY_ALL
         }
 
     def closed(self, steps: int) -> tuple[Flags, Flags]:

@@ -15,6 +15,10 @@ from tsterm.errors import UsageError
 
 BY_PHASE = 0.3
 """How far a flag's effect is expected to differ between weekdays, as a share of its size."""
+FACTORS_FAVOURED = 0.97
+"""The errors of a fit by factors count for this much, so that it wins a near tie with amounts."""
+CLEAR_FLAG, FEWEST_WEEKS = 4, 20
+"""A flag is split by weekday if its effect is so many standard errors, over so many weeks."""
 MOSTLY_ZERO = 0.6
 """A series with a larger share of unexplained zeros has no scale of factors."""
 
@@ -115,8 +119,9 @@ def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None
         slopes = strayings(
             logs if relative else same_steps, np.column_stack(design), period
         ).believed()
-        # Errors in logs are put in the series' units by its geometric mean. Factors win a tie.
-        scatter = slopes.scatter * (0.97 * np.exp(np.nanmean(logs[-RECENT:])) if relative else 1)
+        # Errors in logs are put in the series' units by its geometric mean.
+        unit = FACTORS_FAVOURED * np.exp(np.nanmean(logs[-RECENT:])) if relative else 1
+        scatter = slopes.scatter * unit
         fits.append((scatter, relative, logged, design, slopes))
     _, relative, logged, design, slopes = min(fits, key=lambda fit: fit[0])
     each = tuple(_responses(dict(zip(columns, design, strict=True)), slopes, logged))
@@ -144,14 +149,14 @@ def _responses(design: dict[str, Floats], slopes: Slopes, logged: set[str]) -> I
 
 def _by_weekday(responses: Responses, known: Known, values: Floats) -> Responses:
     """Let a clear flag, such as a promotion, do more on some days of the week than on others."""
-    if not 1 < known.period <= 7 or len(values) < 20 * known.period:
+    if not 1 < known.period <= 7 or len(values) < FEWEST_WEEKS * known.period:
         return responses
     is_phase = _phases(known, len(values))[:, None] == np.arange(known.period)
     left = values - sum(piece.effect for piece in responses.pieces(known, 0))
     each = []
     for response in responses.each:
         column = known.past[response.name]
-        is_clear = abs(response.slope) > 4 * response.se > 0
+        is_clear = abs(response.slope) > CLEAR_FLAG * response.se > 0
         if is_clear and response.name not in known.event_names and is_flag(column):
             split = strayings(left, column[:, None] * is_phase, known.period)
             by_phase = split.slopes(doubt=BY_PHASE * abs(response.slope)).estimates
