@@ -229,3 +229,11 @@ def test_any_series_gets_finite_ordered_quantiles(seed, count, step, kind, unit)
     if kind == "constant" or (kind == "line" and count >= 100):
         expected = values[-1] + (values[-1] - values[-2]) * np.arange(1, 61)
         np.testing.assert_allclose(ahead.median, expected, rtol=0.05)
+
+
+@pytest.mark.parametrize("began", [240, 270])
+def test_a_new_rise_is_seen_through_a_daily_cycle(began):
+    t = np.arange(436)
+    truth = 50 + 0.1 * np.maximum(t - began, 0) + np.sin(t / 24 * 2 * np.pi)
+    ahead = by_default(truth[:336] + 0.05 * noise(began, 336), "h", 100)
+    assert np.abs(ahead.median - truth[336:]).max() < 1

@@ -62,7 +62,9 @@ class Candidates:
             else lag_weights(coefficients_of(self._tamed), REMEMBERED)
         )
         self._plain_rest = rests[:, self._chosen[1]].copy()
-        slopes, self.steadiness = steady_slope(values, self._plain_rest, self.plain_shape.cycle)
+        slopes, self.steadiness = steady_slope(
+            values, self._plain_rest, self.plain_shape.cycle, cycles.whole
+        )
         self._lines = [
             *(self._line(each, speed) for each in self._drifts() for speed in (1, 2)),
             self._line(slopes * self.steadiness, 1),
@@ -107,17 +109,24 @@ class Candidates:
         return means.reshape(rests.shape)
 
     def _choose_shapes(self, rests: Floats) -> tuple[int, int]:
-        """Return the shape that leaves the least around a level, and a plain one nearly as good."""
+        """Return the shape that leaves the least around a level, and a plain one for trends."""
+        lengths = np.array([shape.cycle for shape in self._shapes])
+        quick, slow = self._errors_around(rests, 1), self._errors_around(rests, 2)
+        # A quick level does much of a smooth shape's work, and a slow one lags so far behind a new
+        # trend that it hides what any shape explains. So a shape may prove itself on either.
+        left = np.minimum(quick / quick[0], slow / slow[0])
+        return int(np.argmin(slow)), int(np.argmin(left * lengths**PARSIMONY))
+
+    def _errors_around(self, rests: Floats, speed: int) -> Floats:
+        """Return each shape's recent mean error. One that holds a level cannot be compared."""
         n = len(rests)
         first = max(n // 2, n - JUDGED, *(shape.warm_up for shape in self._shapes))
-        errors = rests[first:] - self._levels[-2][first - 1 : -1]
+        errors = rests[first:] - self._levels[speed][first - 1 : -1]
         errors = errors[~np.isnan(errors.sum(axis=1))]
-        if not len(errors):
-            return 0, 0
-        sizes = np.abs(errors - errors.mean(axis=0)).mean(axis=0) + 1e-9
-        sizes[[shape.holds_level for shape in self._shapes]] = np.inf
-        lengths = np.array([shape.cycle for shape in self._shapes])
-        return int(np.argmin(sizes)), int(np.argmin(sizes * lengths**PARSIMONY))
+        sizes = np.full(len(self._shapes), 1e-9)
+        if len(errors):
+            sizes += np.abs(errors - errors.mean(axis=0)).mean(axis=0)
+        return np.where([shape.holds_level for shape in self._shapes], np.inf, sizes)
 
     def _drifts(self) -> list[Floats]:
         lag = whole_turns(min(DRIFT_LAG, len(self.values) // 6), self.plain_shape.cycle)

@@ -1,5 +1,7 @@
 """Slopes, as they were known at each moment of the past."""
 
+import math
+
 import numpy as np
 
 from tsterm.data.series import Floats
@@ -28,28 +30,41 @@ def drift(values: Floats, lag: int, width: int) -> Floats:
     return np.where(count > 0, mean * believed, 0)
 
 
-def steady_slope(values: Floats, rest: Floats, cycle: int) -> tuple[Floats, Floats]:
+def steady_slope(
+    values: Floats, rest: Floats, cycle: int, known: tuple[int, ...]
+) -> tuple[Floats, Floats]:
     """Return the slope over the longest stretch that is a steady line, and how steady (0 to 1).
 
-    Blocks of whole cycles are free of the cycle. Shorter ones use the `rest` that its shape leaves.
+    A rise over whole cycles is free of the cycle. Shorter ones use the `rest` that it leaves.
     """
     n = len(values)
     doublings = [2**power for power in range(n.bit_length())]
     blocks = [*(size for size in doublings if size < cycle), *(size * cycle for size in doublings)]
+    tests = [(rest if block < cycle else values, block, block) for block in blocks]
+    # Overlapping rises over a `known` cycle tell in half the time of four that follow each other.
+    tests += [(values, math.ceil(lag / 3), lag) for lag in known if lag >= cycle]
     total, weights, steadiest = np.zeros(n), np.full(n, 1e-300), np.zeros(n)
-    for block in (size for size in blocks if SHORTEST_BLOCK <= size <= n / (RISES + 1)):
-        level, first = _full_averages(rest if block < cycle else values, block), RISES * block
-        rises = level[block:] - level[:-block]
-        mean = (level[first:] - level[:-first]) / RISES
-        scatter = sum((rises[k * block :][: n - first] - mean) ** 2 for k in range(RISES))
-        evidence = (mean**2 * RISES * (RISES - 1) / (scatter + 1e-18) / STEADY**2) ** 2
-        known = ~np.isnan(evidence)
-        steadiness = np.where(known, evidence / (1 + evidence), 0)
-        weight = (steadiness * block) ** 2
-        total[first:] += np.where(known, weight * mean / block, 0)
-        weights[first:] += weight
-        steadiest[first:] = np.maximum(steadiest[first:], steadiness)
+    for source, block, lag in tests:
+        first = (RISES - 1) * block + lag
+        if block >= SHORTEST_BLOCK and first + block <= n:
+            slope, steadiness = _steadiness(_full_averages(source, block), block, lag)
+            weight = (steadiness * first) ** 2
+            total[first:] += weight * slope
+            weights[first:] += weight
+            steadiest[first:] = np.maximum(steadiest[first:], steadiness)
     return total / weights, steadiest
+
+
+def _steadiness(level: Floats, block: int, lag: int) -> tuple[Floats, Floats]:
+    """Return the mean slope of the latest rises over `lag` steps, and how well they agree."""
+    rises = level[lag:] - level[:-lag]
+    count = len(rises) - (RISES - 1) * block
+    latest = [rises[k * block :][:count] for k in range(RISES)]
+    mean = np.sum(latest, axis=0) / RISES
+    variance = sum((rise - mean) ** 2 for rise in latest) / (RISES - 1) * lag / block
+    evidence = (mean**2 * RISES / (variance + 1e-18) / STEADY**2) ** 2
+    known = ~np.isnan(evidence)
+    return np.where(known, mean / lag, 0), np.where(known, evidence / (1 + evidence), 0)
 
 
 def _full_averages(values: Floats, width: int) -> Floats:
