@@ -46,7 +46,7 @@ def test_air_passengers_score_as_in_r():
         each = scored[name]
         got = [each.mae[0], each.rmse[0], each.smape[0], each.mase[0], *each.mae[1:]]
         assert got == pytest.approx(expected[name], rel=1e-3 if name == "model" else 1e-6)
-    assert average(held(result.actual, *result.trial.bands[80])) == pytest.approx(67 / 72)
+    assert average(held(result.actual, *result.rolling.bands[80])) == pytest.approx(67 / 72)
     assert result.coverage == pytest.approx(68 / 72)
 
 
@@ -59,7 +59,7 @@ def test_a_sliding_window_scores_as_in_r():
 def test_a_slid_refit_forecasts_as_a_fresh_fit_of_that_window(words):
     analysis = analyse(AIR, f"{words} --origins 20 --horizon 4 --window 70")
     fresh = modelling.forecast(between(analysis, 70, 140)).median
-    assert backtest(analysis).trial.median[-1] == pytest.approx(fresh, rel=1e-4)
+    assert backtest(analysis).rolling.median[-1] == pytest.approx(fresh, rel=1e-4)
 
 
 UNDATED = Series(AIR.values)
@@ -99,9 +99,9 @@ def everything_forecast(analysis):
     simple = {rival.name: rival.median for rival in result.baselines}
     grids = [result.scale[:, None], simple["naive"], simple["drift"], simple["mean"]]
     grids.append(simple.get("seasonal naive", simple["naive"]))
-    for trial in (result.trial, *(pin.trial for pin in pinned(analysis)[0])):
-        limits = [*trial.bands.values(), *trial.garch_bands.values()]
-        grids += [trial.median, *(side for band in limits for side in band)]
+    for rolling in (result.rolling, *(pin.rolling for pin in pinned(analysis)[0])):
+        limits = [*rolling.bands.values(), *rolling.garch_bands.values()]
+        grids += [rolling.median, *(side for band in limits for side in band)]
     return np.hstack(grids)
 
 
@@ -169,7 +169,8 @@ def test_garch_bands_hold_in_calm_and_wild_periods_where_constant_ones_do_not():
     true = variance[result.origins.stops]
     calm, wild = true < np.quantile(true, 0.25), true > np.quantile(true, 0.75)
     constant, varying = (
-        held(result.actual, *bands[95]) for bands in (result.trial.bands, result.trial.garch_bands)
+        held(result.actual, *bands[95])
+        for bands in (result.rolling.bands, result.rolling.garch_bands)
     )
     assert constant[calm].mean() > 0.985
     assert constant[wild].mean() < 0.88
@@ -180,7 +181,7 @@ def test_a_dropped_digit_among_the_origins_does_not_spoil_the_later_ones():
     values = np.where(np.arange(144) == 100, AIR.values * 10, AIR.values)
     result = backtest(analyse(replace(AIR, values=values), "--origins 48 --horizon 1"))
     later = result.origins.stops > 103
-    assert np.abs(result.actual - result.trial.median)[later].max() < 60
+    assert np.abs(result.actual - result.rolling.median)[later].max() < 60
 
 
 def test_a_pin_scores_as_that_model_does_alone_and_a_bad_one_stops_nothing():
@@ -194,7 +195,7 @@ def test_a_pin_scores_as_that_model_does_alone_and_a_bad_one_stops_nothing():
 
 def test_origins_where_the_model_fails_count_for_nobody():
     result = backtest(analyse(AIR, f"{AIRLINE} --origins 1000 --horizon 1"))
-    failed = len(result.trial.failures)
+    failed = len(result.rolling.failures)
     assert failed == 21  # The airline model needs 26 values, and the first origin has 5.
     assert result.baselines[0].accuracy.mae[0] == pytest.approx(
         np.abs(np.diff(AIR.values))[4 + failed :].mean()
@@ -213,7 +214,7 @@ def test_progress_and_cancelling_with_and_without_threads(slow, monkeypatch):
         backtest(analysis)
     assert reports == [(done, 49) for done in range(11)]
     again = backtest(replace(analysis, progress=Progress()))
-    np.testing.assert_array_equal(again.trial.median, plain.trial.median)
+    np.testing.assert_array_equal(again.rolling.median, plain.rolling.median)
 
 
 def test_choices_that_shape_no_forecast_cost_no_new_backtest():

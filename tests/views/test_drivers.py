@@ -119,7 +119,7 @@ def test_a_backtest_does_not_score_what_is_excluded():
     values[:3], values[65:70], values[-1] = 0, 20, 30
     ranges = ["1..3", "66..70", "80"]
     result = backtest(analyse(values, order="0,0,0", exclude=ranges, origins=25, horizon=2))
-    for forecast in (result.trial.median, *(rival.median for rival in result.baselines)):
+    for forecast in (result.rolling.median, *(rival.median for rival in result.baselines)):
         assert np.nanmax(np.abs(result.actual - forecast)) < 6
 
 
@@ -134,7 +134,7 @@ def test_no_calendar_choice_in_a_backtest_sees_past_its_origin(model):
     later = with_holidays(plain, "JP", 0.2) * np.where(plain.index.day == 20, 3, 1)
     changed = analyse(pd.concat([french[:first], later[first:]]), **options)
     assert status_terms(honest) == ["+ holidays FR"] != status_terms(changed)
-    before, now = backtest(honest).trial, backtest(changed).trial
+    before, now = backtest(honest).rolling, backtest(changed).rolling
     np.testing.assert_array_equal(now.median[0], before.median[0])
     np.testing.assert_array_equal(now.bands[95][:, 0], before.bands[95][:, 0])
     may_day = plain.index.get_loc("2019-05-01") - first

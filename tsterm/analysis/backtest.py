@@ -9,7 +9,7 @@ from tsterm.analysis import cross_validation
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
 from tsterm.engine.evaluation.accuracy import Accuracy, Comparison, accuracy, average, compare, held
-from tsterm.engine.evaluation.cross_validation import Trial
+from tsterm.engine.evaluation.cross_validation import RollingForecasts
 from tsterm.engine.evaluation.origins import Origins
 from tsterm.errors import ModelError, TstermError
 from tsterm.spec import arguments
@@ -34,13 +34,13 @@ class Rival:
     accuracy: Accuracy
     test: Comparison | None
     """Of the model against this one."""
-    trial: Trial | None = None
+    rolling: RollingForecasts | None = None
     """None for a baseline."""
 
     @property
     def key(self) -> str:
         """Its name in JSON and CSV."""
-        return f"pin {self.name or 'automatic'}" if self.trial else self.name.replace(" ", "_")
+        return f"pin {self.name or 'automatic'}" if self.rolling else self.name.replace(" ", "_")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,7 @@ class Backtest:
     actual: Floats
     """A row an origin and a column a step; NaN at gaps and where the model could not be fitted."""
     scale: Floats
-    trial: Trial
+    rolling: RollingForecasts
     accuracy: Accuracy
     baselines: tuple[Rival, ...]
 
@@ -72,7 +72,7 @@ class Backtest:
     @property
     def band(self) -> Floats:
         """The limits of the 95% band that the forecast is drawn with."""
-        return (self.trial.garch_bands or self.trial.bands)[cross_validation.VERDICT_LEVEL]
+        return (self.rolling.garch_bands or self.rolling.bands)[cross_validation.VERDICT_LEVEL]
 
     @property
     def coverage(self) -> float:
@@ -98,7 +98,7 @@ class Backtest:
         if self.verdict == "unknown":
             return False
         inside = average(held(self.actual, *self.band)[self.latest])
-        errors = np.abs(self.actual - self.trial.median)
+        errors = np.abs(self.actual - self.rolling.median)
         ours, usual = average(errors[self.latest]), average(errors[: self.latest.start])
         theirs = average(np.abs(self.actual - self.best.median)[self.latest])
         return bool(inside < 0.5 or ours > max(BAD_MISS * usual, theirs))
@@ -106,34 +106,40 @@ class Backtest:
 
 def backtest(analysis: Analysis) -> Backtest:
     at = cross_validation.origins(analysis)
-    inputs = at, cross_validation.trial(analysis, at), cross_validation.benchmarks(analysis, at)
+    inputs = (
+        at,
+        cross_validation.rolling_forecasts(analysis, at),
+        cross_validation.benchmarks(analysis, at),
+    )
     return analysis.step(_score, cross_validation.scored_values(analysis), *inputs)
 
 
 def _score(
-    values: Floats, at: Origins, trial: Trial, simple: cross_validation.Baselines
+    values: Floats, at: Origins, rolling: RollingForecasts, simple: cross_validation.Baselines
 ) -> Backtest:
-    if len(trial.failures) == len(at):
-        failure = trial.failures[len(at) - 1]
+    if len(rolling.failures) == len(at):
+        failure = rolling.failures[len(at) - 1]
         raise ModelError(
             f"The model fits at no origin of the backtest. {failure.cause}", failure.hint
         )
-    actual = np.where(np.isnan(trial.median), np.nan, values[at.targets])
+    actual = np.where(np.isnan(rolling.median), np.nan, values[at.targets])
     if np.isnan(actual).all():
         raise ModelError(
             "Every forecast of the backtest falls in a gap.",
             "Use more origins or a longer horizon.",
         )
     result = Backtest(
-        at, actual, simple.scale, trial, accuracy(actual, trial.median, simple.scale), ()
+        at, actual, simple.scale, rolling, accuracy(actual, rolling.median, simple.scale), ()
     )
     rivals = (_rival(result, name, forecast) for name, forecast in simple.forecasts.items())
     return replace(result, baselines=tuple(rivals))
 
 
-def _rival(result: Backtest, name: str, forecast: Floats, trial: Trial | None = None) -> Rival:
-    test = compare(result.actual, result.trial.median, forecast, result.origins.stride)
-    return Rival(name, forecast, accuracy(result.actual, forecast, result.scale), test, trial)
+def _rival(
+    result: Backtest, name: str, forecast: Floats, rolling: RollingForecasts | None = None
+) -> Rival:
+    test = compare(result.actual, result.rolling.median, forecast, result.origins.stride)
+    return Rival(name, forecast, accuracy(result.actual, forecast, result.scale), test, rolling)
 
 
 def pinned(analysis: Analysis) -> tuple[list[Rival], dict[str, TstermError]]:
@@ -144,9 +150,9 @@ def pinned(analysis: Analysis) -> tuple[list[Rival], dict[str, TstermError]]:
         rival = replace(analysis, spec=arguments.from_pin(pin, analysis.spec)).varied(
             garch_bands=False
         )
-        trial = cross_validation.trial(rival, result.origins)
-        if failed := trial.failures.keys() - result.trial.failures.keys():
-            left_out[pin] = trial.failures[min(failed)]
+        rolling = cross_validation.rolling_forecasts(rival, result.origins)
+        if failed := rolling.failures.keys() - result.rolling.failures.keys():
+            left_out[pin] = rolling.failures[min(failed)]
         else:
-            rivals.append(analysis.step(_rival, result, pin, trial.median, trial))
+            rivals.append(analysis.step(_rival, result, pin, rolling.median, rolling))
     return rivals, left_out

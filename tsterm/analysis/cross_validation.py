@@ -10,7 +10,7 @@ from tsterm.analysis.holdout import between
 from tsterm.data.calendar.durations import as_steps
 from tsterm.data.series import Floats, Series
 from tsterm.engine.evaluation.accuracy import mase_scale
-from tsterm.engine.evaluation.cross_validation import Method, Trial, roll
+from tsterm.engine.evaluation.cross_validation import Method, RollingForecasts, roll
 from tsterm.engine.evaluation.origins import Origins, last_origins, spread_origins
 from tsterm.engine.models import baselines
 from tsterm.engine.models.base import Fitted, Training
@@ -71,22 +71,24 @@ def origins(analysis: Analysis) -> Origins:
     return analysis.step(spread_origins, values, horizon, count, size, earliest, period)
 
 
-def trial(analysis: Analysis, at: Origins) -> Trial:
+def rolling_forecasts(analysis: Analysis, at: Origins) -> RollingForecasts:
     spec = analysis.spec
-    # Only what shapes the forecasts is passed on, so that other choices cost no new trial.
+    # Only what shapes the forecasts is passed on, so that other choices cost no new backtest.
     levels = tuple(sorted({*spec.forecast.levels, VERDICT_LEVEL}))
     garch = (spec.risk.garch, spec.risk.errors) if spec.risk.garch_bands else None
-    return analysis.step(_trial, analysis.series, spec.model, levels, garch, at, analysis.progress)
+    return analysis.step(
+        _rolling_forecasts, analysis.series, spec.model, levels, garch, at, analysis.progress
+    )
 
 
-def _trial(
+def _rolling_forecasts(
     series: Series,
     model: ModelSpec,
     levels: tuple[float, ...],
     garch: tuple[Kind, Errors] | None,
     at: Origins,
     progress: Progress,
-) -> Trial:
+) -> RollingForecasts:
     def choose(known: Series) -> Fitted:
         # Its own cache, since nothing else will ask about this stretch of the series.
         return fit_chosen(Training(known, model, progress=Progress(progress.abandoned)))

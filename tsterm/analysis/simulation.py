@@ -37,22 +37,22 @@ def experiment(analysis: Analysis) -> Experiment:
 
 
 def repeating(analysis: Analysis) -> Iterator[int]:
-    """Run the trials that are still missing, yielding how many are done after each."""
+    """Run the replicates that are still missing, yielding how many are done after each."""
     design, draws = experiment(analysis), analysis.spec.identify.draws
-    done = analysis.step(_trials, design)
+    done = analysis.step(_replicates, design)
     for repeat in range(len(done), draws):
         analysis.progress.report("Drawing and fitting", repeat, draws)
-        done[repeat] = design.trial(repeat, analysis.progress)
+        done[repeat] = design.replicate(repeat, analysis.progress)
         yield repeat + 1
 
 
-def trials(analysis: Analysis) -> list[Replicate]:
-    """Return the trials that `repeating` has run so far."""
-    return list(analysis.step(_trials, experiment(analysis)).values())[
+def replicates(analysis: Analysis) -> list[Replicate]:
+    """Return the replicates that `repeating` has run so far."""
+    return list(analysis.step(_replicates, experiment(analysis)).values())[
         : analysis.spec.identify.draws
     ]
 
 
-def _trials(design: Experiment) -> dict[int, Replicate]:
+def _replicates(design: Experiment) -> dict[int, Replicate]:
     """Start empty. The cache keeps what has been run, also when the work is abandoned."""
     return {}

@@ -10,7 +10,7 @@ from tsterm.spec.process import Process
 
 def run(process, draws):
     design = Experiment(process)
-    return design.outcome([design.trial(repeat, Progress()) for repeat in range(draws)])
+    return design.outcome([design.replicate(repeat, Progress()) for repeat in range(draws)])
 
 
 def test_a_persistent_process_defeats_the_naive_and_newey_west_intervals():
@@ -30,9 +30,9 @@ def test_ar_1_estimates_follow_the_theory():
     assert sum(outcome.orders["aic"]) == pytest.approx(1)
 
 
-def test_the_first_trial_is_the_draw_on_screen():
+def test_the_first_replicate_is_the_draw_on_screen():
     process = Process(ar=(0.7,), ma=(0.3,), seed=5)
-    first = Experiment(process).trial(0, Progress())
+    first = Experiment(process).replicate(0, Progress())
     assert first.estimates == pytest.approx(estimate(process).estimates)
 
 

@@ -79,7 +79,7 @@ def review(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool)
     except (DataError, ModelError):
         return found
     if actual := np.nansum(np.abs(result.actual)):
-        missed = np.nansum(np.abs(result.actual - result.trial.median))
+        missed = np.nansum(np.abs(result.actual - result.rolling.median))
         found = replace(found, error=float(missed / actual), tried_steps=result.origins.horizon)
     found = replace(found, has_doubts=bool(result.latest_miss or result.bands_fail))
     if result.verdict == "unknown":

@@ -51,7 +51,7 @@ class Method:
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class RollingForecasts:
     """Forecasts in original units: a row an origin, a column a step, and NaN where one failed."""
 
     levels: tuple[float, ...]
@@ -81,14 +81,14 @@ class Trial:
         return {level: limits[2 * at : 2 * at + 2] for at, level in enumerate(self.levels)}
 
 
-def roll(series: Series, origins: Origins, method: Method, progress: Progress) -> Trial:
+def roll(series: Series, origins: Origins, method: Method, progress: Progress) -> RollingForecasts:
     """Forecast from every origin. Each run of origins starts from a freshly chosen model."""
     shape = (len(origins), origins.horizon, method.scores.size)
     plain, varying = np.full(shape, np.nan), np.full(shape if method.garch else 0, np.nan)
-    trial = Trial(method.levels, plain, varying, {}, {}, {})
-    walks = [_walk(series, origins, rows, method, trial) for rows in origins.runs]
+    rolling = RollingForecasts(method.levels, plain, varying, {}, {}, {})
+    walks = [_walk(series, origins, rows, method, rolling) for rows in origins.runs]
     _finish(walks, len(origins), progress)
-    return trial
+    return rolling
 
 
 def _finish(walks: list[Iterator[None]], total: int, progress: Progress) -> None:
@@ -116,9 +116,9 @@ def _finish(walks: list[Iterator[None]], total: int, progress: Progress) -> None
 
 
 def _walk(
-    series: Series, origins: Origins, rows: range, method: Method, trial: Trial
+    series: Series, origins: Origins, rows: range, method: Method, rolling: RollingForecasts
 ) -> Iterator[None]:
-    """Fill in these rows of the trial, yielding after each."""
+    """Fill in these rows of the forecasts, yielding after each."""
     model, garch, surprises = None, None, 0
     starts, stops = origins.starts.tolist(), origins.stops.tolist()
     for row in rows:
@@ -127,16 +127,16 @@ def _walk(
             model = _refit(model, known)
             if model is None:
                 model, garch = method.choose(known), None
-                trial.labels[row] = model.label
+                rolling.labels[row] = model.label
             forecast = model.forecast(origins.horizon)
-            trial.quantiles[row] = _finite(forecast.at_scores(method.scores))
+            rolling.quantiles[row] = _finite(forecast.at_scores(method.scores))
         except TstermError as failure:
-            model, trial.failures[row] = None, failure
+            model, rolling.failures[row] = None, failure
         else:
-            garch = _volatility(garch, model, origins, row, method, trial)
+            garch = _volatility(garch, model, origins, row, method, rolling)
             if garch:
                 varying = GarchForecast(forecast, garch, model.sigma2)
-                trial.garch_quantiles[row] = varying.at_scores(method.scores)
+                rolling.garch_quantiles[row] = varying.at_scores(method.scores)
             # What came before the next origin is known there, so this looks at nothing too early.
             seen = series.values[stops[row] : stops[min(row + 1, rows[-1])]]
             if method.finds_outliers and surprises < MOST_SURPRISES and _surprised(forecast, seen):
@@ -167,7 +167,12 @@ def _surprised(forecast: Forecast, seen: Floats) -> bool:
 
 
 def _volatility(
-    garch: Garch | None, model: Fitted, origins: Origins, row: int, method: Method, trial: Trial
+    garch: Garch | None,
+    model: Fitted,
+    origins: Origins,
+    row: int,
+    method: Method,
+    rolling: RollingForecasts,
 ) -> Garch | None:
     """Bring the variance model up to this origin, if the method has one."""
     if method.garch is None:
@@ -177,7 +182,7 @@ def _volatility(
         try:
             return fit_garch(residuals, *method.garch)
         except TstermError as failure:
-            trial.garch_failures[row] = failure
+            rolling.garch_failures[row] = failure
             return None
     news = residuals[origins.stops[row - 1] - origins.stops[row] :]
     return garch.continued(news)

@@ -55,7 +55,7 @@ def estimate(process: Process) -> Fit:
 
 
 class Experiment:
-    """Each trial depends on the process and its own number alone."""
+    """Each replicate depends on the process and its own number alone."""
 
     def __init__(self, process: Process) -> None:
         if process.n > LONGEST:
@@ -71,7 +71,7 @@ class Experiment:
         orders = (true._replace(p=p, q=q) for p, q in grid)
         self.rivals = [order for order in orders if order.needs(len(self._terms)) <= process.n]
 
-    def trial(self, repeat: int, progress: Progress) -> Replicate:
+    def replicate(self, repeat: int, progress: Progress) -> Replicate:
         values, true = self._sampler.draw(repeat), self.truth.order
         fit_cache = FitCache(prepare(values, true, self._terms))
         optima = (fit_cache.optimum(order, progress) for order in self.rivals)
@@ -91,14 +91,16 @@ class Experiment:
             covers = {kind: interval.covers(mean) for kind, interval in intervals.items()}
         return Replicate(fit.estimates, fit.se, chosen, covers)
 
-    def outcome(self, trials: Collection[Replicate]) -> Tally:
-        estimates = np.array([trial.estimates for trial in trials])
+    def outcome(self, replicates: Collection[Replicate]) -> Tally:
+        estimates = np.array([replicate.estimates for replicate in replicates])
         misses = np.abs(estimates - list(self.truth.coefficients.values()))
-        coverage = (misses <= Z95 * np.array([trial.se for trial in trials])).mean(axis=0)
+        coverage = (misses <= Z95 * np.array([replicate.se for replicate in replicates])).mean(
+            axis=0
+        )
         orders: dict[str, tuple[float, float, float]] = {}
         for kind in CRITERIA:
             true = self.truth.order.p, self.truth.order.q
-            excess = np.array([trial.chosen[kind] for trial in trials]) - true
+            excess = np.array([replicate.chosen[kind] for replicate in replicates]) - true
             right, holds = (excess == 0).all(axis=1), (excess >= 0).all(axis=1)
             orders[kind] = (
                 float(right.mean()),
@@ -106,7 +108,7 @@ class Experiment:
                 float((~holds).mean()),
             )
         means = {
-            kind: sum(trial.covers[kind] for trial in trials) / len(trials)
-            for kind in next(iter(trials)).covers
+            kind: sum(replicate.covers[kind] for replicate in replicates) / len(replicates)
+            for kind in next(iter(replicates)).covers
         }
         return Tally(estimates, coverage, orders, means)

@@ -9,7 +9,7 @@ from tsterm.analysis.backtest import NEAR, Backtest, backtest, pinned
 from tsterm.analysis.cross_validation import VERDICT_LEVEL
 from tsterm.data.series import Floats
 from tsterm.engine.evaluation.accuracy import average, held, overall_and_by_step
-from tsterm.engine.evaluation.cross_validation import Trial
+from tsterm.engine.evaluation.cross_validation import RollingForecasts
 from tsterm.views import future_steps
 from tsterm.views.backtest.notes import name_of
 from tsterm.views.shapes import (
@@ -33,15 +33,17 @@ BAND_TONES: tuple[Tone, ...] = ("model", "other", "third")
 
 def bands(analysis: Analysis) -> Section:
     result = backtest(analysis)
-    trial = result.trial
-    kinds = [("model", "this model", trial.bands), ("garch", "with GARCH", trial.garch_bands)]
-    kinds += [(pin.key, name_of(pin), pin.trial.bands) for pin in pinned(analysis)[0] if pin.trial]
+    rolling = result.rolling
+    kinds = [("model", "this model", rolling.bands), ("garch", "with GARCH", rolling.garch_bands)]
+    kinds += [
+        (pin.key, name_of(pin), pin.rolling.bands) for pin in pinned(analysis)[0] if pin.rolling
+    ]
     rows: list[tuple[Value, ...]] = []
     shown: list[tuple[Value, ...]] = []
     tones: list[Tone] = []
     for key, name, limits in kinds:
         for level, band in limits.items():
-            shares = _shares(held(result.actual, *band), trial)
+            shares = _shares(held(result.actual, *band), rolling)
             rows.append((key, level, *shares.values()))
             shown.append((name, f"{level:g}%", *shares.values()))
             tones.append("warn" if shares["held"] < level / 100 - NEAR else "plain")
@@ -61,7 +63,7 @@ def bands(analysis: Analysis) -> Section:
 def _chart(analysis: Analysis, result: Backtest) -> Chart:
     """Draw the percentage held at each step ahead or, with only one step, up to each origin."""
     at, layers = result.origins, list[Layer]()
-    drawn = result.trial.garch_bands or result.trial.bands
+    drawn = result.rolling.garch_bands or result.rolling.bands
     for (level, band), tone in zip(reversed(drawn.items()), cycle(BAND_TONES)):
         inside = held(result.actual, *band)
         if at.horizon > 1:
@@ -82,13 +84,13 @@ def _chart(analysis: Analysis, result: Backtest) -> Chart:
     return Chart(tuple(layers), Axis("time", analysis.series.times), "% held so far", ceiling=100)
 
 
-def _shares(inside: Floats, trial: Trial) -> dict[str, float]:
+def _shares(inside: Floats, rolling: RollingForecasts) -> dict[str, float]:
     overall, *steps = overall_and_by_step(inside).tolist()
     shares = {"held": overall}
-    if trial.garch_bands:
+    if rolling.garch_bands:
         # Calm and wild are told apart by what was known at the origin, never by the outcome.
         widths = [
-            np.ptp(b[VERDICT_LEVEL][:, :, 0], axis=0) for b in (trial.garch_bands, trial.bands)
+            np.ptp(b[VERDICT_LEVEL][:, :, 0], axis=0) for b in (rolling.garch_bands, rolling.bands)
         ]
         shares["calm"] = float(average(inside[widths[0] <= widths[1]]))
         shares["wild"] = float(average(inside[widths[0] > widths[1]]))
@@ -98,7 +100,7 @@ def _shares(inside: Floats, trial: Trial) -> dict[str, float]:
 
 
 def _garch_notes(result: Backtest) -> list[str]:
-    if not (failures := result.trial.garch_failures):
+    if not (failures := result.rolling.garch_failures):
         return []
     cause = failures[max(failures)].cause
     return [f"There are no GARCH bands at {counted(len(failures), 'origin')}. {cause}"]

@@ -16,7 +16,7 @@ SPOKEN = {"mean": "the mean", "weekly naive": "last week"}
 
 def name_of(rival: Rival) -> str:
     """Name a baseline as it is spoken of, and a pin by its orders and its other options."""
-    if rival.trial is None:
+    if rival.rolling is None:
         return SPOKEN.get(rival.name, rival.name)
     spec = arguments.from_pin(rival.name)
     orders = str(spec.model.order or (0, 0, 0)) + str(spec.model.seasonal or "")
@@ -34,7 +34,7 @@ def method_notes(analysis: Analysis, result: Backtest) -> list[str]:
     data = f"the last {window:,} values" if window else "all the values up to it"
     notes = [f"The origins run from {span}{apart}. At each, the model was refitted to {data}."]
     if analysis.spec.model.automatic and analysis.spec.model.chosen not in BASELINES:
-        choices = sorted(result.trial.labels.items())
+        choices = sorted(result.rolling.labels.items())
         firsts = (next(same) for _, same in groupby(choices, key=lambda choice: choice[1]))
         made = (f"{label} from {series.label(at.stops[row] - 1)}" for row, label in firsts)
         notes.append(f"The model was chosen from earlier data alone: {'; '.join(made)}.")
@@ -42,7 +42,7 @@ def method_notes(analysis: Analysis, result: Backtest) -> list[str]:
 
 
 def caveats(analysis: Analysis, result: Backtest, left_out: Mapping[str, TstermError]) -> list[str]:
-    spec, trial, count = analysis.spec, result.trial, len(result.origins)
+    spec, rolling, count = analysis.spec, result.rolling, len(result.origins)
     said = []
     if not spec.model.automatic:
         said.append(
@@ -57,9 +57,9 @@ def caveats(analysis: Analysis, result: Backtest, left_out: Mapping[str, TstermE
         said.append(
             f"The series has room for {count:,} of the {spec.backtest.origins:,} origins asked for."
         )
-    if trial.failures:
-        cause = trial.failures[max(trial.failures)].cause
-        failed = counted(len(trial.failures), "origin")
+    if rolling.failures:
+        cause = rolling.failures[max(rolling.failures)].cause
+        failed = counted(len(rolling.failures), "origin")
         said.append(f"The model failed at {failed}, which no score counts. {cause}")
     said += [f"The pin {pin} is left out. {failure.cause}" for pin, failure in left_out.items()]
     return said

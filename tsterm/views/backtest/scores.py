@@ -91,7 +91,7 @@ def plot(analysis: Analysis) -> Section:
     at, n = result.origins, len(series)
     rows = np.arange(len(at))[:: -math.ceil(at.horizon / at.stride)][::-1]
     targets = at.targets[rows]
-    x, y, opening = targets, result.trial.median[rows], None
+    x, y, opening = targets, result.rolling.median[rows], None
     if at.horizon > 1:
         # Each path leaves from the last value that it knew, and a NaN parts it from the next.
         last = at.stops[rows] - 1
@@ -137,7 +137,7 @@ def horizons(analysis: Analysis) -> Section:
 def _lead(analysis: Analysis, result: Backtest, table: Table) -> Section:
     """With one step there is no curve by horizon, so show when the model gained and lost."""
     actual, best = result.actual[:, 0], result.best
-    saved = np.abs(actual - best.median[:, 0]) - np.abs(actual - result.trial.median[:, 0])
+    saved = np.abs(actual - best.median[:, 0]) - np.abs(actual - result.rolling.median[:, 0])
     line = Line(result.origins.stops.astype(float), np.nancumsum(saved), "model")
     chart = Chart((Rule(0.0), line), Axis("time", analysis.series.times))
     return Section(
@@ -151,14 +151,14 @@ def _measures(accuracy: Accuracy, step: int = 0) -> dict[str, float | None]:
 
 def _tones(rivals: list[Rival], result: Backtest) -> list[Tone]:
     pins = cycle(PIN_TONES)
-    return [next(pins) if r.trial else "other" if r is result.best else "plain" for r in rivals]
+    return [next(pins) if r.rolling else "other" if r is result.best else "plain" for r in rivals]
 
 
 def _forecasts(series: Series, result: Backtest, rows: Positions) -> Table:
     targets = result.origins.targets[rows]
     times = targets.ravel() + 1 if series.times is None else series.times[targets.ravel()]
     steps = np.tile(np.arange(1, targets.shape[1] + 1), len(rows))
-    grids = (grid[rows].ravel() for grid in (result.actual, result.trial.median, *result.band))
+    grids = (grid[rows].ravel() for grid in (result.actual, result.rolling.median, *result.band))
     columns = ("time", "step", "actual", "forecast", "lo95", "hi95")
     cells = (column.tolist() for column in (times, steps, *grids))
     return Table(tuple(map(Column, columns)), list(zip(*cells, strict=True)))

@@ -85,8 +85,8 @@ def experiment(analysis: Analysis) -> Iterator[Section]:
 
 
 def _experiment(analysis: Analysis) -> Section:
-    design, trials = simulation.experiment(analysis), simulation.trials(analysis)
-    outcome, true = design.outcome(trials), design.truth.coefficients
+    design, replicates = simulation.experiment(analysis), simulation.replicates(analysis)
+    outcome, true = design.outcome(replicates), design.truth.coefficients
     spread = _spread(outcome, dict(true))
     orders = Table(ORDERS, [(kind.upper(), *shares) for kind, shares in outcome.orders.items()])
     means = Table(MEANS, list(outcome.means.items()))
@@ -100,10 +100,15 @@ def _experiment(analysis: Analysis) -> Section:
     if true and not is_constant(first := outcome.estimates[:, 0], abs(first[0])):
         name = next(iter(true))
         parts.append(_histogram(first, name, true[name]))
-    count = f"{len(trials):,}"
-    if len(trials) < analysis.spec.identify.draws:
+    count = f"{len(replicates):,}"
+    if len(replicates) < analysis.spec.identify.draws:
         count += f" of {analysis.spec.identify.draws:,}"
-    data = {"draws": len(trials), "estimates": spread, "orders": orders, "mean_intervals": means}
+    data = {
+        "draws": len(replicates),
+        "estimates": spread,
+        "orders": orders,
+        "mean_intervals": means,
+    }
     return Section(
         f"Experiment · {count} draws", tuple(parts), spread, {**data, "notes": design.truth.notes}
     )
