@@ -11,7 +11,7 @@ from tsterm.analysis import forecasting
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.calendar.absence import adds_up, is_a_level
 from tsterm.data.calendar.steps import DAY, WEEK, Stamps, Step, to_stamps
-from tsterm.data.dataset import Span
+from tsterm.data.dataset import PanelSpan
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.forecast import Forecast, band_probabilities
 from tsterm.engine.models.totals import total_quantiles
@@ -72,7 +72,7 @@ def totals_of(
     series: Series,
     period: str,
     levels: Sequence[float],
-    span: Span | None = None,
+    span: PanelSpan | None = None,
 ) -> Totals:
     """Add up a forecast, less the first steps that a late series needs to catch up."""
     skipped = span.steps_behind(series) if span else 0
@@ -97,7 +97,7 @@ def first_year(ahead: Forecast, series: Series, levels: Sequence[float]) -> dict
 
 
 def with_history(
-    runs: Periods, numbers: dict[str, Floats], series: Series, span: Span | None = None
+    runs: Periods, numbers: dict[str, Floats], series: Series, span: PanelSpan | None = None
 ) -> Totals:
     """Set totals beside what the series itself has come to."""
     skipped = span.steps_behind(series) if span else 0
@@ -140,7 +140,7 @@ def usual_period(series: Series, steps: int) -> str:
 
 
 def year_ago(
-    series: Series, starts: NDArray[np.intp], stops: NDArray[np.intp], span: Span | None = None
+    series: Series, starts: NDArray[np.intp], stops: NDArray[np.intp], span: PanelSpan | None = None
 ) -> Floats:
     """Return the sums of the steps a year before these runs of steps ahead, or NaN.
 

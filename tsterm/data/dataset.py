@@ -32,7 +32,7 @@ def name_of(key: Key) -> str:
 
 
 @dataclass(frozen=True)
-class Span:
+class PanelSpan:
     """The time that a panel covers. Every one of its series is forecast from the end."""
 
     start: pd.Timestamp
@@ -98,7 +98,7 @@ class Dataset:
     items: tuple[Item, ...]
     key_names: tuple[str, ...] = ()
     """The columns that the keys come from. There are none if each series is a column."""
-    span: Span | None = None
+    span: PanelSpan | None = None
     """None if the series have no dates, or do not run up to a common end."""
     notes: tuple[str, ...] = ()
     """What holds for the whole source."""

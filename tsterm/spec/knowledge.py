@@ -8,7 +8,7 @@ from tsterm.spec.notation import Notation, write
 
 
 @dataclass(frozen=True)
-class Span:
+class TimeSpan:
     """Both ends are included, and `2020-03` stands for all of that month. A blank end is open."""
 
     start: str
@@ -21,7 +21,7 @@ class Span:
 @dataclass(frozen=True)
 class Event:
     name: str
-    span: Span
+    span: TimeSpan
 
     def __str__(self) -> str:
         return f"{self.name}={self.span}"
@@ -34,18 +34,18 @@ class Setting:
     column: str
     values: tuple[str, ...]
     """Each is a number, a category, or a change such as `+10%`."""
-    span: Span | None = None
+    span: TimeSpan | None = None
     """The steps that it is for, if not all."""
 
     def __str__(self) -> str:
         return f"{self.column}={','.join(self.values)}{f'@{self.span}' if self.span else ''}"
 
 
-def _read_span(typed: str) -> Span:
+def _read_span(typed: str) -> TimeSpan:
     start, dots, end = (part.strip() for part in typed.partition(".."))
     if not (start or end) or ".." in end:
         raise ValueError
-    return Span(start, end if dots else start)
+    return TimeSpan(start, end if dots else start)
 
 
 def _named(typed: str) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from tsterm.spec.duration import Duration, steps_or_duration
 from tsterm.spec.forecasters import FORECASTERS
-from tsterm.spec.knowledge import EVENT, HOLIDAYS, SETTING, SPAN, Event, Setting, Span
+from tsterm.spec.knowledge import EVENT, HOLIDAYS, SETTING, SPAN, Event, Setting, TimeSpan
 from tsterm.spec.notation import BOUNDS, FOURIER, LAMBDA, Notation, choice, number, triple, whole
 from tsterm.spec.option import option
 
@@ -82,7 +82,7 @@ class ModelSpec:
         "public holidays and other calendar effects (default: found from the data, if no order is "
         "given)",
     )
-    exclude: tuple[Span, ...] = option((), SPAN, "an abnormal range to leave out", repeats=True)
+    exclude: tuple[TimeSpan, ...] = option((), SPAN, "an abnormal range to leave out", repeats=True)
     events: tuple[Event, ...] = option(
         (), EVENT, "a named event, past or future, such as a sale", name="event", repeats=True
     )

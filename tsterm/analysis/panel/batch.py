@@ -12,7 +12,7 @@ from tsterm.analysis.panel.groups import Group, group_plan
 from tsterm.analysis.panel.plan import Explain, Plan, plan
 from tsterm.analysis.panel.workers import Task, Workers, attempt
 from tsterm.analysis.totals import usual_period
-from tsterm.data.dataset import Dataset, Item, Key, Span, name_of
+from tsterm.data.dataset import Dataset, Item, Key, PanelSpan, name_of
 from tsterm.data.series import Series
 from tsterm.engine.cache import Cache
 from tsterm.errors import TstermError, UsageError
@@ -168,11 +168,15 @@ class Batch:
         return Result(subject.name, found, "series", labels, series, subject.spec)
 
 
-def _plan(series: Series, spec: Spec, span: Span | None, reviewed: bool, explain: Explain) -> Plan:
+def _plan(
+    series: Series, spec: Spec, span: PanelSpan | None, reviewed: bool, explain: Explain
+) -> Plan:
     return plan(Analysis(series, spec, Cache(budget=None)), span, reviewed, explain)
 
 
-def _add(group: Group, series: Series | None, span: Span | None, found: Plan | TstermError) -> None:
+def _add(
+    group: Group, series: Series | None, span: PanelSpan | None, found: Plan | TstermError
+) -> None:
     if series is not None and isinstance(found, Plan):
         group.add(series, span, found)
     else:

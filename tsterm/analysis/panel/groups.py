@@ -13,7 +13,7 @@ from tsterm.analysis import totals
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.plan import Plan, forecast_of
 from tsterm.analysis.panel.review import review
-from tsterm.data.dataset import Span
+from tsterm.data.dataset import PanelSpan
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.forecast import band_probabilities
 from tsterm.errors import DataError, TstermError
@@ -35,7 +35,7 @@ class Group:
     longest: Series | None = None
     """It lends the sum its dates."""
 
-    def add(self, series: Series, span: Span | None, found: Plan) -> None:
+    def add(self, series: Series, span: PanelSpan | None, found: Plan) -> None:
         self.count += 1
         if self.first is None:
             self.first, self.mean = found, np.zeros_like(found.mean)

@@ -11,7 +11,7 @@ from tsterm.analysis import forecasting, modelling, totals
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.review import Review, review
 from tsterm.analysis.totals import Totals
-from tsterm.data.dataset import Span
+from tsterm.data.dataset import PanelSpan
 from tsterm.data.series import Floats
 from tsterm.engine.models.forecast import Forecast, band_probabilities
 from tsterm.errors import ModelError
@@ -72,7 +72,7 @@ class Level(Forecast):
 
 def plan(
     analysis: Analysis,
-    span: Span | None = None,
+    span: PanelSpan | None = None,
     reviewed: bool = False,
     explain: Explain | None = None,
 ) -> Plan:
@@ -121,7 +121,7 @@ def forecast_of(analysis: Analysis, is_new: bool) -> tuple[Forecast, str, tuple[
     return ahead, "mean", ("It is too new for a model, so its mean so far is used.",)
 
 
-def _ended(analysis: Analysis, times: pd.DatetimeIndex | None, last: int, span: Span) -> Plan:
+def _ended(analysis: Analysis, times: pd.DatetimeIndex | None, last: int, span: PanelSpan) -> Plan:
     """What has stopped selling sells nothing. What is no longer measured has no forecast."""
     series, behind = analysis.series, span.steps_behind(analysis.series)
     assert times is not None and series.times is not None

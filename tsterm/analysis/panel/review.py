@@ -11,7 +11,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.backtest import Backtest, Verdict, backtest
 from tsterm.analysis.cross_validation import origins
 from tsterm.analysis.holdout import between
-from tsterm.data.dataset import YEAR, Span
+from tsterm.data.dataset import YEAR, PanelSpan
 from tsterm.data.series import Floats, Series
 from tsterm.engine.evaluation.accuracy import LEAST_ORIGINS
 from tsterm.errors import DataError, ModelError
@@ -56,7 +56,7 @@ class Review:
         return self.volume * (UNTESTED_ERROR if np.isnan(self.error) else self.error)
 
 
-def outline(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool) -> Review:
+def outline(analysis: Analysis, span: PanelSpan | None, mean: Floats, has_ended: bool) -> Review:
     """Return as much of a review as takes no further fit."""
     series = analysis.series
     behind = span.steps_behind(series) if span else 0
@@ -68,7 +68,7 @@ def outline(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool
     return replace(found, flags=("new",)) if span and span.is_new(series) else found
 
 
-def review(analysis: Analysis, span: Span | None, mean: Floats, has_ended: bool) -> Review:
+def review(analysis: Analysis, span: PanelSpan | None, mean: Floats, has_ended: bool) -> Review:
     found = outline(analysis, span, mean, has_ended)
     if has_ended:
         return found
@@ -101,7 +101,7 @@ def tried(analysis: Analysis) -> Backtest:
     return backtest(analysis)
 
 
-def usual_size(series: Series, span: Span | None) -> float:
+def usual_size(series: Series, span: PanelSpan | None) -> float:
     """Return the mean size of a step over the panel's last year."""
     if series.times is None:
         return float(np.nanmean(np.abs(series.values)))

@@ -8,13 +8,13 @@ import pandas as pd
 from tsterm.data.calendar.ranges import instants
 from tsterm.data.series import Flags, Series
 from tsterm.errors import UsageError
-from tsterm.spec.knowledge import Span
+from tsterm.spec.knowledge import TimeSpan
 
 _PERIODS = {"month": "M", "quarter": "Q", "year": "Y"}
 _FRIDAY, _SATURDAY = 4, 5
 
 
-def covered(series: Series, spans: Iterable[Span], option: str, ahead: int = 0) -> Flags:
+def covered(series: Series, spans: Iterable[TimeSpan], option: str, ahead: int = 0) -> Flags:
     """Mark the steps that any of the spans touches, over the series and so many steps `ahead`.
 
     `option` is the flag that a refusal names.
@@ -49,14 +49,14 @@ def times_through(series: Series, ahead: int) -> pd.DatetimeIndex | None:
     return None if later is None else pd.DatetimeIndex(series.times.append(later))
 
 
-def span_of(series: Series, first: int, last: int) -> Span:
+def span_of(series: Series, first: int, last: int) -> TimeSpan:
     """Write two positions, which may lie in the future, as a range that reads back to them."""
     times = times_through(series, max(last + 1 - len(series), 0))
     if times is None:
-        return Span(str(first + 1), str(last + 1))
+        return TimeSpan(str(first + 1), str(last + 1))
     if times.is_normalized:
-        return Span(str(times[first].date()), str(times[last].date()))
-    return Span(times[first].isoformat(), times[last].isoformat())
+        return TimeSpan(str(times[first].date()), str(times[last].date()))
+    return TimeSpan(times[first].isoformat(), times[last].isoformat())
 
 
 def extents(times: pd.DatetimeIndex, unit: str) -> tuple[pd.DatetimeIndex, pd.DatetimeIndex]:
@@ -76,7 +76,7 @@ def _on_clock(time: pd.Timestamp, times: pd.DatetimeIndex) -> pd.Timestamp:
     return (time.tz_convert(times.tz) if time.tz and times.tz else time).tz_localize(None)
 
 
-def _numbered(span: Span, option: str) -> slice:
+def _numbered(span: TimeSpan, option: str) -> slice:
     if not all(end.isdecimal() and int(end) > 0 for end in (span.start, span.end) if end):
         raise UsageError(
             f"The data has no dates, so {option} cannot find {span}.",
@@ -87,7 +87,7 @@ def _numbered(span: Span, option: str) -> slice:
     return slice(int(span.start or 1) - 1, int(span.end) if span.end else None)
 
 
-def _reversed(span: Span, option: str) -> UsageError:
+def _reversed(span: TimeSpan, option: str) -> UsageError:
     return UsageError(
         f"The range {span} of {option} ends before it starts.",
         f"Write it as {span.end}..{span.start}.",

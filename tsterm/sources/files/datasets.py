@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tsterm.data.calendar.absence import adds_up
-from tsterm.data.dataset import LONGEST_QUIET, Dataset, Item, Span
+from tsterm.data.dataset import LONGEST_QUIET, Dataset, Item, PanelSpan
 from tsterm.data.series import Series
 from tsterm.errors import TstermError
 from tsterm.sources.files.cells import listed
@@ -94,7 +94,7 @@ def _is_sales(reading: Reading) -> bool:
     return adds_up(reading.column.name) or (grid is not None and grid.fill == "zero")
 
 
-def _panel_span(reading: Reading, items: Sequence[Item]) -> Span | None:
+def _panel_span(reading: Reading, items: Sequence[Item]) -> PanelSpan | None:
     if (dates := reading.timeline.dates) is None:
         return None
     has_value = ~np.isnan(reading.measure(reading.column).values) & ~dates.absent
@@ -119,11 +119,11 @@ def _loaded(items: Iterable[Item]) -> Iterable[Series]:
             yield item.load()
 
 
-def _span(loaded: Iterable[Series]) -> Span | None:
+def _span(loaded: Iterable[Series]) -> PanelSpan | None:
     times = [series.times for series in loaded if series.times is not None]
     if not times or len({each.tz is None for each in times}) > 1:
         return None
-    return Span(min(each[0] for each in times), max(each[-1] for each in times))
+    return PanelSpan(min(each[0] for each in times), max(each[-1] for each in times))
 
 
 def _columns(reading: Reading) -> list[Column]:

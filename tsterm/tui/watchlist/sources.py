@@ -11,7 +11,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_dataset, open_series
 from tsterm.analysis.totals import can_be_totalled
 from tsterm.data.calendar.durations import step_seconds
-from tsterm.data.dataset import Dataset, Item, Span
+from tsterm.data.dataset import Dataset, Item, PanelSpan
 from tsterm.data.series import Series
 from tsterm.errors import TstermError
 from tsterm.sources.registry import is_file, symbol_of
@@ -65,7 +65,7 @@ class Entry:
         return source.opened if self.name is None else source.opened.varied(series=self.name)
 
     @property
-    def span(self) -> Span | None:
+    def span(self) -> PanelSpan | None:
         return self.source.dataset.span if self.source.dataset else None
 
     @property

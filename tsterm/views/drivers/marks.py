@@ -10,7 +10,7 @@ from tsterm.data.calendar.spans import covered, span_of
 from tsterm.data.series import Series
 from tsterm.errors import UsageError
 from tsterm.spec.edits import Edit, Shown
-from tsterm.spec.knowledge import Event, Span
+from tsterm.spec.knowledge import Event, TimeSpan
 from tsterm.spec.spec import OPTIONS, Spec
 from tsterm.views.actions import Action, Actions, Question
 from tsterm.views.shapes import Shade, Tone
@@ -19,7 +19,7 @@ from tsterm.views.shapes import Shade, Tone
 def shades(analysis: Analysis, steps: int = 0, named_from: float = 0) -> Iterator[Shade]:
     """Shade each range. One that ends before `named_from` is kept out of the legend."""
     model, series = analysis.spec.model, analysis.series
-    marked: list[tuple[Span, str, Tone, str]] = [
+    marked: list[tuple[TimeSpan, str, Tone, str]] = [
         *((span, "--exclude", "warn", "left out") for span in model.exclude),
         *((event.span, "--event", "third", event.name) for event in model.events),
     ]
@@ -32,11 +32,11 @@ def range_actions(analysis: Analysis) -> Callable[[float, float], Actions]:
     return lambda first, last: list(_offered(analysis, round(first), round(last)))
 
 
-def leave_out(span: Span) -> Action:
+def leave_out(span: TimeSpan) -> Action:
     return Action("leave it out as abnormal", _adding("exclude", span))
 
 
-def set_future(series: Series, column: str, span: Span | None = None) -> Action:
+def set_future(series: Series, column: str, span: TimeSpan | None = None) -> Action:
     """Ask for a regressor's future, over a range or over the whole horizon."""
     levels = next((r.levels for r in series.regressor_origins.values() if r.column == column), ())
     note = "A number, a change such as +10%, or a value for each step, such as 3,3.5,4."
@@ -59,7 +59,7 @@ def _offered(analysis: Analysis, first: int, last: int) -> Iterator[Action]:
     series, model, n = analysis.series, analysis.spec.model, len(analysis.series)
     span, ahead = span_of(series, first, last), max(last + 1 - n, 0)
 
-    def is_touched(other: Span) -> bool:
+    def is_touched(other: TimeSpan) -> bool:
         return bool(covered(series, [other], "--event", ahead)[first : last + 1].any())
 
     if first < n:
@@ -77,13 +77,13 @@ def _offered(analysis: Analysis, first: int, last: int) -> Iterator[Action]:
         yield Action("clear its marks", lambda spec, _: spec.varied(exclude=exclude, event=events))
 
 
-def _named(span: Span, name: str) -> Edit:
+def _named(span: TimeSpan, name: str) -> Edit:
     if not name:
         raise UsageError("An event needs a name.", "Type one, such as sale.")
     return _adding("event", Event(name, span))
 
 
-def _adding(option: str, item: Span | Event) -> Edit:
+def _adding(option: str, item: TimeSpan | Event) -> Edit:
     def edit(spec: Spec, shown: Shown) -> Spec:
         return spec.varied(**{option: tuple(dict.fromkeys([*OPTIONS[option].of(spec), item]))})
 

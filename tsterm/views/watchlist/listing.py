@@ -13,7 +13,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.backtest import Verdict
 from tsterm.analysis.panel.plan import Plan, plan
 from tsterm.analysis.panel.review import Review, outline, review
-from tsterm.data.dataset import Span
+from tsterm.data.dataset import PanelSpan
 from tsterm.data.series import Series
 from tsterm.errors import DataError
 from tsterm.views import future_steps
@@ -91,7 +91,9 @@ class Row(Protocol):
         """What was chosen for this row alone."""
 
 
-def summarise(analysis: Analysis, span: Span | None, tested: bool, found: Plan | None) -> Summary:
+def summarise(
+    analysis: Analysis, span: PanelSpan | None, tested: bool, found: Plan | None
+) -> Summary:
     """Sum up a series. The plan that was `found` for an untested summary need not be made again."""
     series = analysis.series
     found = found or plan(analysis, span, explain=explain)

@@ -6,7 +6,7 @@ from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.plan import Plan, plan
 from tsterm.analysis.panel.review import tried
-from tsterm.data.dataset import Span
+from tsterm.data.dataset import PanelSpan
 from tsterm.data.series import Series
 from tsterm.errors import TstermError
 from tsterm.views import future_steps
@@ -18,7 +18,7 @@ from tsterm.views.watchlist import outlook
 from tsterm.views.watchlist.batch import times_of
 
 
-def of_series(analysis: Analysis, name: str, span: Span | None = None) -> Section:
+def of_series(analysis: Analysis, name: str, span: PanelSpan | None = None) -> Section:
     """A row's forecast under its verdict, or under the reason that it is not an ordinary one."""
     series = analysis.series
     is_late = span and (span.steps_behind(series) or span.last_alive(series) is not None)

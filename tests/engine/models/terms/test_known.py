@@ -11,7 +11,7 @@ from tsterm.data.calendar.spans import covered, span_of
 from tsterm.engine.models.chosen import fit_chosen
 from tsterm.errors import TstermError
 from tsterm.spec import arguments
-from tsterm.spec.knowledge import Span
+from tsterm.spec.knowledge import TimeSpan
 
 FORECASTERS = [{}, {"model": "arima", "max_p": 1, "max_q": 1}, {"order": "0,0,0"}]
 
@@ -167,5 +167,5 @@ def test_a_marked_range_reads_back_from_the_command_line(step, first, more):
 def test_a_day_marks_the_week_or_the_month_that_holds_it():
     for step, expected in (("W-MON", "2019-03-11"), ("W-FRI", "2019-03-15"), ("ME", "2019-03-31")):
         series = training(pd.Series(1.0, pd.date_range("2019", periods=20, freq=step))).series
-        marked = covered(series, [Span("2019-03-13", "2019-03-13")], "--event")
+        marked = covered(series, [TimeSpan("2019-03-13", "2019-03-13")], "--event")
         assert series.times[marked].tolist() == [pd.Timestamp(expected)]

@@ -11,7 +11,7 @@ from tsterm.data.series import Flags, Floats, Series
 from tsterm.engine.models.base import FEWEST_VALUES
 from tsterm.engine.models.terms.futures import Future, future_of, is_flag, names
 from tsterm.errors import DataError, ModelError, UsageError
-from tsterm.spec.knowledge import Event, Setting, Span
+from tsterm.spec.knowledge import Event, Setting, TimeSpan
 from tsterm.wording import counted
 
 BY_CHANCE = 0.01
@@ -23,7 +23,7 @@ NEARLY_ALL = 0.9
 class Known:
     series: Series
     period: int
-    exclude: tuple[Span, ...] = ()
+    exclude: tuple[TimeSpan, ...] = ()
     events: tuple[Event, ...] = ()
     settings: tuple[Setting, ...] = ()
 
@@ -195,7 +195,7 @@ class Known:
         spans = (event.span for event in self.events if event.name == name)
         return covered(self.series, spans, "--event", steps)
 
-    def _reaches_ahead(self, span: Span) -> bool:
+    def _reaches_ahead(self, span: TimeSpan) -> bool:
         covered(self.series, [span], "--set")
         return bool(covered(self.series, [replace(span, start="")], "--set", 1)[-1])
 
