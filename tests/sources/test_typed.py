@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from tests.sources.files.reader import check, read
-from tsterm.sources.files.layout.table import Column
+from tsterm.sources.files.layout.table import SourceColumn
 from tsterm.sources.memory import from_data
 from tsterm.spec.data import DataSpec
 
@@ -74,7 +74,7 @@ def test_two_rows_of_names():
 
 
 def test_numbers_and_times_are_never_written_out(monkeypatch):
-    monkeypatch.setattr(Column, "cells", property(lambda _: pytest.fail("made text")))
+    monkeypatch.setattr(SourceColumn, "cells", property(lambda _: pytest.fail("made text")))
     values = np.random.default_rng(0).normal(size=500)
     frame = pd.DataFrame({"t": pd.date_range("2020", periods=500, freq="h"), "a": values, "b": 1})
     np.testing.assert_array_equal(in_memory(frame).values, values)

@@ -18,7 +18,7 @@ from tsterm.spec.data import DataSpec
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class CallerRows:
     """The caller's index, and the position in the series of each of its rows, or -1."""
 
     index: "pd.Index[Any]"
@@ -34,7 +34,7 @@ def is_named(data: Any) -> bool:
 
 def opened(
     data: Any, source: DataSpec, given: pd.DataFrame | None = None
-) -> tuple[Series, Rows, DataSpec]:
+) -> tuple[Series, CallerRows, DataSpec]:
     """Read a source or data in memory, with any regressors that are `given` as values."""
     source = replace(source, location=os.fspath(data) if is_named(data) else "-")
     series = open_series(source) if is_named(data) else from_data(*labelled(data, source))
@@ -54,7 +54,7 @@ def opened(
     return series, rows or _series_rows(series), source
 
 
-def beside(other: Any, series: Series, rows: Rows) -> Series:
+def beside(other: Any, series: Series, rows: CallerRows) -> Series:
     """Read a second series, which is matched by its dates or else by its rows."""
     frame = regressors.as_frame(other)
     if frame is None or len(frame.columns) != 1:
@@ -74,12 +74,12 @@ def column_beside(data: Any, source: DataSpec, name: str) -> Series:
     return Series(only_regressor(series, name), name, series.times, series.calendar)
 
 
-def _series_rows(series: Series) -> Rows:
+def _series_rows(series: Series) -> CallerRows:
     index = pd.RangeIndex(len(series)) if series.times is None else series.times
-    return Rows(index, np.arange(len(series)))
+    return CallerRows(index, np.arange(len(series)))
 
 
-def _own_rows(data: Any, series: Series) -> Rows | None:
+def _own_rows(data: Any, series: Series) -> CallerRows | None:
     """Place the caller's rows: by their dates, or because they hold the same values in order."""
     if is_named(data):
         return None
@@ -93,11 +93,13 @@ def _own_rows(data: Any, series: Series) -> Rows | None:
     theirs, ours = np.flatnonzero(~np.isnan(values)), np.flatnonzero(~np.isnan(series.values))
     if series.times is None and np.array_equal(values[theirs], series.values[ours]):
         places = np.arange(len(values)) - theirs[0]
-        return Rows(column.index, np.where((places >= 0) & (places < len(series)), places, -1))
+        return CallerRows(
+            column.index, np.where((places >= 0) & (places < len(series)), places, -1)
+        )
     places = np.full(len(values), -1)
     if np.array_equal(values[theirs], series.values[ours]):
         places[theirs] = ours
-        return Rows(column.index, places)
+        return CallerRows(column.index, places)
     if series.times is None or not (regressors.is_dated(column.index) and series.times.is_unique):
         return None
     index = column.index
@@ -106,7 +108,7 @@ def _own_rows(data: Any, series: Series) -> Rows | None:
     found = places >= 0
     # After a resampling, some dates are the same and their values are not.
     same = np.array_equal(values[found], series.values[places[found]], equal_nan=True)
-    return Rows(index, places) if found.any() and same else None
+    return CallerRows(index, places) if found.any() and same else None
 
 
 def labelled(data: Any, source: DataSpec) -> tuple[Any, DataSpec]:

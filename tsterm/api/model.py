@@ -9,7 +9,7 @@ import pandas as pd
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.api import regressors as given_regressors
-from tsterm.api.data import Rows, opened
+from tsterm.api.data import CallerRows, opened
 from tsterm.api.keywords import taking
 from tsterm.api.result import Result
 from tsterm.data.series import Series
@@ -32,7 +32,7 @@ DIAGNOSTICS = ("residuals.over_time", "residuals.acf", "residuals.histogram", "r
 class Model(Result):
     """What `fit` returns. Its keys are those of the command's JSON, and it can be pickled."""
 
-    def __init__(self, analysis: Analysis, rows: Rows) -> None:
+    def __init__(self, analysis: Analysis, rows: CallerRows) -> None:
         self._rows = rows
         self._analysis = replace(analysis.varied(model="arima"), fixed=modelling.arima(analysis))
         find = partial(answer, REPORTS["fit"].views, self._analysis)

@@ -11,7 +11,7 @@ import pandas as pd
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.panel.tracking import alone
 from tsterm.api import regressors
-from tsterm.api.data import Rows, beside, column_beside, is_named, opened
+from tsterm.api.data import CallerRows, beside, column_beside, is_named, opened
 from tsterm.api.keywords import with_options
 from tsterm.api.model import Model
 from tsterm.api.panel import tracked
@@ -183,7 +183,7 @@ class Study:
             return analysis
         return replace(analysis, second=column_beside(self._data, source, name))
 
-    def _reopened(self, options: Mapping[str, Any]) -> tuple[Analysis, Rows]:
+    def _reopened(self, options: Mapping[str, Any]) -> tuple[Analysis, CallerRows]:
         """Return the analysis under these options, reading the data again only if they need it."""
         if not options:
             return self._analysis, self._rows

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from tsterm.errors import DataError
-from tsterm.sources.files.layout.table import Origin, Table
+from tsterm.sources.files.layout.table import Origin, SourceTable
 from tsterm.sources.typed import typed_table
 from tsterm.spec.data import DataSpec
 
@@ -122,7 +122,7 @@ SAMPLES = {
 }
 
 
-def read_sample(name: str, source: DataSpec) -> Table:
+def read_sample(name: str, source: DataSpec) -> SourceTable:
     """Read a sample's table, whose other columns can be chosen too."""
     if (sample := SAMPLES.get(name.lower())) is None:
         raise DataError(f"There is no sample called {name!r}.", f"Try {', '.join(SAMPLES)}.")

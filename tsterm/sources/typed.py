@@ -13,10 +13,10 @@ from tsterm.errors import DataError
 from tsterm.sources.files.cells import Array, one_line, trimmed
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.headers import name_columns
-from tsterm.sources.files.layout.table import Column, Origin, Table
+from tsterm.sources.files.layout.table import Origin, SourceColumn, SourceTable
 
 
-def typed_table(frame: pd.DataFrame, origin: Origin, notes: Sequence[str] = ()) -> Table:
+def typed_table(frame: pd.DataFrame, origin: Origin, notes: Sequence[str] = ()) -> SourceTable:
     """Return a frame's columns, after the levels of its index that hold times or labels."""
     blank = ("",) * (frame.columns.nlevels - 1)
     headed: list[tuple[tuple[str, ...], Any]] = [
@@ -30,7 +30,7 @@ def typed_table(frame: pd.DataFrame, origin: Origin, notes: Sequence[str] = ()) 
         for heads, values in headed
         for suffix, data in _fields(_arrow(values))
     ]
-    columns = [Column(data, place, heads[0]) for place, (heads, data) in enumerate(fields, 1)]
+    columns = [SourceColumn(data, place, heads[0]) for place, (heads, data) in enumerate(fields, 1)]
     numeric = [place for place, column in enumerate(columns) if column.kind is Kind.NUMBER]
     if not columns or not len(frame):
         raise DataError("The table is empty.", "A series needs a column of numbers, one a row.")
@@ -38,10 +38,10 @@ def typed_table(frame: pd.DataFrame, origin: Origin, notes: Sequence[str] = ()) 
         header = list(zip(*(heads for heads, _ in fields), strict=True))
         _, names, aliases = name_columns(header, numeric, len(columns))
         columns = [
-            Column(column.data, column.position, name or column.title, alias)
+            SourceColumn(column.data, column.position, name or column.title, alias)
             for column, name, alias in zip(columns, names, aliases, strict=True)
         ]
-    return Table(columns, np.arange(1, len(frame) + 1), ",", tuple(notes), origin)
+    return SourceTable(columns, np.arange(1, len(frame) + 1), ",", tuple(notes), origin)
 
 
 def _index_levels(frame: pd.DataFrame) -> Iterator[tuple[str, "pd.Index[Any]"]]:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from tsterm.data.calendar.counters import noting_counter, rates
 from tsterm.data.calendar.filling import Records, find_grid
 from tsterm.data.calendar.frequency import Clues, Laid, lay_out
-from tsterm.data.calendar.grid import Grid, filled
+from tsterm.data.calendar.grid import TimeGrid, filled
 from tsterm.data.calendar.irregular import lists_changes, slower_pace
 from tsterm.data.calendar.ranges import dated_range, undated_range
 from tsterm.data.calendar.resampling import regularised, resampled
@@ -44,7 +44,7 @@ def assemble(
     notes: Iterable[str] = (),
     regressors: Mapping[str, Floats] = MappingProxyType({}),
     is_price: bool = False,
-    grid: Grid | None = None,
+    grid: TimeGrid | None = None,
 ) -> Series:
     """Build a Series from rows in file order, with NaN for a missing value.
 
@@ -82,7 +82,7 @@ def shared_grid(
     name: str,
     source: DataSpec,
     is_price: bool = False,
-) -> Grid | None:
+) -> TimeGrid | None:
     """Return the grid of a panel, given the number of each row's series, if its rows have one."""
     kept = np.isfinite(values) & np.asarray(times.notna())
     if not kept.any():
@@ -136,7 +136,7 @@ def _undated(table: Floats, source: DataSpec) -> Floats:
     return table[:, part.start :]
 
 
-def _dated(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid | None) -> Laid:
+def _dated(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: TimeGrid | None) -> Laid:
     rows = _through_clock_changes(_in_order(rows))
     if source.rate:
         rows = rates(_without_repeats(rows, _how(source, is_price), source.aggregate is not None))
@@ -162,7 +162,9 @@ def _dated(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid |
     return chosen, calendar
 
 
-def _stepped(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid | None) -> Laid:
+def _stepped(
+    rows: Rows, source: DataSpec, is_price: bool, name: str, grid: TimeGrid | None
+) -> Laid:
     blank = np.asarray(np.isnan(rows.table).all(axis=0))
     if not (grid or source.fill or source.aggregate or is_price) and lists_changes(rows, name):
         source = replace(source, fill="last", aggregate="last")
@@ -190,7 +192,7 @@ def _stepped(rows: Rows, source: DataSpec, is_price: bool, name: str, grid: Grid
     return laid, calendar
 
 
-def _own_grid(rows: Rows, name: str, source: DataSpec, clues: Clues) -> Grid | None:
+def _own_grid(rows: Rows, name: str, source: DataSpec, clues: Clues) -> TimeGrid | None:
     """Return the grid of a lone series, if it has empty steps to fill."""
     spacings = np.diff(rows.stamps)
     is_even = not len(spacings) or 0 < spacings.min() == spacings.max()

@@ -7,7 +7,7 @@ import numpy as np
 
 from tsterm.data.calendar.absence import MANY_ABSENT, SEVERAL_RUNS, Presence, adds_up, judge
 from tsterm.data.calendar.frequency import JITTER, Clues, middle
-from tsterm.data.calendar.grid import Fill, Grid, nearest
+from tsterm.data.calendar.grid import Fill, TimeGrid, nearest
 from tsterm.data.calendar.resampling import binned, require_finer, round_step
 from tsterm.data.calendar.rows import Rows
 from tsterm.data.calendar.sparse import EMPTIEST, FEW_STEPS, regular_grid, when_open
@@ -75,7 +75,7 @@ class Records:
     def repeats(self) -> bool:
         return bool(np.count_nonzero(self.spacings == 0) > MANY_REPEATS * len(self.rows))
 
-    def on(self, grid: Grid) -> Presence:
+    def on(self, grid: TimeGrid) -> Presence:
         order = self.by_series
         slots = nearest(grid.stamps, grid.own_clock(self.rows).stamps)[order]
         series = self.series[order]
@@ -83,7 +83,7 @@ class Records:
         return Presence(series[first], slots[first], self.rows.table[0, order][first])
 
 
-def find_grid(records: Records, source: DataSpec, clues: Clues) -> Grid | None:
+def find_grid(records: Records, source: DataSpec, clues: Clues) -> TimeGrid | None:
     """Return the grid to lay each series on, or None if its own rows should decide."""
     if len(records.distinct) < 2 or (clues.is_price and not source.fill):
         return None
@@ -102,7 +102,7 @@ def find_grid(records: Records, source: DataSpec, clues: Clues) -> Grid | None:
     return _filling(regular, fill, seen, records, asked=source.fill is not None)
 
 
-def _are_order_lines(records: Records, regular: Grid | None, source: DataSpec) -> bool:
+def _are_order_lines(records: Records, regular: TimeGrid | None, source: DataSpec) -> bool:
     """Say whether a panel's rows are to be added up, though no --aggregate says so."""
     if source.aggregate or not (records.is_panel and adds_up(records.name)):
         return False
@@ -117,7 +117,7 @@ def _are_order_lines(records: Records, regular: Grid | None, source: DataSpec) -
     return bool(is_sparse and not records.spacings.all() and not source.resample)
 
 
-def _judged(seen: Presence, records: Records, grid: Grid) -> Fill:
+def _judged(seen: Presence, records: Records, grid: TimeGrid) -> Fill:
     within_a_day = middle(np.diff(grid.stamps)) < DAY
     if records.has_blanks and not records.is_panel:
         return "gap"  # A file that writes a row for a missing value has said what is missing.
@@ -131,7 +131,7 @@ def _judged(seen: Presence, records: Records, grid: Grid) -> Fill:
     )
 
 
-def _filling(grid: Grid, fill: Fill, seen: Presence, records: Records, asked: bool) -> Grid:
+def _filling(grid: TimeGrid, fill: Fill, seen: Presence, records: Records, asked: bool) -> TimeGrid:
     """Give the grid its fill, and a note that says so."""
     firsts = seen.slots[np.diff(seen.series, prepend=-1) != 0]
     empty = int((len(grid.stamps) - firsts).sum()) - len(seen.slots)
@@ -156,7 +156,7 @@ def _filling(grid: Grid, fill: Fill, seen: Presence, records: Records, asked: bo
     return replace(grid, unrecorded=lost, notes=(*grid.notes, note, warning))
 
 
-def _refuse_a_stray_date(records: Records, grid: Grid, seen: Presence) -> None:
+def _refuse_a_stray_date(records: Records, grid: TimeGrid, seen: Presence) -> None:
     """A mistyped year would bury every series under zeros."""
     stamps = records.rows.stamps
     leap = int(np.diff(stamps).argmax())
@@ -167,8 +167,8 @@ def _refuse_a_stray_date(records: Records, grid: Grid, seen: Presence) -> None:
 
 
 def _of_events(
-    records: Records, regular: Grid | None, source: DataSpec, clues: Clues
-) -> Grid | None:
+    records: Records, regular: TimeGrid | None, source: DataSpec, clues: Clues
+) -> TimeGrid | None:
     """Return the steps to add events up in, or None if the rows are a meter's readings."""
     how = clues.how if clues.how in _ADDED else "sum"
     if how == "sum" and not source.fill and _are_readings(records, regular, clues):
@@ -196,13 +196,15 @@ def _of_events(
     if not source.resample:
         summary += " Choose another step with --resample."
     fill = source.fill or "zero"
-    grid = Grid(stamps, starts.zone, regular_calendar(step), fill, step, notes=(summary, *notes))
+    grid = TimeGrid(
+        stamps, starts.zone, regular_calendar(step), fill, step, notes=(summary, *notes)
+    )
     seen = records.on(grid)
     grid = _filling(grid, fill, seen, records, asked=True)
     return replace(grid, adds=how, fills_blanks=source.fill is not None)
 
 
-def _are_readings(records: Records, regular: Grid | None, clues: Clues) -> bool:
+def _are_readings(records: Records, regular: TimeGrid | None, clues: Clues) -> bool:
     """Tell rows that come by the clock, whose absence is an outage, from events."""
     if records.repeats:  # Several meters, read together, give as many rows each time.
         counts = np.diff(records.rows.firsts(), append=len(records.rows))

@@ -20,7 +20,7 @@ FEWEST_FOR_A_STEP = 6
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class TimeGrid:
     """Every step from the first row of any series to the last. One series is a panel of one."""
 
     stamps: Stamps
@@ -50,7 +50,7 @@ class Grid:
             rows = binned(rows, self.bins)
         return rows if self.zone else replace(rows, stamps=rows.wall, zone=None)
 
-    def since(self, row: Rows) -> "Grid":
+    def since(self, row: Rows) -> "TimeGrid":
         """Return the steps from that of this row on."""
         at = int(nearest(self.stamps, self.own_clock(row).stamps)[0])
         lost = self.unrecorded

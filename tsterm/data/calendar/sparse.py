@@ -7,7 +7,7 @@ import numpy as np
 
 from tsterm.data.calendar.absence import MANY_ABSENT
 from tsterm.data.calendar.frequency import Clues, lay_out, middle
-from tsterm.data.calendar.grid import Grid, nearest
+from tsterm.data.calendar.grid import TimeGrid, nearest
 from tsterm.data.calendar.rows import Rows
 from tsterm.data.calendar.steps import (
     DAY,
@@ -33,7 +33,7 @@ FEW_NEIGHBOURS = 0.1
 """Rows within a day have a step only if this share of them follow the last by exactly that."""
 
 
-def regular_grid(distinct: Rows, clues: Clues, always: bool) -> Grid | None:
+def regular_grid(distinct: Rows, clues: Clues, always: bool) -> TimeGrid | None:
     """Return the coarsest grid that the times lie on, however few of its steps they take."""
     wall = distinct.wall
     if not np.ptp(wall % DAY):
@@ -45,7 +45,7 @@ def regular_grid(distinct: Rows, clues: Clues, always: bool) -> Grid | None:
         with suppress(DataError):
             laid = lay_out(distinct, replace(clues, blanks=stamps[:0]))
             if laid and len(distinct) >= (1 - MANY_ABSENT) * len(laid[0]) and len(laid[0]) > 1:
-                return Grid(laid[0].stamps, laid[0].zone, laid[1])
+                return TimeGrid(laid[0].stamps, laid[0].zone, laid[1])
     length = int(np.gcd.reduce(spacings))
     size = int(stamps[-1] - stamps[0]) // length + 1
     most = max(EMPTIEST * len(stamps), FEW_STEPS * (always or length >= DAY))
@@ -54,10 +54,12 @@ def regular_grid(distinct: Rows, clues: Clues, always: bool) -> Grid | None:
     )
     if size > min(most, MAX_POINTS) or not (is_step or middle(spacings) == length):
         return None
-    return Grid(stamps[0] + length * np.arange(size), distinct.zone, regular_calendar(Step(length)))
+    return TimeGrid(
+        stamps[0] + length * np.arange(size), distinct.zone, regular_calendar(Step(length))
+    )
 
 
-def _months(wall: Stamps) -> Grid | None:
+def _months(wall: Stamps) -> TimeGrid | None:
     """Return the grid of times that all fall on one day of their months."""
     hour = int(wall[0] % DAY)
     months = month_numbers(wall)
@@ -70,11 +72,11 @@ def _months(wall: Stamps) -> Grid | None:
             is_chance = common % 3 and (np.ptp(apart) or len(apart) == 1)
             step = Step.of_months(1 if is_chance else common)
             every = np.arange(months[0], months[-1] + 1, step.months)
-            return Grid(month_days(every, day) + hour, None, regular_calendar(step, day))
+            return TimeGrid(month_days(every, day) + hour, None, regular_calendar(step, day))
     return None
 
 
-def when_open(grid: Grid, distinct: Rows, clues: Clues) -> Grid:
+def when_open(grid: TimeGrid, distinct: Rows, clues: Clues) -> TimeGrid:
     """Leave out the weekdays and the hours that never have a row: those are closed."""
     length = int(grid.stamps[1] - grid.stamps[0])
     if length > DAY or len(distinct) == len(grid.stamps):
@@ -94,5 +96,5 @@ def when_open(grid: Grid, distinct: Rows, clues: Clues) -> Grid:
     with suppress(DataError):
         laid = lay_out(every, replace(clues, blanks=wall[:0]))
         if laid and len(laid[0]) == len(every):
-            return Grid(laid[0].stamps, laid[0].zone, laid[1])
+            return TimeGrid(laid[0].stamps, laid[0].zone, laid[1])
     return grid

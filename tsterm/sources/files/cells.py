@@ -35,7 +35,7 @@ _SHORT_RUN = 12
 
 
 @dataclass(frozen=True)
-class Grid:
+class CellGrid:
     """Every cell of a file or sheet, titles and footers included. Columns are equally long."""
 
     columns: Sequence[Texts]
@@ -58,7 +58,7 @@ class Grid:
     def has_comments(self) -> bool:
         return hash_opens_comments(self.columns[0].take(spread(len(self), 60)).to_pylist())
 
-    def between(self, start: int, stop: int) -> "Grid":
+    def between(self, start: int, stop: int) -> "CellGrid":
         """Return the rows from `start` up to `stop`."""
         return replace(
             self,

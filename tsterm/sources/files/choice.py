@@ -7,7 +7,7 @@ from functools import partial
 import pyarrow as pa
 
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, quoted
+from tsterm.sources.files.cells import CellGrid, quoted
 from tsterm.sources.files.dates.spellings import respelled
 from tsterm.sources.files.dates.timeline import time_column
 from tsterm.sources.files.formats.detection import Sheets
@@ -15,7 +15,7 @@ from tsterm.sources.files.layout.body import STACK, find_table
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.reshape import lengthened
 from tsterm.sources.files.layout.stacked import side_by_side, split_stack
-from tsterm.sources.files.layout.table import Column, Table, choices
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable, choices
 from tsterm.spec.data import DataSpec
 
 _FEWEST_DATES = 6
@@ -24,7 +24,7 @@ _DISTINCT = 0.9
 """The share of different cells in a column that names its rows."""
 
 
-def choose_table(sheets: Sheets, source: DataSpec) -> Table:
+def choose_table(sheets: Sheets, source: DataSpec) -> SourceTable:
     """Return the sheet asked for, or else the likeliest, with its name in its origin."""
     names = [_named_sheet(list(sheets), source.sheet)] if source.sheet else list(sheets)
     sheet, table = _likeliest(
@@ -49,19 +49,19 @@ def _named_sheet(names: list[str], wanted: str) -> str:
     raise DataError(f"There is no sheet {quoted(wanted)}.", choices(wanted, names, "sheets"))
 
 
-def _table(read: Callable[[], Grid | Table], source: DataSpec) -> Table:
+def _table(read: Callable[[], CellGrid | SourceTable], source: DataSpec) -> SourceTable:
     content = read()
-    if isinstance(content, Table):
+    if isinstance(content, SourceTable):
         return lengthened(respelled(content), source.column)
     grids = split_stack(content)
     return _long_table(grids[0], source) if len(grids) == 1 else _from_stack(grids, source)
 
 
-def _long_table(grid: Grid, source: DataSpec) -> Table:
+def _long_table(grid: CellGrid, source: DataSpec) -> SourceTable:
     return lengthened(respelled(find_table(grid)), source.column)
 
 
-def _from_stack(grids: list[Grid], source: DataSpec) -> Table:
+def _from_stack(grids: list[CellGrid], source: DataSpec) -> SourceTable:
     """Join the tables that have the same times; of the others, take one."""
     tables, refusals = {}, []
     for number, grid in enumerate(grids, start=1):
@@ -74,7 +74,7 @@ def _from_stack(grids: list[Grid], source: DataSpec) -> Table:
     name = (source.series or "").casefold()
     if name in tables:  # The name is made a label of its rows, for --series to find.
         table = tables[name]
-        label = Column(pa.repeat(name, len(table)), len(table.columns) + 1, STACK)
+        label = SourceColumn(pa.repeat(name, len(table)), len(table.columns) + 1, STACK)
         return replace(table, columns=[*table.columns, label])
     name, table = _likeliest({name: partial(tables.__getitem__, name) for name in tables}, source)
     table, joined = side_by_side(table, [tables[other] for other in tables if other != name])
@@ -92,9 +92,11 @@ def _from_stack(grids: list[Grid], source: DataSpec) -> Table:
     return replace(table, notes=(*notes, *table.notes))
 
 
-def _likeliest(readers: Mapping[str, Callable[[], Table]], source: DataSpec) -> tuple[str, Table]:
+def _likeliest(
+    readers: Mapping[str, Callable[[], SourceTable]], source: DataSpec
+) -> tuple[str, SourceTable]:
     """Return the first table with a run of dates, or else the longest. Few need be read."""
-    tables: dict[str, Table] = {}
+    tables: dict[str, SourceTable] = {}
     refusals, longest_list = [], 0
     for name, read in readers.items():
         try:
@@ -112,16 +114,16 @@ def _likeliest(readers: Mapping[str, Callable[[], Table]], source: DataSpec) -> 
     return max(tables.items(), key=lambda item: (_has_column(item[1], source), len(item[1])))
 
 
-def _has_column(table: Table, source: DataSpec) -> bool:
+def _has_column(table: SourceTable, source: DataSpec) -> bool:
     return not source.column or bool(table.matching(source.column))
 
 
-def _is_dated(table: Table) -> bool:
+def _is_dated(table: SourceTable) -> bool:
     lead = time_column(list(table.columns))
     return lead is not None and len(set(lead.sample)) >= _FEWEST_DATES
 
 
-def _lists_series(table: Table) -> bool:
+def _lists_series(table: SourceTable) -> bool:
     """Tell a table of contents: each row has a name of its own, and a first and a last date."""
     labels = (column.sample for column in table.columns if column.kind is Kind.TEXT)
     is_named = any(len(set(cells)) >= _DISTINCT * len(cells) for cells in labels)

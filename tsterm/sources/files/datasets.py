@@ -15,7 +15,7 @@ from tsterm.errors import TstermError
 from tsterm.sources.files.cells import listed
 from tsterm.sources.files.extraction import Reading
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column
+from tsterm.sources.files.layout.table import SourceColumn
 from tsterm.sources.files.panels import group_columns, is_subtotal
 from tsterm.sources.files.values.measures import is_price
 
@@ -126,7 +126,7 @@ def _span(loaded: Iterable[Series]) -> PanelSpan | None:
     return PanelSpan(min(each[0] for each in times), max(each[-1] for each in times))
 
 
-def _columns(reading: Reading) -> list[Column]:
+def _columns(reading: Reading) -> list[SourceColumn]:
     column = reading.column
     columns = [column] if reading.source.column else reading.measures or [column]
     if not is_price(column, reading.table):

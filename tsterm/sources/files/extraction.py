@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from tsterm.data.calendar.absence import adds_up
 from tsterm.data.calendar.assembly import assemble, shared_grid
-from tsterm.data.calendar.grid import Grid
+from tsterm.data.calendar.grid import TimeGrid
 from tsterm.data.calendar.sessions import on_exchange
 from tsterm.data.series import Series
 from tsterm.errors import DataError, UsageError
@@ -18,7 +18,7 @@ from tsterm.sources.files.cells import listed, quoted
 from tsterm.sources.files.dates.timeline import Timeline, dates_beside, find_timeline
 from tsterm.sources.files.layout.body import STACK
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column, Table, choices
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable, choices
 from tsterm.sources.files.panels import Panel, find_panel, labelled, may_be_counts
 from tsterm.sources.files.plausibility import check_reading
 from tsterm.sources.files.regressors import MOST_OFFERED, Regressors
@@ -39,19 +39,19 @@ from tsterm.spec.data import DataSpec
 class Reading:
     """A table, read as `source` asks."""
 
-    table: Table
+    table: SourceTable
     source: DataSpec
-    _measures: dict[Column, Measure] = field(default_factory=dict)
+    _measures: dict[SourceColumn, Measure] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, table: Table, source: DataSpec) -> "Reading":
+    def of(cls, table: SourceTable, source: DataSpec) -> "Reading":
         """Read a table as the user asks, and otherwise as its source suggests."""
         defaults = table.origin.defaults.items()
         source = replace(source, **{k: v for k, v in defaults if getattr(source, k) is None})
         if source.aggregate == "count" and not (
             source.column or any(map(is_measure, table.columns))
         ):
-            ones = Column(pa.repeat(1.0, len(table)), len(table.columns) + 1, "rows")
+            ones = SourceColumn(pa.repeat(1.0, len(table)), len(table.columns) + 1, "rows")
             table, source = (
                 replace(table, columns=[*table.columns, ones]),
                 replace(source, column="rows"),
@@ -63,7 +63,7 @@ class Reading:
         return find_timeline(self.table, self.source)
 
     @cached_property
-    def regressors(self) -> list[Column]:
+    def regressors(self) -> list[SourceColumn]:
         return self._regressors.columns
 
     @cached_property
@@ -75,11 +75,13 @@ class Reading:
         asked = self.table.matching(self.source.column) if self.source.column else []
         values = [c for c in self.table.columns if words.VALUES[0].fullmatch(c.words)]
         chosen = [column for column in asked or values if column.kind is Kind.NUMBER]
-        spare = Table([c for c in self.table.columns if c not in self.regressors], self.table.rows)
+        spare = SourceTable(
+            [c for c in self.table.columns if c not in self.regressors], self.table.rows
+        )
         return find_panel(spare, self.timeline, chosen, self.source)
 
     @cached_property
-    def grid(self) -> Grid | None:
+    def grid(self) -> TimeGrid | None:
         """The steps that all the series of a panel take."""
         dates = self.timeline.dates
         if dates is None or not self.panel.keys or self.blocks:
@@ -89,7 +91,7 @@ class Reading:
         return shared_grid(values, dates.times, numbers, name, self.source, self._is_price)
 
     @cached_property
-    def pivot_grid(self) -> Grid | None:
+    def pivot_grid(self) -> TimeGrid | None:
         """The steps of a table with a column a series, if its empty cells are zeros."""
         dates, columns = self.timeline.dates, self.measures
         if dates is None or self.panel.keys or self.blocks or len(columns) < 2:
@@ -105,13 +107,15 @@ class Reading:
         grid = shared_grid(values, times, numbers.repeat(len(self.table)), name, self.source)
         return grid if grid and grid.fill == "zero" and not grid.adds else None
 
-    def _grid_of(self, column: Column, member: str | None, has_blanks: bool) -> Grid | None:
+    def _grid_of(
+        self, column: SourceColumn, member: str | None, has_blanks: bool
+    ) -> TimeGrid | None:
         if member is not None:
             return self.grid if column is self.column else None
         return self.pivot_grid if has_blanks and column in self.measures else None
 
     @cached_property
-    def candidates(self) -> list[Column]:
+    def candidates(self) -> list[SourceColumn]:
         """The columns that could be the series."""
         used = {*self.timeline.columns, *self.panel.keys, *self.regressors}
         numeric = [c for c in self.table.columns if c.kind is Kind.NUMBER and c not in used]
@@ -124,7 +128,7 @@ class Reading:
         return numeric
 
     @cached_property
-    def column(self) -> Column:
+    def column(self) -> SourceColumn:
         """The column that was asked for, as a column or as a series, or else the likeliest."""
         wanted, series = self.source.column, self.source.series
         found = self.table.named(wanted) if wanted else self.candidates
@@ -173,7 +177,9 @@ class Reading:
         """The frequencies in the file, finest first, if it has more than one."""
         return frequencies(self.timeline.dates)
 
-    def series(self, column: Column, member: str | None = None, is_choice: bool = True) -> Series:
+    def series(
+        self, column: SourceColumn, member: str | None = None, is_choice: bool = True
+    ) -> Series:
         """Return one column, over the rows of one member of the panel or over all.
 
         Where every column is taken in turn, none `is_choice`, and no note says that it was taken.
@@ -244,12 +250,12 @@ class Reading:
     def _is_price(self) -> bool:
         return is_price(self.column, self.table)
 
-    def measure(self, column: Column) -> Measure:
+    def measure(self, column: SourceColumn) -> Measure:
         if column not in self._measures:
             self._measures[column] = read_measure(column, self.table, self.source.decimal)
         return self._measures[column]
 
-    def _name(self, column: Column, member: str | None) -> str:
+    def _name(self, column: SourceColumn, member: str | None) -> str:
         generic = column.words in ("", "x", "0") or words.VALUES[0].fullmatch(column.words)
         origin = self.table.origin
         if member is not None:
@@ -267,11 +273,13 @@ class Reading:
         return column.name
 
     @cached_property
-    def measures(self) -> list[Column]:
+    def measures(self) -> list[SourceColumn]:
         """The candidates that are not ids or the like."""
         return list(filter(is_measure, self.candidates))
 
-    def choices(self, column: Column, member: str | None, is_choice: bool = True) -> Iterator[str]:
+    def choices(
+        self, column: SourceColumn, member: str | None, is_choice: bool = True
+    ) -> Iterator[str]:
         if member is None and self.panel.keys:
             yield f"Took all {len(self.panel.rows):,} series together; --series picks one."
         if is_choice and not self.source.column and len(self.candidates) > 1:
@@ -286,7 +294,7 @@ class Reading:
             yield f"The times come from {listed([part.name for part in used])}{choice}."
 
 
-def _column_as_series(table: Table, source: DataSpec) -> DataSpec:
+def _column_as_series(table: SourceTable, source: DataSpec) -> DataSpec:
     """Let --column name a row of a wide table, which to its user is much the same."""
     if source.column and not source.series and not table.matching(source.column):
         labels = (column for column in table.columns if column.kind is Kind.TEXT)

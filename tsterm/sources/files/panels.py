@@ -16,7 +16,7 @@ from tsterm.sources.files.cells import abbreviates, listed, one_line, quoted
 from tsterm.sources.files.dates.timeline import Timeline
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.reshape import ROW
-from tsterm.sources.files.layout.table import Column, Table, choices
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable, choices
 from tsterm.spec.data import DataSpec
 
 _JOIN = "/"
@@ -41,7 +41,7 @@ _NEARLY_ALL = 0.99
 class Panel:
     """The series of a table by id, in order of appearance. Without keys there are none."""
 
-    keys: Sequence[Column]
+    keys: Sequence[SourceColumn]
     rows: dict[str, Ints]
 
     @cached_property
@@ -56,19 +56,19 @@ class Panel:
         numbers[np.concatenate(list(self.rows.values()))] = np.repeat(range(len(sizes)), sizes)
         return numbers
 
-    def labels(self, columns: Sequence[Column]) -> list[Key]:
+    def labels(self, columns: Sequence[SourceColumn]) -> list[Key]:
         """Return what each series has in these columns."""
         cells = [map(one_line, column.text(self.firsts).to_pylist()) for column in columns]
         return list(zip(*cells, strict=True)) if cells else [()] * len(self.rows)
 
-    def describes(self, column: Column) -> bool:
+    def describes(self, column: SourceColumn) -> bool:
         """Say whether a column holds one label for all the rows of each series."""
         if not _is_label(column) and column not in self.keys:
             return False
         codes = _codes(column)
         return bool((codes == codes[self.firsts][self.numbers]).all())
 
-    def pick(self, wanted: str | None, table: Table, can_add: bool = False) -> str:
+    def pick(self, wanted: str | None, table: SourceTable, can_add: bool = False) -> str:
         """Return the id that is `wanted`, or the only series with those labels in any column."""
         ids = list(self.rows)
         if wanted is None:
@@ -100,12 +100,12 @@ def is_subtotal(key: Key) -> bool:
     return any(_SUBTOTAL.fullmatch(words.plain(label)) for label in key)
 
 
-def may_be_counts(column: Column) -> bool:
+def may_be_counts(column: SourceColumn) -> bool:
     """Judge by a sample, which in a slow seller's column may be all empty."""
     return not ((column.numbers % 1).any() or (column.numbers < 0).any())
 
 
-def labelled(wanted: str, table: Table, rows: dict[str, Ints]) -> list[str]:
+def labelled(wanted: str, table: SourceTable, rows: dict[str, Ints]) -> list[str]:
     """Return the series whose first row has the label, or all of several parted by `/` or `,`."""
     firsts = np.array([some[0] for some in rows.values()])
     columns = [column for column in table.columns if _is_label(column)]
@@ -120,7 +120,7 @@ def labelled(wanted: str, table: Table, rows: dict[str, Ints]) -> list[str]:
 
 
 def find_panel(
-    table: Table, timeline: Timeline, reserved: Sequence[Column], source: DataSpec
+    table: SourceTable, timeline: Timeline, reserved: Sequence[SourceColumn], source: DataSpec
 ) -> Panel:
     """Split the table by the columns that the user names, and by those that the rows suggest."""
     named = [table.named(name)[0] for name in source.key_columns]
@@ -145,12 +145,12 @@ def find_panel(
     return panel
 
 
-def group_columns(table: Table, source: DataSpec) -> list[Column]:
+def group_columns(table: SourceTable, source: DataSpec) -> list[SourceColumn]:
     wanted = (name for name in source.by if name != EVERYTHING or table.matching(name))
     return list(dict.fromkeys(table.named(name)[0] for name in wanted))
 
 
-def _part_all(keys: Sequence[Column], timeline: Timeline) -> bool:
+def _part_all(keys: Sequence[SourceColumn], timeline: Timeline) -> bool:
     """Say whether there are keys, and under them hardly a series repeats a time.
 
     In order lines, so many products have so few rows each that they seldom would by chance.
@@ -163,7 +163,7 @@ def _part_all(keys: Sequence[Column], timeline: Timeline) -> bool:
     return bool(is_full and _paired(moments, series).max() + 1 >= _NEARLY_ALL * len(moments))
 
 
-def _holding(wanted: str, table: Table, timeline: Timeline) -> list[Column]:
+def _holding(wanted: str, table: SourceTable, timeline: Timeline) -> list[SourceColumn]:
     """Return the columns in which some rows, and not all, have the labels that are wanted."""
     if table.matching(wanted):
         return []
@@ -180,11 +180,13 @@ def _holding(wanted: str, table: Table, timeline: Timeline) -> list[Column]:
     return []
 
 
-def _found_keys(table: Table, timeline: Timeline, reserved: Sequence[Column]) -> list[Column]:
+def _found_keys(
+    table: SourceTable, timeline: Timeline, reserved: Sequence[SourceColumn]
+) -> list[SourceColumn]:
     """Return the fewest label columns under which no series repeats a time."""
     spare = [c for c in table.columns if c not in timeline.columns and c not in reserved]
     labels = [column for column in spare if _is_label(column)]
-    keys: list[Column] = []
+    keys: list[SourceColumn] = []
     if (moments := _moments(timeline)) is not None:
         if timeline.dates:  # Whole numbers may be labels too, but never the last, which is data.
             numeric = [column for column in spare if column.kind is Kind.NUMBER]
@@ -204,22 +206,22 @@ def _found_keys(table: Table, timeline: Timeline, reserved: Sequence[Column]) ->
     )
 
 
-def _is_label(column: Column) -> bool:
+def _is_label(column: SourceColumn) -> bool:
     if column.kind is Kind.TEXT:
         return True
     return column.kind is Kind.NUMBER and bool(words.IDENTIFIER.search(column.words))
 
 
-def _may_be_code(column: Column, labels: Sequence[Column]) -> bool:
+def _may_be_code(column: SourceColumn, labels: Sequence[SourceColumn]) -> bool:
     calendar = any(part.fullmatch(column.words) for part in words.PARTS.values())
     return column.is_whole and column not in labels and not calendar
 
 
-def _codes(column: Column) -> Ints:
+def _codes(column: SourceColumn) -> Ints:
     return np.asarray(column.data.dictionary_encode("encode").indices, dtype=np.int64)
 
 
-def _in_runs(column: Column) -> bool:
+def _in_runs(column: SourceColumn) -> bool:
     return bool((np.diff(_codes(column)) >= 0).all())
 
 
@@ -243,11 +245,11 @@ def _moments(timeline: Timeline) -> Ints | None:
     return None if moments is None or moments.max() + 1 == len(moments) else moments
 
 
-def _keys(moments: Ints, labels: Sequence[Column]) -> list[Column]:
+def _keys(moments: Ints, labels: Sequence[SourceColumn]) -> list[SourceColumn]:
     """Add the label that parts the most repeats, for as long as one parts many or all."""
     count = len(moments)
     codes = {column: _codes(column) for column in labels}
-    keys: list[Column] = []
+    keys: list[SourceColumn] = []
     groups, parted = np.zeros(count, dtype=np.int64), moments
     while parted.max() + 1 < count:
         before = parted.max() + 1
@@ -272,11 +274,11 @@ def _keys(moments: Ints, labels: Sequence[Column]) -> list[Column]:
     return sorted(keys, key=lambda key: key.position) if many or any(map(_is_id, keys)) else []
 
 
-def _is_id(column: Column) -> bool:
+def _is_id(column: SourceColumn) -> bool:
     return bool(words.IDENTIFIER.search(column.words) or words.SERIES_ID.fullmatch(column.words))
 
 
-def _rows(keys: Sequence[Column]) -> dict[str, Ints]:
+def _rows(keys: Sequence[SourceColumn]) -> dict[str, Ints]:
     groups = _codes(keys[0])
     for key in keys[1:]:
         groups = _paired(groups, _codes(key))

@@ -11,7 +11,7 @@ from tsterm.sources.files import words
 from tsterm.sources.files.cells import listed, quoted
 from tsterm.sources.files.dates.timeline import Timeline
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column, Table
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable
 from tsterm.sources.files.values.measures import is_measure, is_named_as_value
 from tsterm.wording import counted
 
@@ -30,7 +30,9 @@ _FEWEST_WRAPPED = 3
 """Nobody wraps a series at fewer numbers to the line."""
 
 
-def check_reading(table: Table, timeline: Timeline, column: Column, values: Floats) -> None:
+def check_reading(
+    table: SourceTable, timeline: Timeline, column: SourceColumn, values: Floats
+) -> None:
     """Refuse a chosen column that is unlikely to be the file's series, saying what was seen."""
     numeric = [c for c in table.columns if c.kind is Kind.NUMBER and c not in timeline.columns]
     _check_coverage(table, timeline, column)
@@ -44,7 +46,7 @@ def check_reading(table: Table, timeline: Timeline, column: Column, values: Floa
             _check_constant(column, values, others)
 
 
-def _check_coverage(table: Table, timeline: Timeline, column: Column) -> None:
+def _check_coverage(table: SourceTable, timeline: Timeline, column: SourceColumn) -> None:
     held = len(table) * sum(c.kind in (Kind.NUMBER, Kind.DATE) for c in table.columns)
     if held >= _LEAST_EXPLAINED * (held + table.unread):
         return
@@ -60,7 +62,7 @@ def _check_coverage(table: Table, timeline: Timeline, column: Column) -> None:
     )
 
 
-def _check_prose(table: Table, numeric: list[Column]) -> None:
+def _check_prose(table: SourceTable, numeric: list[SourceColumn]) -> None:
     """Refuse sentences that were cut at their blanks, and happen to have a number in one place."""
     worded = sum(column.kind is Kind.TEXT for column in table.columns)
     is_named = any(column.title for column in table.columns)
@@ -71,11 +73,11 @@ def _check_prose(table: Table, numeric: list[Column]) -> None:
         )
 
 
-def _first_line(table: Table) -> str:
+def _first_line(table: SourceTable) -> str:
     return quoted(" ".join(column.sample[0] for column in table.columns))
 
 
-def _check_shape(table: Table, timeline: Timeline, numeric: list[Column]) -> None:
+def _check_shape(table: SourceTable, timeline: Timeline, numeric: list[SourceColumn]) -> None:
     """Refuse undated rows that seem to run along the lines, and not down the columns."""
     if len(numeric) < _FEWEST_WRAPPED:
         return
@@ -97,7 +99,7 @@ def _check_shape(table: Table, timeline: Timeline, numeric: list[Column]) -> Non
         )
 
 
-def _check_counter(column: Column, others: list[Column]) -> None:
+def _check_counter(column: SourceColumn, others: list[SourceColumn]) -> None:
     numbers_rows = column.counts_rows and (others or words.ROW_NUMBER.fullmatch(column.words))
     is_label = others and not is_measure(column) and not words.BOOKKEEPING.search(column.words)
     if (numbers_rows and (others or column.title)) or is_label:
@@ -109,7 +111,7 @@ def _check_counter(column: Column, others: list[Column]) -> None:
         )
 
 
-def _check_constant(column: Column, values: Floats, others: list[Column]) -> None:
+def _check_constant(column: SourceColumn, values: Floats, others: list[SourceColumn]) -> None:
     if np.fmin.reduce(values) != np.fmax.reduce(values):
         return
     varied = [other for other in others if len(set(other.sample)) > 1]
@@ -121,7 +123,7 @@ def _check_constant(column: Column, values: Floats, others: list[Column]) -> Non
         )
 
 
-def _what_else(others: list[Column]) -> str:
+def _what_else(others: list[SourceColumn]) -> str:
     seen = [column.sample[0] or column.name for column in others]
     if not seen:
         return "Check that the export holds the values."

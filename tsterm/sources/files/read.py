@@ -14,7 +14,7 @@ from tsterm.sources.files.formats import limits
 from tsterm.sources.files.formats.detection import Sheets, open_sheets, read_all
 from tsterm.sources.files.formats.pipes import refuse_address, refuse_database
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Table
+from tsterm.sources.files.layout.table import SourceTable
 from tsterm.spec.data import DataSpec
 
 _STDIN, _PIPE = "stdin", "pipe"
@@ -23,7 +23,7 @@ _PREVIEW_COLUMNS = 20
 
 
 @dataclass(frozen=True)
-class Contents:
+class FileContents:
     """What a file offers, and what a load would take. All of its text is safe to print."""
 
     sheets: tuple[str, ...] = ()
@@ -43,7 +43,7 @@ class Contents:
     """Why a load would be refused as the source stands, with the remedy."""
 
 
-def read_file(address: str, source: DataSpec) -> Table:
+def read_file(address: str, source: DataSpec) -> SourceTable:
     """Read the table at a path, or on standard input for `-`."""
     data, name = _fetch(address)
     return _open(open_sheets(data, source), name, source)
@@ -54,11 +54,11 @@ def read_bytes(data: bytes, name: str, source: DataSpec) -> Reading:
     return Reading.of(_open(open_sheets(data, source), name, source), source)
 
 
-def contents(source: DataSpec) -> Contents:
+def contents(source: DataSpec) -> FileContents:
     """Describe a file for a picker. Only a file that cannot be opened at all is refused."""
     data, name = _fetch(source.location)
     sheets = open_sheets(data, source)
-    found = Contents(sheets=tuple(filter(None, sheets)))
+    found = FileContents(sheets=tuple(filter(None, sheets)))
     try:
         reading = Reading.of(_open(sheets, name, source), source)
         shown = reading.table.columns[:_PREVIEW_COLUMNS]
@@ -117,7 +117,7 @@ def _fetch(location: str) -> tuple[bytes, str]:
         ) from error
 
 
-def _open(sheets: Sheets, name: str, source: DataSpec) -> Table:
+def _open(sheets: Sheets, name: str, source: DataSpec) -> SourceTable:
     table = choose_table(sheets, source)
     return replace(table, origin=replace(table.origin, title=_title(name)))
 

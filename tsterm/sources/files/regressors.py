@@ -15,7 +15,7 @@ from tsterm.sources.beside import aligned, other_source
 from tsterm.sources.files import words
 from tsterm.sources.files.cells import quoted
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column, Table
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable
 from tsterm.sources.files.values.measures import Measure
 from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
@@ -32,14 +32,14 @@ _TRUTHS = {"yes", "no", "true", "false"}
 
 @dataclass(frozen=True, eq=False)
 class Regressors:
-    table: Table
+    table: SourceTable
     source: DataSpec
-    measure: Callable[[Column], Measure]
+    measure: Callable[[SourceColumn], Measure]
 
     @cached_property
-    def columns(self) -> list[Column]:
+    def columns(self) -> list[SourceColumn]:
         """The table's own columns among them."""
-        return list(dict.fromkeys(at for at, _ in self._asked if isinstance(at, Column)))
+        return list(dict.fromkeys(at for at, _ in self._asked if isinstance(at, SourceColumn)))
 
     @cached_property
     def cells(self) -> dict[str, Floats]:
@@ -63,9 +63,9 @@ class Regressors:
         return replace(series, regressors=regressors, regressor_origins=origins)
 
     def _on_steps(
-        self, place: Column | tuple[str, Series], series: Series
+        self, place: SourceColumn | tuple[str, Series], series: Series
     ) -> list[tuple[Regressor, Floats]]:
-        if isinstance(place, Column):
+        if isinstance(place, SourceColumn):
             return [(origin, series.regressors[origin.name]) for origin, _ in self._read[place]]
         name, other = place
         values = aligned(other, series)
@@ -75,10 +75,10 @@ class Regressors:
         return [(Regressor(name), values)]
 
     @cached_property
-    def _asked(self) -> list[tuple[Column | tuple[str, Series], int]]:
+    def _asked(self) -> list[tuple[SourceColumn | tuple[str, Series], int]]:
         """Each one's column, or its name and its series from elsewhere, and its lag."""
         titles = {column.name for column in self.table.columns}
-        asked: list[tuple[Column | tuple[str, Series], int]] = []
+        asked: list[tuple[SourceColumn | tuple[str, Series], int]] = []
         for typed in self.source.regressors:
             lagged = None if typed in titles else _LAGGED.fullmatch(typed)
             name, lag = (lagged[1].strip(), int(lagged[2])) if lagged else (typed, 0)
@@ -91,7 +91,7 @@ class Regressors:
         return asked
 
     @cached_property
-    def _read(self) -> dict[Column, list[tuple[Regressor, Floats]]]:
+    def _read(self) -> dict[SourceColumn, list[tuple[Regressor, Floats]]]:
         return {
             column: _flags(column)
             if _is_category(column)
@@ -100,7 +100,7 @@ class Regressors:
         }
 
 
-def _is_category(column: Column) -> bool:
+def _is_category(column: SourceColumn) -> bool:
     """Text is a category, unless it says yes or no. So are codes such as 0, a, b and c."""
     cells = {cell.lower() for cell in column.sample if cell}
     if column.kind is Kind.NUMBER and not column.is_typed:
@@ -113,7 +113,7 @@ def _is_category(column: Column) -> bool:
     return is_text or (column.kind in (Kind.BLANK, Kind.MISSING) and not column.is_typed)
 
 
-def _flags(column: Column) -> list[tuple[Regressor, Floats]]:
+def _flags(column: SourceColumn) -> list[tuple[Regressor, Floats]]:
     """Return a flag for each level but the commonest. A blank is a level where it is common."""
     cells = pd.Series(column.cells.to_pandas()).fillna("").str.strip()
     counts = cells.value_counts()

@@ -11,7 +11,7 @@ from tsterm.sources.files.dates.column import Dates
 from tsterm.sources.files.dates.days import GRAINS
 from tsterm.sources.files.dates.timeline import Timeline
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Table
+from tsterm.sources.files.layout.table import SourceTable
 from tsterm.wording import counted
 
 _FEW_UNDATED, _UNDATED_SHARE = 3, 0.02
@@ -50,7 +50,7 @@ def in_order(rows: Ints, timeline: Timeline, notes: list[str]) -> Ints:
 
 
 def with_dates(
-    rows: Ints, table: Table, timeline: Timeline, values: Floats, notes: list[str]
+    rows: Ints, table: SourceTable, timeline: Timeline, values: Floats, notes: list[str]
 ) -> Ints:
     """Drop the rows without a time; refuse if that loses more than a few values."""
     dates = timeline.dates

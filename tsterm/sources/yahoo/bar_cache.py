@@ -16,21 +16,21 @@ import pandas as pd
 from tsterm.atomic import write_atomically
 from tsterm.config import cache_dir
 from tsterm.data.calendar.steps import to_stamps, to_times
-from tsterm.sources.yahoo.download import Bars, BarSize
+from tsterm.sources.yahoo.download import BarSize, PriceBars
 
 
-def stored(symbol: str, size: BarSize) -> Bars | None:
+def stored(symbol: str, size: BarSize) -> PriceBars | None:
     """Return the last download, or None if there is none that can be read."""
     try:
         with np.load(io.BytesIO(_path(symbol, size).read_bytes())) as file:
             facts = json.loads(str(file["facts"]))
             times = to_times(file["stamps"], facts.pop("zone"))
-            return Bars(pd.DataFrame(file["prices"], times, facts.pop("columns")), **facts)
+            return PriceBars(pd.DataFrame(file["prices"], times, facts.pop("columns")), **facts)
     except (OSError, EOFError, ValueError, LookupError, TypeError, BadZipFile):
         return None
 
 
-def store(symbol: str, size: BarSize, bars: Bars) -> None:
+def store(symbol: str, size: BarSize, bars: PriceBars) -> None:
     times = pd.DatetimeIndex(bars.frame.index)
     facts = {name: value for name, value in vars(bars).items() if name != "frame"}
     facts |= {"zone": times.tz and str(times.tz), "columns": list(bars.frame.columns)}

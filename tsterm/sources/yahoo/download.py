@@ -43,7 +43,7 @@ class BarSize:
 
 
 @dataclass(frozen=True, eq=False)
-class Bars:
+class PriceBars:
     """One whole answer from Yahoo, in which all prices are adjusted alike."""
 
     frame: pd.DataFrame
@@ -61,9 +61,9 @@ class Bars:
     exchange_zone: str = "UTC"
 
 
-def download(symbol: str, size: BarSize, since: float) -> Bars:
+def download(symbol: str, size: BarSize, since: float) -> PriceBars:
     """Return the finished bars from `since` until now."""
-    answer: Future[Bars] = Future()
+    answer: Future[PriceBars] = Future()
 
     def work() -> None:
         try:
@@ -83,7 +83,7 @@ def download(symbol: str, size: BarSize, since: float) -> Bars:
         raise _explained(error, symbol, size) from error
 
 
-def _bars(symbol: str, size: BarSize, since: float) -> Bars:
+def _bars(symbol: str, size: BarSize, since: float) -> PriceBars:
     import yfinance
 
     # Failed answers are kept there too, and would make a retry fail without a request.
@@ -112,7 +112,7 @@ def _bars(symbol: str, size: BarSize, since: float) -> Bars:
         raise _no_data(symbol, size)
     lasts = _INTRADAY_SECONDS if size.reach else _DAILY_SECONDS
     expires = min(finish if unfinished else np.inf, now + lasts)
-    return Bars(
+    return PriceBars(
         frame if size.reach else frame.tz_localize(None),
         facts["currency"] or "",
         facts["exchangeName"],

@@ -8,10 +8,10 @@ import pandas as pd
 
 from tsterm.data.calendar.ranges import bounds
 from tsterm.errors import DataError, UsageError
-from tsterm.sources.files.layout.table import Origin, Table
+from tsterm.sources.files.layout.table import Origin, SourceTable
 from tsterm.sources.typed import typed_table
 from tsterm.sources.yahoo.bar_cache import store, stored
-from tsterm.sources.yahoo.download import COLUMNS, Bars, BarSize, download
+from tsterm.sources.yahoo.download import COLUMNS, BarSize, PriceBars, download
 from tsterm.spec.data import DataSpec
 from tsterm.wording import counted
 
@@ -59,7 +59,7 @@ EXCHANGES = {
 }
 
 
-def read_ticker(symbol: str, source: DataSpec) -> Table:
+def read_ticker(symbol: str, source: DataSpec) -> SourceTable:
     """Return a ticker's bars: by default, ten years of daily ones."""
     symbol = symbol.strip().upper()
     if not re.fullmatch(r"\^?[A-Z0-9][A-Z0-9.=&_-]{0,23}", symbol):
@@ -97,7 +97,7 @@ def read_ticker(symbol: str, source: DataSpec) -> Table:
     return replace(table, notes=(_provenance(label, size, bars), *notes))
 
 
-def _longer_bars(daily: Bars, period: str) -> Bars:
+def _longer_bars(daily: PriceBars, period: str) -> PriceBars:
     """Build weeks, months or quarters. Yahoo's own start on whatever day the request does."""
     days = pd.DatetimeIndex(daily.frame.index)
     periods = days.to_period(period)
@@ -146,7 +146,7 @@ def _since(size: BarSize, start: pd.Timestamp | None, end: pd.Timestamp | None) 
     ).timestamp()
 
 
-def _fresh_or_stored(symbol: str, size: BarSize, since: float) -> tuple[Bars, list[str]]:
+def _fresh_or_stored(symbol: str, size: BarSize, since: float) -> tuple[PriceBars, list[str]]:
     kept = stored(symbol, size)
     if kept and kept.since <= since and kept.fetched <= time.time() < kept.expires:
         return kept, []
@@ -171,7 +171,7 @@ def _age(seconds: float) -> str:
     return counted(max(1, int(seconds // 60)), "minute")
 
 
-def _provenance(label: str, size: BarSize, bars: Bars) -> str:
+def _provenance(label: str, size: BarSize, bars: PriceBars) -> str:
     unit = f" in {bars.currency}" if bars.currency and label != "volume" else ""
     adjusted = ", adjusted for splits and dividends" if label == "adjusted close" else ""
     return f"This is the {label.split()[-1]}{unit} of Yahoo Finance's {size.name} bars{adjusted}."

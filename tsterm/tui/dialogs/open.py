@@ -13,7 +13,7 @@ from textual.widgets import Input, OptionList
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.opening import open_series
 from tsterm.render.appearance import Appearance
-from tsterm.sources.files.read import Contents, contents
+from tsterm.sources.files.read import FileContents, contents
 from tsterm.sources.recents import recents
 from tsterm.sources.registry import is_file, symbol_of
 from tsterm.sources.samples import SAMPLES
@@ -38,7 +38,7 @@ NOTHING = "Nothing here has that name. Type a path, a sample's name, or a ticker
 @dataclass(frozen=True)
 class SourcePreview:
     parts: tuple[Part, ...]
-    found: Contents = field(default_factory=Contents)
+    found: FileContents = field(default_factory=FileContents)
 
 
 class OpenDialog(Dialog[DataSpec]):
@@ -139,11 +139,11 @@ class OpenDialog(Dialog[DataSpec]):
     def _follow_cursor(self) -> None:
         if (at := self._list.highlighted) != self._at:
             self._at = at
-            self._offer_choices(Contents(), None)
+            self._offer_choices(FileContents(), None)
             self._preview.show(*([Sentence(NOTHING, "warn")] if at is None else []))
             self._start_preview(None if at is None else self._offers[at])
 
-    def _offer_choices(self, found: Contents, series: str | None) -> None:
+    def _offer_choices(self, found: FileContents, series: str | None) -> None:
         self._choosers["sheet"].offer(found.sheets, found.sheet or self._choosers["sheet"].value)
         self._choosers["column"].offer(found.columns, found.column)
         self._choosers["series"].offer(found.series, series)
@@ -190,11 +190,11 @@ def _preview_of(offer: Offer, asked: bool) -> SourcePreview:
     return SourcePreview(_first_rows(found), found)
 
 
-def _needs_series(found: Contents, chosen: str | None) -> bool:
+def _needs_series(found: FileContents, chosen: str | None) -> bool:
     return bool(found.problem) and len(found.series) > 1 and chosen is None
 
 
-def _first_rows(found: Contents) -> tuple[Part, ...]:
+def _first_rows(found: FileContents) -> tuple[Part, ...]:
     dated = f"dated by {found.time_column}" if found.time_column else "undated"
     summary = Sentence(f"{found.rows:,} rows. Takes {found.column}, {dated}.", "good")
     taken = (found.column, found.time_column)

@@ -10,7 +10,7 @@ from tsterm.sources.files.cells import Texts
 from tsterm.sources.files.dates.column import is_date
 from tsterm.sources.files.dates.days import season_year
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column, Table
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable
 from tsterm.sources.files.words import TIME
 
 _YEAR = r"(1[5-9]\d\d|2[01]\d\d)"
@@ -26,7 +26,7 @@ _LAST_DAY = 31
 """A larger number after a year is neither a month nor a day, so it is a week."""
 
 
-def respelled(table: Table) -> Table:
+def respelled(table: SourceTable) -> SourceTable:
     """Rewrite the cells of time columns that would otherwise pass for numbers or months."""
     columns = list(table.columns)
     for place, column in enumerate(columns):
@@ -41,7 +41,7 @@ def respelled(table: Table) -> Table:
     return replace(table, columns=columns)
 
 
-def _carried_down(column: Column) -> Texts | None:
+def _carried_down(column: SourceColumn) -> Texts | None:
     """Repeat what a report prints once: a day above its hours, or a year above its months."""
     cells, sample = column.data, column.sample
     if column.is_typed or len(sample) <= _BLANKS_BELOW or not is_date(sample[0]):
@@ -56,7 +56,7 @@ def _carried_down(column: Column) -> Texts | None:
     return pc.if_else(pc.or_(years.is_valid(), pc.equal(cells, "")), cells, joined)
 
 
-def _rule(column: Column) -> tuple[str, str] | None:
+def _rule(column: SourceColumn) -> tuple[str, str] | None:
     """Return a pattern that fits the sampled cells, and the plain date to put in its place."""
     cells = [cell for cell in column.sample if cell]
 

@@ -14,7 +14,7 @@ from tsterm.sources.files.dates.days import DAY, MONTH, readings
 from tsterm.sources.files.dates.serials import compose
 from tsterm.sources.files.dates.weeks import week_starts
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column
+from tsterm.sources.files.layout.table import SourceColumn
 from tsterm.sources.files.words import PARTS
 
 _FINER = {
@@ -41,12 +41,14 @@ _SAMPLE = 1000
 """Times that show how fine the dates are."""
 
 
-def refined(dates: Dates, lead: Column, spare: Sequence[Column]) -> tuple[Dates, list[Column]]:
+def refined(
+    dates: Dates, lead: SourceColumn, spare: Sequence[SourceColumn]
+) -> tuple[Dates, list[SourceColumn]]:
     """Add ever finer parts to the dates of `lead`, and return the spare columns that gave them.
 
     A part is taken if times repeat without it, or if it is adjacent and plainly named.
     """
-    used: list[Column] = []
+    used: list[SourceColumn] = []
     level = _level(dates, lead)
     while level in _FINER:
         free = [column for column in spare if column not in used]
@@ -70,7 +72,7 @@ def refined(dates: Dates, lead: Column, spare: Sequence[Column]) -> tuple[Dates,
     return dates, used
 
 
-def _level(dates: Dates, lead: Column) -> str | None:
+def _level(dates: Dates, lead: SourceColumn) -> str | None:
     """Return the finest part that the dates have already, or None if they have clocks."""
     some = dates.times[spread(len(dates.times), _SAMPLE)].dropna()
     if some.tz or not some.is_normalized:
@@ -81,7 +83,7 @@ def _level(dates: Dates, lead: Column) -> str | None:
     return "month" if (some.month != 1).any() else "year"
 
 
-def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
+def _with_part(dates: Dates, column: SourceColumn, part: str) -> Dates | None:
     """Return the dates with the column as that part, or None if it cannot be."""
     if column.kind is Kind.TEXT:
         return _with_month_names(dates, column) if part == "month" else None
@@ -117,13 +119,13 @@ def _with_part(dates: Dates, column: Column, part: str) -> Dates | None:
     return replace(dates, times=pd.DatetimeIndex(compose(years, months)), grains=None)
 
 
-def _is_named(column: Column, part: str) -> bool:
+def _is_named(column: SourceColumn, part: str) -> bool:
     if column.title:
         return bool(PARTS[part].fullmatch(column.words))
     return column.position <= _LAST_UNNAMED and part not in ("quarter", "day of year", "week")
 
 
-def _within_day(column: Column) -> Callable[[Floats], Floats] | None:
+def _within_day(column: SourceColumn) -> Callable[[Floats], Floats] | None:
     """Return how to get seconds from a time such as 930 or 93000, or a half-hour's number."""
     most = column.numbers.max()
     if column.words in ("time", "hhmm", "hhmmss", "hrmn", "hour") and 100 <= most <= 240000:
@@ -144,7 +146,7 @@ def _years(dates: Dates) -> Floats:
     return np.asarray(pd.Series(dates.times.year).ffill(), dtype=np.float64)
 
 
-def _with_month_names(dates: Dates, column: Column) -> Dates | None:
+def _with_month_names(dates: Dates, column: SourceColumn) -> Dates | None:
     """Join the year to cells such as `March`, `M03` or `Q1`."""
     if (
         np.mean([bool(cell and readings(f"2000 {cell}")) for cell in column.sample])

@@ -16,7 +16,7 @@ from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR, readings
 from tsterm.sources.files.dates.serials import Form, compose, is_nominal, read_serials
 from tsterm.sources.files.dates.split_columns import refined
 from tsterm.sources.files.layout.cell_kinds import Kind
-from tsterm.sources.files.layout.table import Column, Table
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable
 from tsterm.sources.files.words import CLOSES, IDENTIFIER, PARTS, TIME, VALUES
 from tsterm.spec.data import DataSpec
 
@@ -45,11 +45,11 @@ _SECONDS_A_DAY = 86_400
 class Timeline:
     """The time of each row; or, without dates, the column that labels the rows, if any."""
 
-    columns: tuple[Column, ...] = ()
+    columns: tuple[SourceColumn, ...] = ()
     dates: Dates | None = None
 
 
-def find_timeline(table: Table, source: DataSpec) -> Timeline:
+def find_timeline(table: SourceTable, source: DataSpec) -> Timeline:
     """Read the user's time column, or the likeliest one, with whatever columns complete it."""
     taken = table.matching(source.column)[:1] if source.column else []
     spare = [column for column in table.columns if column not in taken]
@@ -78,7 +78,7 @@ def find_timeline(table: Table, source: DataSpec) -> Timeline:
     return Timeline((*used, *parts), dates)
 
 
-def _on_titled_day(clock: Column, table: Table, source: DataSpec) -> Dates | None:
+def _on_titled_day(clock: SourceColumn, table: SourceTable, source: DataSpec) -> Dates | None:
     """Date clock times by the one date in the title, as `sar` prints them, through midnight."""
     words = {word for cell in table.preamble for word in (cell, *cell.split())}
     written = {word for word in words if re.fullmatch(_WHOLE_DATE, word) and is_date(word)}
@@ -100,13 +100,13 @@ def _on_titled_day(clock: Column, table: Table, source: DataSpec) -> Dates | Non
     return Dates(start.times[0] + elapsed, notes=(note,))
 
 
-def dates_beside(values: Column, lead: Column, table: Table) -> Column:
+def dates_beside(values: SourceColumn, lead: SourceColumn, table: SourceTable) -> SourceColumn:
     """Return the dates of a column of values: tables side by side each have their own.
 
     They are told apart by a repeated name for the dates, or by an empty column between them.
     """
 
-    def parted(other: Column) -> bool:
+    def parted(other: SourceColumn) -> bool:
         left, right = sorted((values.position, other.position))
         return any(c.kind is Kind.BLANK and not c.title for c in table.columns[left:right])
 
@@ -118,11 +118,11 @@ def dates_beside(values: Column, lead: Column, table: Table) -> Column:
     return lead
 
 
-def _stem(column: Column) -> str:
+def _stem(column: SourceColumn) -> str:
     return column.words.rstrip("0123456789 ") or column.name
 
 
-def time_column(columns: list[Column], taken: int = 0) -> Column | None:
+def time_column(columns: list[SourceColumn], taken: int = 0) -> SourceColumn | None:
     """Return the column of dates that varies most, and of those the plainest and first.
 
     Numbers can be dates only beside other numbers, counting those `taken` out as the values.
@@ -141,7 +141,7 @@ def time_column(columns: list[Column], taken: int = 0) -> Column | None:
     )
 
 
-def _year_with_month(columns: list[Column]) -> Column | None:
+def _year_with_month(columns: list[SourceColumn]) -> SourceColumn | None:
     """Return a column of years that comes with one of months, by their names or their values."""
     if any(PARTS["month"].fullmatch(column.words) for column in columns):
         years = (c for c in columns if _is_year(c) and c.is_whole and c.numbers.min() > _LAST_DAY)
@@ -155,7 +155,7 @@ def _year_with_month(columns: list[Column]) -> Column | None:
     return None
 
 
-def is_serial(column: Column) -> bool:
+def is_serial(column: SourceColumn) -> bool:
     """Tell whether a column of numbers holds times, from its name, its range and its order."""
     if column.kind is not Kind.NUMBER or IDENTIFIER.search(column.words):
         return False
@@ -178,7 +178,7 @@ def is_serial(column: Column) -> bool:
     return _steps_like_times(column, named, yearly)
 
 
-def _steps_like_times(column: Column, named: bool, yearly: bool) -> bool:
+def _steps_like_times(column: SourceColumn, named: bool, yearly: bool) -> bool:
     steps = column.first_steps
     steps = steps[np.isfinite(steps) & (steps != 0)]
     if not len(steps):
@@ -192,28 +192,28 @@ def _steps_like_times(column: Column, named: bool, yearly: bool) -> bool:
     return named or even or (not column.title and not yearly and column.position == 1)
 
 
-def _is_orderly(column: Column) -> bool:
+def _is_orderly(column: SourceColumn) -> bool:
     """Tell whether the first numbers mostly run one way, as times do and measurements do not."""
     up, down = (column.first_steps > 0).sum(), (column.first_steps < 0).sum()
     return bool(min(up, down) <= _MOST_TURNS * (up + down))
 
 
-def _is_year(column: Column) -> bool:
+def _is_year(column: SourceColumn) -> bool:
     return bool(PARTS["year"].fullmatch(column.words))
 
 
-def _has_blocks(column: Column) -> bool:
+def _has_blocks(column: SourceColumn) -> bool:
     """Tell a column such as 202301, 202302, ... followed by 2022, 2023."""
     cells = [cell for cell in column.sample if cell.isdigit()]
     years = [len(cell) == 4 or cell[4:] == "13" for cell in cells]
     return any(years) and not all(years) and all(map(is_date, cells))
 
 
-def _is_dated(column: Column) -> bool:
+def _is_dated(column: SourceColumn) -> bool:
     return column.kind is Kind.DATE or all(len(c) == 8 and is_date(c) for c in column.sample)
 
 
-def _read(column: Column, day_first: bool | None) -> Dates | None:
+def _read(column: SourceColumn, day_first: bool | None) -> Dates | None:
     if column.is_typed and column.kind is Kind.DATE:
         return Dates(pd.DatetimeIndex(column.data.to_pandas(), copy=False))
     if column.kind is not Kind.NUMBER or _has_blocks(column):
@@ -236,7 +236,7 @@ def _read(column: Column, day_first: bool | None) -> Dates | None:
     return Dates(found.times, notes=() if found.form is Form.YEARS else (note,))
 
 
-def _refuse_strays(column: Column, numbers: np.ndarray) -> None:
+def _refuse_strays(column: SourceColumn, numbers: np.ndarray) -> None:
     """Refuse a column whose sample was of times, but which has numbers that are not."""
     if is_serial(column) and not FIRST_YEAR <= np.nanmin(numbers) <= np.nanmax(numbers) < LAST_YEAR:
         stray = column.cells[int(np.nanargmax(np.abs(numbers - np.nanmedian(numbers))))].as_py()
@@ -246,7 +246,7 @@ def _refuse_strays(column: Column, numbers: np.ndarray) -> None:
         )
 
 
-def _labels(columns: list[Column], taken: int) -> list[Column]:
+def _labels(columns: list[SourceColumn], taken: int) -> list[SourceColumn]:
     """Return the column that labels undated rows: one named as a time, or with clocks.
 
     Unnamed text in the first column counts too: it may be times in a form that is not read.
@@ -262,7 +262,7 @@ def _labels(columns: list[Column], taken: int) -> list[Column]:
     ][:1]
 
 
-def _counts_steps(column: Column) -> bool:
+def _counts_steps(column: SourceColumn) -> bool:
     if column.kind is not Kind.NUMBER:
         return False
     if TIME.fullmatch(column.words):

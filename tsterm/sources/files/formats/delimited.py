@@ -11,7 +11,7 @@ import pyarrow.csv
 
 from tsterm.data.series import Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Texts, columns_of, spread, texts, trimmed
+from tsterm.sources.files.cells import CellGrid, Texts, columns_of, spread, texts, trimmed
 from tsterm.sources.files.formats.limits import check_shape
 from tsterm.sources.files.formats.printed import unwrapped
 from tsterm.sources.files.formats.separators import TOKEN, cut, find_separator, sample_lines
@@ -34,7 +34,7 @@ _SAMPLE = 60
 """Lines that show where the columns of aligned text lie."""
 
 
-def read_text(data: bytes, decimal: str | None) -> Grid:
+def read_text(data: bytes, decimal: str | None) -> CellGrid:
     """Cut UTF-8 text into a grid that has a row for every line."""
     data = unwrapped(_with_line_feeds(data))
     if declared := re.match(rb'"?sep=([^\w\r\n])"?[,;]*\r?\n', data):
@@ -84,7 +84,7 @@ def _is_padded(lines: Sequence[str]) -> bool:
     return len({len(row) for row in rows}) > 1 == len({sum(map(bool, row)) for row in rows})
 
 
-def _grid(data: bytes, separator: str, width: int) -> Grid:
+def _grid(data: bytes, separator: str, width: int) -> CellGrid:
     """Let Arrow read the lines of the usual width, and slot the others in between."""
     check_shape(_line_count(data), width)
     odd: dict[int, str] = {}
@@ -121,7 +121,7 @@ def _grid(data: bytes, separator: str, width: int) -> Grid:
         columns = _merged(columns, columns_of(rows), list(odd))
         widths[list(odd)] = [len(row) for row in rows]
     _check_quotes(data, columns, separator)
-    return Grid(columns, separator, widths=widths)
+    return CellGrid(columns, separator, widths=widths)
 
 
 def _tidy(data: bytes, separator: str) -> bytes:

@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, one_line
+from tsterm.sources.files.cells import CellGrid, one_line
 from tsterm.sources.files.formats import limits
 from tsterm.sources.files.formats.damage import readable
 from tsterm.sources.files.formats.delimited import read_text
@@ -24,11 +24,11 @@ from tsterm.sources.files.formats.json_tables import JSON_START, read_json
 from tsterm.sources.files.formats.logs import read_log
 from tsterm.sources.files.formats.pipes import refuse_database
 from tsterm.sources.files.formats.workbooks import is_workbook, old_workbook, zipped_workbook
-from tsterm.sources.files.layout.table import Origin, Table
+from tsterm.sources.files.layout.table import Origin, SourceTable
 from tsterm.sources.typed import typed_table
 from tsterm.spec.data import DataSpec
 
-Sheets = dict[str, Callable[[], Grid | Table]]
+Sheets = dict[str, Callable[[], CellGrid | SourceTable]]
 """The sheets of a workbook or the files of an archive, read on demand. Else one, named ``."""
 
 _PACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {
@@ -66,7 +66,7 @@ def read_all(stream: Any) -> bytes:
     return b"".join(pieces)
 
 
-def _single(data: bytes, source: DataSpec) -> Grid | Table:
+def _single(data: bytes, source: DataSpec) -> CellGrid | SourceTable:
     if data.startswith(b"PAR1"):
         return _parquet(data)
     refuse_database(data[:_START], source.location)
@@ -84,7 +84,7 @@ def _single(data: bytes, source: DataSpec) -> Grid | Table:
             "Download the data itself, or save it as CSV.",
         )
     if JSON_START.match(start):
-        content: Grid | Table = read_json(data.decode())
+        content: CellGrid | SourceTable = read_json(data.decode())
     else:
         content = read_log(data, source) or read_text(data, source.decimal)
     return replace(content, notes=(*notes, *content.notes))
@@ -105,7 +105,7 @@ def _archive(data: bytes, source: DataSpec) -> Sheets:
         if is_workbook(archive):
             return dict(zipped_workbook(archive, data))
 
-    def read(member: zipfile.ZipInfo) -> Grid | Table:
+    def read(member: zipfile.ZipInfo) -> CellGrid | SourceTable:
         with readable("zip file"):
             content = read_all(archive.open(member))
         return _single(content, source)
@@ -117,7 +117,7 @@ def _archive(data: bytes, source: DataSpec) -> Sheets:
     }
 
 
-def _parquet(data: bytes) -> Table:
+def _parquet(data: bytes) -> SourceTable:
     import pyarrow.parquet
 
     with readable("Parquet file"):

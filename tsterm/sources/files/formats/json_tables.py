@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, texts
+from tsterm.sources.files.cells import CellGrid, texts
 from tsterm.sources.files.formats import limits
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 
@@ -22,7 +22,7 @@ JSON_START = re.compile(
 )
 
 
-def read_json(text: str) -> Grid:
+def read_json(text: str) -> CellGrid:
     """Return the longest table in one JSON document, or in one a line."""
     limits.check_bytes(len(text), limits.MAX_JSON_BYTES)
     try:
@@ -38,7 +38,7 @@ def read_json(text: str) -> Grid:
     limits.check_shape(_length(table), len(table))
     headed = not all(name.isdigit() and len(name) < 3 for name in table)
     columns = [texts([name] * headed + list(map(_cell, cells))) for name, cells in table.items()]
-    return Grid(columns, ",", headed, unread=_unread(text, table))
+    return CellGrid(columns, ",", headed, unread=_unread(text, table))
 
 
 def _unread(text: str, table: Columns) -> int:

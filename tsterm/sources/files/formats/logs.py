@@ -12,7 +12,7 @@ from tsterm.data.calendar.steps import DAY, HOUR, MINUTE, SECOND, to_stamps
 from tsterm.sources.files.cells import quoted, spread
 from tsterm.sources.files.dates.column import read_dates
 from tsterm.sources.files.formats import limits
-from tsterm.sources.files.layout.table import Origin, Table
+from tsterm.sources.files.layout.table import Origin, SourceTable
 from tsterm.sources.typed import typed_table
 from tsterm.spec.data import DataSpec
 from tsterm.wording import counted
@@ -49,7 +49,7 @@ _WORDS_A_NUMBER = 2
 """A row of a table has up to so many labels to each value, and one more. A message has more."""
 
 
-def read_log(data: bytes, source: DataSpec) -> Table | None:
+def read_log(data: bytes, source: DataSpec) -> SourceTable | None:
     """Return a row for each line that has a time, or None if the text is not a log."""
     if source.time_column or (source.column and source.column.casefold() != "lines"):
         return None

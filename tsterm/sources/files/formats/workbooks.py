@@ -15,7 +15,7 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from tsterm.data.series import Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Mask, columns_of, one_line
+from tsterm.sources.files.cells import CellGrid, Mask, columns_of, one_line
 from tsterm.sources.files.formats import limits
 from tsterm.sources.files.formats.damage import readable
 from tsterm.wording import counted
@@ -41,7 +41,7 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
     return any(name.startswith("xl/") or name == "content.xml" for name in archive.namelist())
 
 
-def zipped_workbook(archive: zipfile.ZipFile, data: bytes) -> dict[str, Callable[[], Grid]]:
+def zipped_workbook(archive: zipfile.ZipFile, data: bytes) -> dict[str, Callable[[], CellGrid]]:
     """List the sheets of an xlsx, xlsb or ods file."""
     return workbook(*without_far_cells(archive, data))
 
@@ -71,7 +71,7 @@ def without_far_cells(archive: zipfile.ZipFile, data: bytes) -> tuple[bytes, lis
     return packed.getvalue(), notes
 
 
-def old_workbook(data: bytes) -> dict[str, Callable[[], Grid]]:
+def old_workbook(data: bytes) -> dict[str, Callable[[], CellGrid]]:
     """List the sheets of an xls file. calamine builds them all at once, so it is checked first."""
     for rows, columns in _XLS_SIZE.findall(data):
         size = int.from_bytes(rows, "little"), int.from_bytes(columns, "little")
@@ -81,17 +81,19 @@ def old_workbook(data: bytes) -> dict[str, Callable[[], Grid]]:
     return workbook(data)
 
 
-def workbook(data: bytes, notes: Sequence[str] = ()) -> dict[str, Callable[[], Grid]]:
+def workbook(data: bytes, notes: Sequence[str] = ()) -> dict[str, Callable[[], CellGrid]]:
     """List a workbook's sheets, the visible ones first. Each is read when it is called."""
     with readable("workbook"):
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
 
-    def read(name: str) -> Grid:
+    def read(name: str) -> CellGrid:
         with readable("workbook"):
             sheet = book.get_sheet_by_name(name, load_merged_cells=False)
             limits.check_shape(sheet.height, sheet.width)
             rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        return Grid(columns_of([[_cell(value) for value in row] for row in rows]), notes=(*notes,))
+        return CellGrid(
+            columns_of([[_cell(value) for value in row] for row in rows]), notes=(*notes,)
+        )
 
     sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)

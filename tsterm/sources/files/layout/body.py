@@ -10,11 +10,11 @@ import pyarrow.compute as pc
 
 from tsterm.data.series import Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Grid, Mask, flags, quoted, spread, texts
+from tsterm.sources.files.cells import CellGrid, Mask, flags, quoted, spread, texts
 from tsterm.sources.files.dates.column import is_date
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.layout.headers import Row, name_columns, periods
-from tsterm.sources.files.layout.table import Column, Table, usual_kind
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable, usual_kind
 from tsterm.sources.files.words import TIME, TOTAL, plain
 from tsterm.wording import counted
 
@@ -68,7 +68,7 @@ class _Pattern:
         return sum(kind_of(row[place]) is Kind.TEXT for place in places)
 
 
-def find_table(grid: Grid) -> Table:
+def find_table(grid: CellGrid) -> SourceTable:
     """Return the data rows under their names, with a note of what was left out."""
     grid = _without_margins(grid)
     pattern = _pattern(grid)
@@ -86,13 +86,15 @@ def find_table(grid: Grid) -> Table:
     if chosen is not None:
         _check_widths(grid, top + chosen, rows, names)
     columns = [
-        Column(cells.take(rows) if skipped.any() else cells[start:stop], place + 1, name, alias)
+        SourceColumn(
+            cells.take(rows) if skipped.any() else cells[start:stop], place + 1, name, alias
+        )
         for place, (cells, name, alias) in enumerate(zip(grid.columns, names, aliases, strict=True))
     ]
     if again.any():  # Tables of the same times, one under another, are series of a panel.
         number = np.cumsum(again & ~np.roll(again, 1))[~skipped]
         labels = texts(f"table {count + 1}" for count in range(number.max() + 1))
-        columns.append(Column(labels.take(number), len(columns) + 1, STACK))
+        columns.append(SourceColumn(labels.take(number), len(columns) + 1, STACK))
     left_out = {
         "above the data": np.setdiff1d(np.arange(start), [] if chosen is None else top + chosen),
         "among the data": start + np.flatnonzero(skipped),
@@ -100,7 +102,7 @@ def find_table(grid: Grid) -> Table:
     }
     notes = [note for where, some in left_out.items() for note in _skip_note(grid, some, where)]
     rows += grid.offset + 1
-    return Table(
+    return SourceTable(
         columns,
         rows,
         grid.separator,
@@ -110,7 +112,7 @@ def find_table(grid: Grid) -> Table:
     )
 
 
-def _numbers_in(grid: Grid, rows: Ints) -> int:
+def _numbers_in(grid: CellGrid, rows: Ints) -> int:
     """Estimate the numbers in those rows that hold little else, and so may be data."""
     count = 0
     sample = grid.rows(rows[spread(len(rows), _SAMPLE)])
@@ -128,7 +130,7 @@ def _no_numbers() -> DataError:
     )
 
 
-def _without_margins(grid: Grid) -> Grid:
+def _without_margins(grid: CellGrid) -> CellGrid:
     columns = list(grid.columns)
     for edge in (0, -1):
         while columns and not pc.any(pc.not_equal(columns[edge], "")).as_py():
@@ -136,7 +138,7 @@ def _without_margins(grid: Grid) -> Grid:
     return replace(grid, columns=columns)
 
 
-def _pattern(grid: Grid) -> _Pattern:
+def _pattern(grid: CellGrid) -> _Pattern:
     """Take the pattern from a sample of the rows that have numbers, or failing those, dates."""
     if not grid.columns:
         raise _no_numbers()
@@ -169,13 +171,13 @@ def _is_footnote(row: Row) -> bool:
     return is_numbered and kind_of(row[1]) is Kind.TEXT
 
 
-def _scan(grid: Grid, positions: range) -> Iterator[tuple[int, Row]]:
+def _scan(grid: CellGrid, positions: range) -> Iterator[tuple[int, Row]]:
     for offset in range(0, len(positions), 32):
         part = positions[offset : offset + 32]
         yield from zip(part, grid.rows(part), strict=True)
 
 
-def _first_row(grid: Grid, pattern: _Pattern) -> int:
+def _first_row(grid: CellGrid, pattern: _Pattern) -> int:
     seen: set[Row] = set()
     for place, row in _scan(grid, range(min(len(grid), _REACH))):
         if pattern.fits(row) and not _is_preamble(grid, pattern, place, row, seen):
@@ -184,7 +186,7 @@ def _first_row(grid: Grid, pattern: _Pattern) -> int:
     raise _no_numbers()
 
 
-def _is_preamble(grid: Grid, pattern: _Pattern, place: int, row: Row, seen: set[Row]) -> bool:
+def _is_preamble(grid: CellGrid, pattern: _Pattern, place: int, row: Row, seen: set[Row]) -> bool:
     """Tell whether a row that looks like data is a header, or a detail above the header."""
     below = grid.rows(range(place + 1, min(len(grid), place + 1 + _LOOK_AHEAD)))
     if pattern.date is None and below:
@@ -206,7 +208,7 @@ def _is_preamble(grid: Grid, pattern: _Pattern, place: int, row: Row, seen: set[
     return False
 
 
-def _last_row(grid: Grid, pattern: _Pattern, start: int, wide: bool) -> int:
+def _last_row(grid: CellGrid, pattern: _Pattern, start: int, wide: bool) -> int:
     for place, row in _scan(grid, range(len(grid) - 1, max(start, len(grid) - _REACH), -1)):
         total = (
             not wide and pattern.date is None and any(TOTAL.fullmatch(plain(c)) for c in row[:1])
@@ -216,13 +218,13 @@ def _last_row(grid: Grid, pattern: _Pattern, start: int, wide: bool) -> int:
     return start if len(grid) - start <= _REACH else len(grid) - 1
 
 
-def _headers(grid: Grid, pattern: _Pattern, top: int, start: int) -> list[Row]:
+def _headers(grid: CellGrid, pattern: _Pattern, top: int, start: int) -> list[Row]:
     """Return the rows above the data, with names moved over the columns that they mean."""
     rows: list[Row] = list(grid.rows(range(top, start)))
     if grid.widths is None:
         return rows
     width, first = grid.widths[start], grid.rows([start])[0]
-    numbered = Column(grid.columns[0][start:], 1).is_counter
+    numbered = SourceColumn(grid.columns[0][start:], 1).is_counter
     clock = next((n for n, cell in enumerate(first) if n and kind_of(cell) is Kind.CLOCK), None)
     for place, row in enumerate(rows):
         count = grid.widths[top + place]
@@ -245,7 +247,7 @@ def _omits_row_names(row: Row, first: Row, numbered: bool, separator: str) -> bo
     return len(first) > 2 and not split_number and not TIME.search(plain(row[0]))
 
 
-def _repeated_headers(grid: Grid, pattern: _Pattern, part: slice, above: Sequence[Row]) -> Mask:
+def _repeated_headers(grid: CellGrid, pattern: _Pattern, part: slice, above: Sequence[Row]) -> Mask:
     again = np.zeros(part.stop - part.start, dtype=bool)
     for place in {pattern.numbers[0], pattern.numbers[-1]}:
         for name in {row[place] for row in above if kind_of(row[place]) is Kind.TEXT}:
@@ -253,7 +255,7 @@ def _repeated_headers(grid: Grid, pattern: _Pattern, part: slice, above: Sequenc
     return again
 
 
-def _interruptions(grid: Grid, pattern: _Pattern, rows: Ints) -> Mask:
+def _interruptions(grid: CellGrid, pattern: _Pattern, rows: Ints) -> Mask:
     """Mark the comments and blank rows among the data."""
     part = slice(rows[0], rows[-1] + 1) if len(rows) else slice(0, 0)
     key = pattern.numbers[0] if pattern.date is None else pattern.date
@@ -268,7 +270,7 @@ def _interruptions(grid: Grid, pattern: _Pattern, rows: Ints) -> Mask:
     return skipped
 
 
-def _blank(grid: Grid, rows: Ints) -> Mask:
+def _blank(grid: CellGrid, rows: Ints) -> Mask:
     blank = np.ones(len(rows), dtype=bool)
     for column in grid.columns:
         if not blank.any():
@@ -277,7 +279,7 @@ def _blank(grid: Grid, rows: Ints) -> Mask:
     return blank
 
 
-def _check_widths(grid: Grid, header: int, rows: Ints, names: Sequence[str]) -> None:
+def _check_widths(grid: CellGrid, header: int, rows: Ints, names: Sequence[str]) -> None:
     """Refuse rows that an unquoted `1,234` has made longer than the header."""
     if grid.separator != "," or grid.widths is None:
         return
@@ -293,7 +295,7 @@ def _check_widths(grid: Grid, header: int, rows: Ints, names: Sequence[str]) -> 
             )
 
 
-def _skip_note(grid: Grid, rows: Ints, where: str) -> Iterator[str]:
+def _skip_note(grid: CellGrid, rows: Ints, where: str) -> Iterator[str]:
     rows = rows[~_blank(grid, rows)]
     if len(rows):
         example = quoted(" ".join(grid.rows(rows[:1])[0]))

@@ -12,7 +12,7 @@ from tsterm.sources.files.dates.days import FIRST_YEAR, LAST_YEAR, MONTH, QUARTE
 from tsterm.sources.files.dates.timeline import time_column
 from tsterm.sources.files.layout.cell_kinds import Kind
 from tsterm.sources.files.layout.headers import periods
-from tsterm.sources.files.layout.table import Column, Table
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable
 from tsterm.wording import counted
 
 VALUE, ROW = "value", "series"
@@ -32,7 +32,7 @@ _FEWEST_ON_A_LINE = 8
 """Numbers on a file's only line from which they are a series, and not one record."""
 
 
-def lengthened(table: Table, wanted: str | None) -> Table:
+def lengthened(table: SourceTable, wanted: str | None) -> SourceTable:
     """Return the table in long form, unless it is long or the user `wanted` one of its columns."""
     asked = table.matching(wanted) if wanted else []
     dated = any(c.kind is Kind.DATE and len(set(c.sample)) > 2 for c in table.columns)
@@ -43,7 +43,7 @@ def lengthened(table: Table, wanted: str | None) -> Table:
     return table
 
 
-def _finer(table: Table) -> Table | None:
+def _finer(table: SourceTable) -> SourceTable | None:
     """Read a row for each month with its days across, or for each day with its hours across."""
     for name, parts in _steps_across(table):
         spent = list(parts)
@@ -55,7 +55,7 @@ def _finer(table: Table) -> Table | None:
     return None
 
 
-def _steps_across(table: Table) -> Iterator[tuple[str, dict[Column, str]]]:
+def _steps_across(table: SourceTable) -> Iterator[tuple[str, dict[SourceColumn, str]]]:
     """Yield each way in which the titles fill a month or a day, with each column's step."""
     for name, (pattern, count) in _NUMBERED.items():
         parts = {c: found[1] for c in table.columns if (found := re.fullmatch(pattern, c.title))}
@@ -72,7 +72,7 @@ def _steps_across(table: Table) -> Iterator[tuple[str, dict[Column, str]]]:
         yield "time", {c: f"{m // 60}:{m % 60:02}" for c, m in zip(slots, minutes, strict=True)}
 
 
-def _grid(table: Table) -> Table | None:
+def _grid(table: SourceTable) -> SourceTable | None:
     """Read a row for each year, with a column for each month or quarter."""
     first, columns = table.columns[0], table.columns
     yearly = [
@@ -89,7 +89,7 @@ def _grid(table: Table) -> Table | None:
     else:
         if yearly[0] is not first or len(columns) not in (13, 14) or any(c.title for c in columns):
             return None
-        if not (first.is_counter or Column(first.data[1:], 1).is_counter):
+        if not (first.is_counter or SourceColumn(first.data[1:], 1).is_counter):
             return None
         parts = [(column, month) for month, column in enumerate(columns[1:13], start=1)]
     spent = [column for column, _ in parts]
@@ -105,7 +105,7 @@ def _grid(table: Table) -> Table | None:
     return _without_span_row(table, long, len(parts))
 
 
-def _without_span_row(table: Table, long: Table, per_row: int) -> Table:
+def _without_span_row(table: SourceTable, long: SourceTable, per_row: int) -> SourceTable:
     """Drop a first row that gives only the first and last year, as climate indices have."""
     years = table.columns[0].sample
     if table.columns[0].title or len(years) < 2 or years[0] != years[1]:
@@ -119,7 +119,7 @@ def _month(title: str, grain: int) -> int | None:
     return day.month if day and day.grain == grain else None
 
 
-def _wide(table: Table) -> Table | None:
+def _wide(table: SourceTable) -> SourceTable | None:
     """Read a row for each series, with a column for each period."""
     spent = [table.columns[place] for place in periods([c.title for c in table.columns])]
     if not spent or 2 * len(spent) < sum(c.kind is Kind.NUMBER for c in table.columns):
@@ -127,7 +127,7 @@ def _wide(table: Table) -> Table | None:
     return _by_row(table, spent, [column.title for column in spent])
 
 
-def _numbered(table: Table) -> Table | None:
+def _numbered(table: SourceTable) -> SourceTable | None:
     """Read a labelled row for each series, with its steps in columns such as `d_1`, `d_2`, ..."""
     spent = [c for c in table.columns[1:] if re.fullmatch(r"([dtVF]_?)?\d+", c.title)]
     first = table.columns[0]
@@ -137,7 +137,7 @@ def _numbered(table: Table) -> Table | None:
     return _by_row(table, spent, [str(step + 1) for step in range(len(spent))], "t")
 
 
-def _one_line(table: Table) -> Table | None:
+def _one_line(table: SourceTable) -> SourceTable | None:
     """Read a series that is written along a single line."""
     is_named = any(column.title for column in table.columns)
     if len(table) > 1 or len(table.columns) < _FEWEST_ON_A_LINE or is_named:
@@ -145,10 +145,12 @@ def _one_line(table: Table) -> Table | None:
     if any(c.kind is Kind.TEXT and re.search(r"\d[:=]", c.sample[0]) for c in table.columns):
         return None  # A label is run together with a time or a value.
     cells = _end_to_end(table.columns)
-    return replace(table, columns=[Column(cells, 1)], rows=table.rows.repeat(len(cells)))
+    return replace(table, columns=[SourceColumn(cells, 1)], rows=table.rows.repeat(len(cells)))
 
 
-def _by_row(table: Table, spent: list[Column], stamps: list[str], name: str = "period") -> Table:
+def _by_row(
+    table: SourceTable, spent: list[SourceColumn], stamps: list[str], name: str = "period"
+) -> SourceTable:
     taken = set(spent)
     labels = [
         column
@@ -159,7 +161,7 @@ def _by_row(table: Table, spent: list[Column], stamps: list[str], name: str = "p
     rows = set(zip(*(column.cells.to_pylist() for column in labels), strict=True))
     if len(table) > max(1, len(rows)):
         names = texts(f"row {row}" for row in table.rows.tolist())
-        labels.append(Column(names, len(table.columns) + 3, ROW))
+        labels.append(SourceColumn(names, len(table.columns) + 3, ROW))
     long = _melted(table, labels, spent, name, stamps)
     note = (
         f"The file has {counted(len(table), 'row')} of series, with {len(spent):,} periods across."
@@ -168,21 +170,25 @@ def _by_row(table: Table, spent: list[Column], stamps: list[str], name: str = "p
 
 
 def _melted(
-    table: Table, labels: list[Column], spent: list[Column], name: str, stamps: list[str]
-) -> Table:
+    table: SourceTable,
+    labels: list[SourceColumn],
+    spent: list[SourceColumn],
+    name: str,
+    stamps: list[str],
+) -> SourceTable:
     """Stack the `spent` columns row by row, beside their stamps and the repeated labels."""
     row, column = np.divmod(np.arange(len(table) * len(spent)), len(spent))
     values = _end_to_end(spent).take(column * len(table) + row)
     width = len(table.columns)
     columns = [
         *(replace(label, data=label.data.take(row)) for label in labels),
-        Column(texts(stamps).take(column), width + 1, name),
-        Column(values, width + 2, VALUE),
+        SourceColumn(texts(stamps).take(column), width + 1, name),
+        SourceColumn(values, width + 2, VALUE),
     ]
     return replace(table, columns=columns, rows=table.rows[row], is_reshaped=True)
 
 
-def _end_to_end(columns: Sequence[Column]) -> Array:
+def _end_to_end(columns: Sequence[SourceColumn]) -> Array:
     if all(column.is_typed and column.kind is not Kind.DATE for column in columns):
         return pa.concat_arrays([column.data.cast(pa.float64(), safe=False) for column in columns])
     return pa.concat_arrays([column.cells for column in columns])

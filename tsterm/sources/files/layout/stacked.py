@@ -6,10 +6,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from tsterm.sources.files.cells import Grid, Mask, Texts
+from tsterm.sources.files.cells import CellGrid, Mask, Texts
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.layout.headers import Row
-from tsterm.sources.files.layout.table import Table
+from tsterm.sources.files.layout.table import SourceTable
 from tsterm.sources.files.words import TIME, plain
 
 _FEWEST_ROWS = 3
@@ -19,7 +19,7 @@ _MOST_BREAKS = 1000
 _NUMBER_STARTS = np.frombuffer(b"0123456789-+.$(", np.uint8)
 
 
-def split_stack(grid: Grid) -> list[Grid]:
+def split_stack(grid: CellGrid) -> list[CellGrid]:
     """Cut a grid where a new header begins. Under the same header again, a table goes on."""
     if grid.headed or len(grid.columns) < 2:
         return [grid]
@@ -34,7 +34,7 @@ def split_stack(grid: Grid) -> list[Grid]:
     return [grid.between(start, stop) for start, stop in pairwise([*cuts, len(grid)])]
 
 
-def _headers(grid: Grid) -> Iterator[tuple[int, Row, bool]]:
+def _headers(grid: CellGrid) -> Iterator[tuple[int, Row, bool]]:
     """Yield where each run of rows without numbers starts, its header, and if a title precedes."""
     wordy = _without_numbers(grid)
     edges = np.flatnonzero(np.diff(wordy, prepend=False, append=False))
@@ -58,7 +58,7 @@ def _names(row: Row, numbers: Sequence[int]) -> bool:
     return len(names) > len(numbers) / 2 and not is_title
 
 
-def _without_numbers(grid: Grid) -> Mask:
+def _without_numbers(grid: CellGrid) -> Mask:
     wordy = np.ones(len(grid), dtype=bool)
     for column in grid.columns:
         rows = np.flatnonzero(wordy)
@@ -76,7 +76,7 @@ def _starts_as_number(column: Texts) -> Mask:
     return np.isin(firsts, _NUMBER_STARTS, kind="table") & (edges[1:] > edges[:-1])
 
 
-def side_by_side(table: Table, others: Sequence[Table]) -> tuple[Table, int]:
+def side_by_side(table: SourceTable, others: Sequence[SourceTable]) -> tuple[SourceTable, int]:
     """Add the columns of the other tables that have the same times, and count those tables."""
     columns, count = list(table.columns), 0
     for other in others:

@@ -31,7 +31,7 @@ _SOME_DATES = 0.1
 
 
 @dataclass(frozen=True, eq=False)
-class Column:
+class SourceColumn:
     """One column's data cells, and what a sample of them shows."""
 
     data: Array
@@ -148,10 +148,10 @@ class Origin:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class SourceTable:
     """Columns of equal length, without titles, headers or footers."""
 
-    columns: Sequence[Column]
+    columns: Sequence[SourceColumn]
     rows: Ints
     """Each row's number in the file, from 1."""
     separator: str = ""
@@ -168,11 +168,11 @@ class Table:
         return len(self.rows)
 
     @cached_property
-    def dated(self) -> list[Column]:
+    def dated(self) -> list[SourceColumn]:
         """The columns that hold written dates."""
         return [column for column in self.columns if column.kind is Kind.DATE]
 
-    def matching(self, wanted: str) -> list[Column]:
+    def matching(self, wanted: str) -> list[SourceColumn]:
         """Return the columns that a name fits best, or else the one at that position from 1."""
         words = plain(wanted) or wanted
         for fits in (
@@ -186,7 +186,7 @@ class Table:
                 return found
         return []
 
-    def named(self, wanted: str) -> list[Column]:
+    def named(self, wanted: str) -> list[SourceColumn]:
         """Return `matching`, or refuse with the names that there are."""
         if found := self.matching(wanted):
             return found

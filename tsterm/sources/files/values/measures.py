@@ -14,7 +14,7 @@ from tsterm.sources.files import words
 from tsterm.sources.files.cells import listed, quoted, texts
 from tsterm.sources.files.dates.timeline import is_serial
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
-from tsterm.sources.files.layout.table import Column, Table
+from tsterm.sources.files.layout.table import SourceColumn, SourceTable
 from tsterm.sources.files.values.numbers import blank_codes, decimal_mark, read_numbers
 from tsterm.wording import counted
 
@@ -32,7 +32,7 @@ _NEIGHBOURS = 50
 """Columns that are looked at for clues to another, as a table may have thousands."""
 
 
-def is_measure(column: Column) -> bool:
+def is_measure(column: SourceColumn) -> bool:
     """Tell a column of measurements from row numbers, ids, times and coordinates."""
     name = column.words
     if column.kind is not Kind.NUMBER:
@@ -48,18 +48,18 @@ def is_measure(column: Column) -> bool:
     return not (column.counts_rows or numbering or (calendar and name not in _ALSO_MEASURES))
 
 
-def is_named_as_value(column: Column) -> bool:
+def is_named_as_value(column: SourceColumn) -> bool:
     return _rank(column.words) < len(words.CLOSES + words.VALUES)
 
 
-def is_percent(column: Column) -> bool:
+def is_percent(column: SourceColumn) -> bool:
     """Tell whether a column's name or its cells say that it is in percent."""
     if any(words.PERCENT.search(name) for name in (column.title, *column.aliases)):
         return True
     return not column.is_typed and any(cell.endswith("%") for cell in column.sample)
 
 
-def likeliest(columns: Sequence[Column]) -> Column:
+def likeliest(columns: Sequence[SourceColumn]) -> SourceColumn:
     """Return the column that a person would pick: a close, a `value`, or the first that varies."""
     measures = [column for column in columns if is_measure(column)]
     if not measures:
@@ -72,7 +72,7 @@ def likeliest(columns: Sequence[Column]) -> Column:
     return best if _rank(best.words) < len(words.CLOSES) else _unnamed_close(measures) or best
 
 
-def _is_flat(column: Column) -> bool:
+def _is_flat(column: SourceColumn) -> bool:
     """Tell a constant, a flag or a code of a few levels."""
     may_be_code = column.is_whole and len(column.sample) >= _ENOUGH_FOR_LEVELS
     return len(set(column.sample)) <= (_FEW_LEVELS if may_be_code else 1)
@@ -83,7 +83,7 @@ def _rank(name: str) -> int:
     return next((n for n, pattern in enumerate(patterns) if pattern.fullmatch(name)), len(patterns))
 
 
-def _unnamed_close(columns: Sequence[Column]) -> Column | None:
+def _unnamed_close(columns: Sequence[SourceColumn]) -> SourceColumn | None:
     """Recognise a bar with no names, or in another script: its high and low bound the others."""
     bars = [c for c in columns[:4] if not (c.title and c.title.isascii())]
     if len(bars) < 4 or len({len(column.numbers) for column in bars}) > 1:
@@ -93,7 +93,7 @@ def _unnamed_close(columns: Sequence[Column]) -> Column | None:
     return bars[3] if len(bounded) and bounded.mean() > _MOSTLY_BOUNDED else None
 
 
-def is_price(column: Column, table: Table) -> bool:
+def is_price(column: SourceColumn, table: SourceTable) -> bool:
     """Tell whether a column is a traded price."""
     if _rank(column.words) < len(words.CLOSES) - 1:
         return True
@@ -115,10 +115,10 @@ def is_price(column: Column, table: Table) -> bool:
 class Measure:
     """A column read as numbers, NaN where it has none."""
 
-    column: Column
+    column: SourceColumn
     values: Floats
 
-    def account(self, absent: Ints, table: Table) -> Iterator[str]:
+    def account(self, absent: Ints, table: SourceTable) -> Iterator[str]:
         """Say why these rows have no number."""
         name, cells = quoted(self.column.name), self.column.cells.take(absent).to_pylist()
         counts = Counter(cells)
@@ -142,7 +142,7 @@ def _is_code(cell: str) -> bool:
     return bool(re.fullmatch(r"(-\d|999)[\d.,]*", cell)) and kind_of(cell) is Kind.NUMBER
 
 
-def read_measure(column: Column, table: Table, decimal: str | None) -> Measure:
+def read_measure(column: SourceColumn, table: SourceTable, decimal: str | None) -> Measure:
     """Read a column's numbers, or its true and false as 1 and 0."""
     if column.kind is Kind.TEXT and {cell.lower() for cell in column.sample} <= {"", *_TRUTHS}:
         places = pc.index_in(pc.utf8_lower(column.cells), texts(_TRUTHS)).fill_null(len(_TRUTHS))
