@@ -9,7 +9,7 @@ from typing import BinaryIO
 from tsterm.analysis import forecasting, modelling, totals
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.holdout import holdout
-from tsterm.analysis.panel.batch import Batch, Result
+from tsterm.analysis.panel.batch import Batch, BatchResult
 from tsterm.analysis.panel.plan import Plan, plan
 from tsterm.analysis.panel.review import Review
 from tsterm.data.series import Series
@@ -96,7 +96,7 @@ class ReportStream(Stream):
         self._total: tuple[Series, Plan] | None = None
         self._failures: list[str] = []
 
-    def _write(self, result: Result, plan: Plan) -> None:
+    def _write(self, result: BatchResult, plan: Plan) -> None:
         if result.level == "all" and result.series is not None:
             self._total = result.series, plan
         elif plan.review and result.level == "group":
@@ -108,7 +108,7 @@ class ReportStream(Stream):
             if len(self._worst) > MOST_REVIEWED:
                 heapq.heappop(self._worst)
 
-    def _write_failure(self, result: Result) -> None:
+    def _write_failure(self, result: BatchResult) -> None:
         if len(self._failures) < MOST_REVIEWED or result.level == "all":
             self._failures.append(f"{result.name}: {result.plan}")
 

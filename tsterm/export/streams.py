@@ -11,11 +11,11 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 
-from tsterm.analysis.panel.batch import Batch, Result
+from tsterm.analysis.panel.batch import Batch, BatchResult
 from tsterm.analysis.panel.plan import Plan
 from tsterm.export.records import csv_lines
 from tsterm.views.watchlist import batch as view
-from tsterm.views.watchlist.batch import Columns, Kind, Summary
+from tsterm.views.watchlist.batch import BatchSummary, Columns, Kind
 
 ROW_GROUP = 32_768
 """Rows of Parquet that are held before they are written."""
@@ -32,10 +32,10 @@ STREAMS = {
 
 class Stream(ABC):
     def __init__(self, file: BinaryIO, batch: Batch) -> None:
-        self.file, self.batch, self.summary = file, batch, Summary(batch)
+        self.file, self.batch, self.summary = file, batch, BatchSummary(batch)
         self.is_closed = False
 
-    def add(self, result: Result) -> None:
+    def add(self, result: BatchResult) -> None:
         self.summary.add(result)
         if isinstance(result.plan, Plan):
             self._write(result, result.plan)
@@ -52,9 +52,9 @@ class Stream(ABC):
     def _finish(self, notes: list[str]) -> None: ...
 
     @abstractmethod
-    def _write(self, result: Result, plan: Plan) -> None: ...
+    def _write(self, result: BatchResult, plan: Plan) -> None: ...
 
-    def _write_failure(self, result: Result) -> None:  # noqa: B027
+    def _write_failure(self, result: BatchResult) -> None:  # noqa: B027
         """A table of numbers has no place for one."""
 
     def _notes(self, is_complete: bool) -> list[str]:
@@ -67,7 +67,7 @@ class Stream(ABC):
     def _header(self) -> dict[str, Kind]:
         return view.header(self.batch)
 
-    def _blocks(self, result: Result, plan: Plan) -> Iterator[Columns]:
+    def _blocks(self, result: BatchResult, plan: Plan) -> Iterator[Columns]:
         yield view.step_columns(result, plan, self.batch)
         if totals := view.total_columns(result, plan, self.batch):
             yield totals
@@ -82,7 +82,7 @@ class CsvStream(Stream):
     SEPARATOR = ","
     _is_headed = False
 
-    def _write(self, result: Result, plan: Plan) -> None:
+    def _write(self, result: BatchResult, plan: Plan) -> None:
         rows: list[Iterable[object]] = [] if self._is_headed else [self._header]
         for columns in self._blocks(result, plan):
             rows += plain_rows(columns, self._header, plan.times)
@@ -105,7 +105,7 @@ class JsonStream(Stream):
         super().__init__(file, batch)
         self._level, self._separator = "series", '{"series": [\n'
 
-    def _write(self, result: Result, plan: Plan) -> None:
+    def _write(self, result: BatchResult, plan: Plan) -> None:
         header, numbers = self._header, dict.fromkeys(plan.numbers, "number")
         steps: dict[str, Any] = {"step": "whole", "time": "time"} | numbers
         steps |= {"mean": "number"} if "mean" in header and result.level == "series" else {}
@@ -126,10 +126,10 @@ class JsonStream(Stream):
             parts["options"] = _encode(columns["options"][0])
         self._record(result, parts)
 
-    def _write_failure(self, result: Result) -> None:
+    def _write_failure(self, result: BatchResult) -> None:
         self._record(result, {"error": _encode(str(result.plan))})
 
-    def _record(self, result: Result, parts: Mapping[str, str]) -> None:
+    def _record(self, result: BatchResult, parts: Mapping[str, str]) -> None:
         if result.level != self._level:
             opening = '\n], "groups": [\n' if self._level == "series" else ""
             self._separator = opening + '\n], "total": ' * (result.level == "all")
@@ -163,7 +163,7 @@ class ParquetStream(Stream):
         fields = [(key, types.get(kind, pa.float64())) for key, kind in self._header.items()]
         return parquet.ParquetWriter(self.file, pa.schema(fields))
 
-    def _write(self, result: Result, plan: Plan) -> None:
+    def _write(self, result: BatchResult, plan: Plan) -> None:
         for columns in self._blocks(result, plan):
             self._held += clock_rows(columns, self._header)
         if len(self._held) >= ROW_GROUP:

@@ -12,7 +12,7 @@ import pandas as pd
 import xlsxwriter
 
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.panel.batch import Batch, Result
+from tsterm.analysis.panel.batch import Batch, BatchResult
 from tsterm.analysis.panel.plan import Plan
 from tsterm.analysis.totals import can_be_totalled
 from tsterm.export.answer import Answer, table_of
@@ -176,13 +176,13 @@ class WorkbookStream(Stream):
         self._headers: dict[str, dict[str, view.Kind]] = {}
         self._failures: list[tuple[str, str]] = []
 
-    def _write(self, result: Result, plan: Plan) -> None:
+    def _write(self, result: BatchResult, plan: Plan) -> None:
         self._headers = self._headers or view.sheet_headers(self.batch)
         for name, columns in view.sheet_rows(result, plan, self.batch):
             kinds = self._headers[name]
             self._workbook.add_rows(_SHEETS[name], list(kinds), clock_rows(columns, kinds))
 
-    def _write_failure(self, result: Result) -> None:
+    def _write_failure(self, result: BatchResult) -> None:
         self._failures.append((result.name, str(result.plan)))
 
     def _finish(self, notes: list[str]) -> None:

@@ -34,7 +34,7 @@ class Subject:
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class BatchResult:
     name: str
     plan: Plan | TstermError
     level: Literal["series", "group", "all"] = "series"
@@ -86,7 +86,7 @@ class Batch:
 
     def run(
         self, workers: int | None = None, scheduler: str | None = None
-    ) -> Generator[Result, None, None]:
+    ) -> Generator[BatchResult, None, None]:
         """Yield each series' result in order, then each group's, then that of all together."""
         groups: dict[Key, Group] = defaultdict(Group)
         with Workers(workers, scheduler) as pool:
@@ -103,7 +103,7 @@ class Batch:
             for key, found in pool.run(self._group_jobs(groups), partial(len, groups)):
                 name, labels = _group_name(key), dict(zip(self._group_names, key, strict=False))
                 level: Literal["group", "all"] = "group" if key else "all"
-                yield Result(name, found, level, labels, groups[key].summed(name))
+                yield BatchResult(name, found, level, labels, groups[key].summed(name))
 
     def _jobs(self) -> Iterator[tuple[tuple[Subject, Series | None], Task[Plan]]]:
         for subject in self._subjects():
@@ -158,14 +158,16 @@ class Batch:
             )
         return (prefix + note for note in notes)
 
-    def _result(self, subject: Subject, series: Series | None, found: Plan | TstermError) -> Result:
+    def _result(
+        self, subject: Subject, series: Series | None, found: Plan | TstermError
+    ) -> BatchResult:
         dataset, item = subject.dataset, subject.item
         if isinstance(found, Plan):
             own = tuple(note for note in found.notes if note not in dataset.notes)
             found = replace(found, notes=own if len(dataset) > 1 else (*dataset.notes, *own))
         labels = dict(zip(dataset.key_names, item.key, strict=False))
         labels |= zip(dataset.group_names, item.group, strict=False)
-        return Result(subject.name, found, "series", labels, series, subject.spec)
+        return BatchResult(subject.name, found, "series", labels, series, subject.spec)
 
 
 def _plan(

@@ -49,7 +49,7 @@ class Plan:
 
 
 @dataclass(frozen=True, eq=False)
-class Level(Forecast):
+class LevelForecast(Forecast):
     """A level that stays, known no better than a few values tell it."""
 
     level: float
@@ -86,7 +86,7 @@ def plan(
     else:
         reaching = analysis.varied(horizon=behind + steps) if behind else analysis
         ahead, model, notes = forecast_of(reaching, is_new=bool(span and span.is_new(series)))
-        if explain and not isinstance(ahead, Level):
+        if explain and not isinstance(ahead, LevelForecast):
             notes = tuple(explain(reaching))
         if behind:
             late = counted(behind, series.calendar.unit)
@@ -117,7 +117,9 @@ def forecast_of(analysis: Analysis, is_new: bool) -> tuple[Forecast, str, tuple[
             raise
     level = float(values.mean())
     spread = max(float(values.std()), LEAST_DOUBT * abs(level)) * np.sqrt(1 + 1 / len(values))
-    ahead = Level(level, spread, modelling.horizon(analysis), floor=0 if level > 0 else -np.inf)
+    ahead = LevelForecast(
+        level, spread, modelling.horizon(analysis), floor=0 if level > 0 else -np.inf
+    )
     return ahead, "mean", ("It is too new for a model, so its mean so far is used.",)
 
 

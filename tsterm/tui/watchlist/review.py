@@ -19,7 +19,7 @@ from tsterm.tui.watchlist.rows import Arrangement, GroupRow, Row, place_of
 from tsterm.tui.watchlist.sources import Contents, Entry, WatchlistSource, identity
 from tsterm.views.shapes import Section, Sentence
 from tsterm.views.watchlist import listing
-from tsterm.views.watchlist.listing import Summary
+from tsterm.views.watchlist.listing import RowSummary
 
 if TYPE_CHECKING:
     from tsterm.tui.jobs.following import Following
@@ -276,7 +276,7 @@ class Watchlist:
         # A row that was dropped gives way to the next, and one that a group hides to the total.
         is_hidden = any(place_of(entry) == self._wanted for entry in entries)
         self._select(0 if self.stays_on_top else next(places, 0 if is_hidden else before or 0))
-        summaries = [entry.summary for entry in entries if isinstance(entry.summary, Summary)]
+        summaries = [entry.summary for entry in entries if isinstance(entry.summary, RowSummary)]
         columns = listing.OF_METRICS if self._holds("metrics") else listing.OF_LEVELS
         if as_totals:
             spans = {each.cells["covers"] for each in summaries if "total" in each.cells}

@@ -7,7 +7,7 @@ from tsterm.analysis.panel.batch import TOTAL
 from tsterm.data.dataset import Key, name_of
 from tsterm.tui.watchlist.sources import Entry, WatchlistSource
 from tsterm.views.watchlist import listing
-from tsterm.views.watchlist.listing import Summary
+from tsterm.views.watchlist.listing import RowSummary
 
 GroupId = tuple[WatchlistSource, Key]
 
@@ -17,7 +17,7 @@ class GroupRow:
     id: GroupId
     members: list[Entry]
     is_open: bool = False
-    summary: Summary | None = None
+    summary: RowSummary | None = None
     options: str = ""
     is_indented: bool = False
 
@@ -101,6 +101,6 @@ def _is_part(entry: Entry) -> bool:
 
 def _words_of(entry: Entry) -> str:
     summary, item = entry.summary, entry.item
-    flags = summary.review.flags if isinstance(summary, Summary) and summary.review else ()
+    flags = summary.review.flags if isinstance(summary, RowSummary) and summary.review else ()
     failed = ("failed",) if isinstance(summary, Exception) else ()
     return " ".join((entry.label, *(item.group if item else ()), *flags, *failed)).casefold()

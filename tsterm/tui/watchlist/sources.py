@@ -18,7 +18,7 @@ from tsterm.sources.registry import is_file, symbol_of
 from tsterm.spec.data import DataSpec
 from tsterm.spec.spec import OPTIONS, Spec
 from tsterm.views.watchlist.batch import own_options
-from tsterm.views.watchlist.listing import Summary
+from tsterm.views.watchlist.listing import RowSummary
 
 if TYPE_CHECKING:
     from tsterm.tui.jobs.following import Following
@@ -39,7 +39,7 @@ class Entry:
     load: Callable[[], Series] | None = None
     """None until the source has been read."""
     item: Item | None = None
-    summary: Summary | Exception | None = None
+    summary: RowSummary | Exception | None = None
     volume: float | None = None
     """Its usual size, by which the largest series of a long list are forecast first."""
     analysis: Analysis | None = None
@@ -201,7 +201,7 @@ class WatchlistSource:
 
     def _carried_on(self, entry: Entry) -> Entry:
         before = self.entries.get(entry.name)
-        if self.keeps_models and before and isinstance(before.summary, Summary):
+        if self.keeps_models and before and isinstance(before.summary, RowSummary):
             entry.summary, entry.is_behind = before.summary, True
         return entry
 

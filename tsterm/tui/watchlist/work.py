@@ -23,7 +23,7 @@ from tsterm.tui.watchlist.sources import Entry, WatchlistSource
 from tsterm.views.shapes import Section
 from tsterm.views.watchlist import listing, preview
 from tsterm.views.watchlist.batch import explain
-from tsterm.views.watchlist.listing import Summary
+from tsterm.views.watchlist.listing import RowSummary
 
 LONG_LIST = 100
 """With more rows than this, all are forecast before any is backtested, the largest first."""
@@ -47,12 +47,12 @@ def fill(entries: Sequence[Entry], cache: Cache, progress: Progress) -> Iterator
     for tested in (False, True) if is_long else (True,):
         for done, entry in enumerate(entries):
             summary = entry.summary
-            if entry.is_behind and isinstance(summary, Summary):
+            if entry.is_behind and isinstance(summary, RowSummary):
                 entry.summary = attempt(partial(_caught_up, summary, entry, progress))
                 entry.is_behind = False
                 yield object()
             elif summary is None or (
-                tested and isinstance(summary, Summary) and not summary.is_tested
+                tested and isinstance(summary, RowSummary) and not summary.is_tested
             ):
                 progress.report(
                     "backtesting" if tested and is_long else "forecasting", done, len(entries)
@@ -72,8 +72,10 @@ def _weigh(entries: Sequence[Entry], progress: Progress) -> None:
             entry.volume = usual_size(series, entry.span) if isinstance(series, Series) else 0.0
 
 
-def _summary(entry: Entry, tested: bool, cache: Cache, progress: Progress) -> Summary | TstermError:
-    def find() -> Summary:
+def _summary(
+    entry: Entry, tested: bool, cache: Cache, progress: Progress
+) -> RowSummary | TstermError:
+    def find() -> RowSummary:
         analysis, holds = analysis_of(entry, cache, progress), entry.source.holds
         summary = listing.summarise(analysis, entry.span, tested, _plan_of(entry))
         if holds == "metrics":
@@ -83,13 +85,13 @@ def _summary(entry: Entry, tested: bool, cache: Cache, progress: Progress) -> Su
     return attempt(find)
 
 
-def _caught_up(summary: Summary, entry: Entry, progress: Progress) -> Summary:
+def _caught_up(summary: RowSummary, entry: Entry, progress: Progress) -> RowSummary:
     analysis = analysis_of(entry, Cache(), progress)
     return listing.with_anomalies(listing.with_latest(summary, analysis.series), analysis)
 
 
 def _plan_of(entry: Entry) -> Plan | None:
-    return entry.summary.plan if isinstance(entry.summary, Summary) else None
+    return entry.summary.plan if isinstance(entry.summary, RowSummary) else None
 
 
 def look_at(row: Entry | GroupRow, cache: Cache, progress: Progress) -> list[Section]:
@@ -121,8 +123,8 @@ def exported(sources: Sequence[WatchlistSource], form: str, progress: Progress) 
         for entry, item in zip(entries, items, strict=True):
             spec = specs[place, item.name] = entry.spec.varied(**chosen)
             summary = entry.summary
-            is_done = isinstance(summary, Summary) and summary.is_tested and spec == entry.spec
-            if is_done and isinstance(summary, Summary) and summary.plan:
+            is_done = isinstance(summary, RowSummary) and summary.is_tested and spec == entry.spec
+            if is_done and isinstance(summary, RowSummary) and summary.plan:
                 known[place, item.name] = replace(summary.plan, review=summary.review)
     opening = {place: (lambda found=found: found) for place, found in datasets.items()}
     # A long list that is not yet backtested would keep the user waiting for what they did not ask.

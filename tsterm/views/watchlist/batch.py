@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from tsterm.analysis import modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.panel.batch import Batch, Result
+from tsterm.analysis.panel.batch import Batch, BatchResult
 from tsterm.analysis.panel.plan import Plan
 from tsterm.analysis.totals import band_keys
 from tsterm.spec.spec import OPTIONS, Spec
@@ -62,7 +62,7 @@ def label_keys(batch: Batch) -> dict[str, str]:
     return {name: f"key {name}" if name in taken else name for name in batch.label_names}
 
 
-def step_columns(result: Result, plan: Plan, batch: Batch) -> Columns:
+def step_columns(result: BatchResult, plan: Plan, batch: Batch) -> Columns:
     """Return a row a step. The notes are on the first alone."""
     count = len(plan.steps)
     columns: Columns = {key: [value] * count for key, value in _about(result, plan, batch).items()}
@@ -71,7 +71,7 @@ def step_columns(result: Result, plan: Plan, batch: Batch) -> Columns:
     return columns | {"notes": [" ".join(plan.notes) or None] + [None] * (count - 1)}
 
 
-def total_columns(result: Result, plan: Plan, batch: Batch) -> Columns | None:
+def total_columns(result: BatchResult, plan: Plan, batch: Batch) -> Columns | None:
     """Return a row a period. `start` and `time` are its first step, and `end` is its last."""
     if (found := plan.totals) is None:
         return None
@@ -90,7 +90,7 @@ def total_columns(result: Result, plan: Plan, batch: Batch) -> Columns | None:
     }
 
 
-def review_columns(result: Result, plan: Plan, batch: Batch) -> Columns | None:
+def review_columns(result: BatchResult, plan: Plan, batch: Batch) -> Columns | None:
     """Return one row."""
     if (found := plan.review) is None:
         return None
@@ -120,7 +120,7 @@ def sheet_headers(batch: Batch) -> dict[str, dict[str, Kind]]:
     return {name: {key: kinds.get(key, "text") for key in keys} for name, keys in sheets.items()}
 
 
-def sheet_rows(result: Result, plan: Plan, batch: Batch) -> Iterator[tuple[str, Columns]]:
+def sheet_rows(result: BatchResult, plan: Plan, batch: Batch) -> Iterator[tuple[str, Columns]]:
     """Yield what a result adds to each of those tables."""
     yield "forecasts" if result.level == "series" else "groups", step_columns(result, plan, batch)
     for name, find in (("totals", total_columns), ("review", review_columns)):
@@ -141,7 +141,7 @@ def own_options(spec: Spec, shared: Spec) -> str:
     return shlex.join(word for o in own if o.of(spec) != o.default for word in o.words(o.of(spec)))
 
 
-def _about(result: Result, plan: Plan, batch: Batch) -> dict[str, Any]:
+def _about(result: BatchResult, plan: Plan, batch: Batch) -> dict[str, Any]:
     about: dict[str, Any] = {"series": result.name, "model": plan.model, "level": result.level}
     if plan.review:
         about |= {"error": plan.review.error, "flags": " ".join(plan.review.flags) or None}
@@ -150,7 +150,7 @@ def _about(result: Result, plan: Plan, batch: Batch) -> dict[str, Any]:
     return about | {key: result.labels.get(name) for name, key in label_keys(batch).items()}
 
 
-class Summary:
+class BatchSummary:
     """What a batch has come to: how many series it forecast, and each kind of note, once."""
 
     def __init__(self, batch: Batch) -> None:
@@ -159,7 +159,7 @@ class Summary:
         self._counts = Counter[str]()
         self._examples: dict[str, tuple[str, str, bool]] = {}
 
-    def add(self, result: Result) -> None:
+    def add(self, result: BatchResult) -> None:
         if not isinstance(result.plan, Plan):
             self.failed += result.level == "series"
             return

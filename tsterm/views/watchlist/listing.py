@@ -63,7 +63,7 @@ EXPORTED = (*OF_LEVELS, *_OF_AMOUNTS, _FLAGS, Column("anomalies"), Column("optio
 
 
 @dataclass(frozen=True, eq=False)
-class Summary:
+class RowSummary:
     """What a row says. It holds on to neither the series nor its model."""
 
     cells: Mapping[str, Any]
@@ -83,7 +83,7 @@ class Row(Protocol):
     def is_indented(self) -> bool: ...
 
     @property
-    def summary(self) -> Summary | Exception | None:
+    def summary(self) -> RowSummary | Exception | None:
         """None while it is being computed."""
 
     @property
@@ -93,7 +93,7 @@ class Row(Protocol):
 
 def summarise(
     analysis: Analysis, span: PanelSpan | None, tested: bool, found: Plan | None
-) -> Summary:
+) -> RowSummary:
     """Sum up a series. The plan that was `found` for an untested summary need not be made again."""
     series = analysis.series
     found = found or plan(analysis, span, explain=explain)
@@ -110,11 +110,11 @@ def summarise(
     if not series.is_price:
         cells |= {"total": looked.total, "year_ago": looked.year_ago, "growth": looked.change}
     if not tested:
-        return Summary(cells | {"verdict": "…"}, "plain", found, looked, is_tested=False)
+        return RowSummary(cells | {"verdict": "…"}, "plain", found, looked, is_tested=False)
     cells |= {"error": looked.error, "at_stake": looked.at_stake, "held": looked.held}
     cells |= {"verdict": looked.verdict, "baseline": looked.baseline}
     tone = "plain" if looked.verdict == "same" else TONES[looked.verdict]
-    return Summary(cells, tone, found, looked)
+    return RowSummary(cells, tone, found, looked)
 
 
 def _latest(series: Series, forecast: float) -> dict[str, Any]:
@@ -126,30 +126,30 @@ def _latest(series: Series, forecast: float) -> dict[str, Any]:
     }
 
 
-def with_latest(summary: Summary, series: Series) -> Summary:
+def with_latest(summary: RowSummary, series: Series) -> RowSummary:
     """Bring a row up to a newer reading, keeping its forecast and its verdict."""
     return replace(summary, cells={**summary.cells, **_latest(series, summary.cells["forecast"])})
 
 
-def with_anomalies(summary: Summary, analysis: Analysis) -> Summary:
+def with_anomalies(summary: RowSummary, analysis: Analysis) -> RowSummary:
     """Count a metric's incidents, and mark it if one is going on."""
     with suppress(DataError):
         cells = {**summary.cells, "anomalies": len(anomalies.incidents(analysis))}
         tone: Tone = "bad" if anomalies.ongoing(analysis) else "plain"
-        return Summary(cells, tone, summary.plan, summary.review, summary.is_tested)
+        return RowSummary(cells, tone, summary.plan, summary.review, summary.is_tested)
     return summary
 
 
-def for_review(summary: Summary) -> Summary:
+def for_review(summary: RowSummary) -> RowSummary:
     """Colour a row by its flags, which are what a reviewer looks for."""
     flags = summary.review.flags if summary.review else ()
     tone: Tone = "muted" if "ended" in flags else "warn" if flags else "plain"
-    return Summary(summary.cells, tone, summary.plan, summary.review, summary.is_tested)
+    return RowSummary(summary.cells, tone, summary.plan, summary.review, summary.is_tested)
 
 
-def added_up(members: Sequence[Summary | Exception | None]) -> Summary | None:
+def added_up(members: Sequence[RowSummary | Exception | None]) -> RowSummary | None:
     """Sum up a group, once all of its series are forecast. Its error is theirs, by volume."""
-    found = [each for each in members if isinstance(each, Summary) and each.review]
+    found = [each for each in members if isinstance(each, RowSummary) and each.review]
     if None in members or not found:
         return None
     reviews = [each.review for each in found if each.review]
@@ -168,7 +168,7 @@ def added_up(members: Sequence[Summary | Exception | None]) -> Summary | None:
         missed, volume = sum(r.at_stake for r in tried), sum(r.volume for r in tried)
         cells["at_stake"] = sum(each.at_stake for each in reviews)
         cells["error"] = missed / volume if volume else math.nan
-    return Summary(cells, "data", is_tested=is_tested)
+    return RowSummary(cells, "data", is_tested=is_tested)
 
 
 def order_key(sort: str, as_totals: bool) -> Callable[[Row], Any] | None:
@@ -182,7 +182,7 @@ def order_key(sort: str, as_totals: bool) -> Callable[[Row], Any] | None:
     key, sign = {SORTS[2]: (change, -1), SORTS[3]: (change, 1)}.get(sort, (worst, -1))
 
     def measure(row: Row) -> tuple[int, float]:
-        if not isinstance(summary := row.summary, Summary):
+        if not isinstance(summary := row.summary, RowSummary):
             return (3 if summary is None else 2), 0.0
         if sort == SORTS[4]:
             judged = summary.review if summary.is_tested else None
@@ -214,7 +214,7 @@ def listing(rows: Sequence[Row], columns: tuple[Column, ...], title: str, empty:
 def _cells(row: Row, columns: Sequence[Column]) -> tuple[Any, ...]:
     summary = row.summary
     cells: dict[str, Any] = {"series": row.label, "history": np.empty(0)}
-    if isinstance(summary, Summary):
+    if isinstance(summary, RowSummary):
         cells |= summary.cells
     else:
         state = "flags" if _FLAGS in columns and columns is not EXPORTED else "verdict"
@@ -228,7 +228,7 @@ def _cells(row: Row, columns: Sequence[Column]) -> tuple[Any, ...]:
 
 def _tone(row: Row) -> Tone:
     summary = row.summary
-    return summary.tone if isinstance(summary, Summary) else "warn" if summary else "muted"
+    return summary.tone if isinstance(summary, RowSummary) else "warn" if summary else "muted"
 
 
 class _Lazy(Sequence[Cell], Generic[Cell]):
