@@ -21,7 +21,7 @@ ROWS_FOR_LEGEND = 8
 
 
 @dataclass(frozen=True)
-class Plan:
+class ChartLayout:
     """All that is settled before the width of the labels, which stacked charts share."""
 
     chart: Chart
@@ -38,7 +38,7 @@ class Plan:
 
 def plan_chart(
     chart: Chart, window: Extent | None, width: int, height: int, labelled: bool, keyed: bool
-) -> Plan:
+) -> ChartLayout:
     """`labelled` is whether its x axis has labels, and `keyed` whether it has its own legend."""
     window = window or chart.opening
     layers = tuple(cropped(layer, window) for layer in chart.layers) if window else chart.layers
@@ -57,10 +57,10 @@ def plan_chart(
     else:
         scale = linear_scale(low, high, rows, on_edges=_has_bars(chart))
         scale = scale.within(0 if low >= 0 else None, chart.ceiling)
-    return Plan(chart, layers, window, scale, keyed, heading, footing)
+    return ChartLayout(chart, layers, window, scale, keyed, heading, footing)
 
 
-def rule_chart(plan: Plan, columns: int) -> Ruler:
+def rule_chart(plan: ChartLayout, columns: int) -> Ruler:
     """Return the horizontal scale, with a margin that keeps the outer marks whole."""
     low, high = plan.window
     if plan.chart.square:
@@ -77,7 +77,12 @@ def rule_chart(plan: Plan, columns: int) -> Ruler:
 
 
 def draw_chart(
-    plan: Plan, ruler: Ruler, gutter: int, width: int, cursor: float | None, appearance: Appearance
+    plan: ChartLayout,
+    ruler: Ruler,
+    gutter: int,
+    width: int,
+    cursor: float | None,
+    appearance: Appearance,
 ) -> list[Row]:
     chart = plan.chart
     canvas = Canvas(plan.scale.rows, ruler.columns, appearance)
@@ -123,7 +128,7 @@ def _has_bars(chart: Chart) -> bool:
     return any(isinstance(layer, Bars) for layer in chart.layers)
 
 
-def _side(plan: Plan, row: int, gutter: int, appearance: Appearance) -> Row:
+def _side(plan: ChartLayout, row: int, gutter: int, appearance: Appearance) -> Row:
     if not gutter:
         return []
     label = plan.scale.labels.get(row, "")

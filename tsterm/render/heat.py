@@ -19,7 +19,7 @@ LARGE = 1000
 
 
 @dataclass(frozen=True)
-class Grid:
+class HeatLayout:
     """Where the cells of a heat table lie, from its top left corner."""
 
     size: Cell
@@ -39,7 +39,7 @@ class Grid:
 
 def draw_heat(
     heat: Heat, width: int, height: int | None, cursor: Cell | None, appearance: Appearance
-) -> tuple[list[Row], Grid]:
+) -> tuple[list[Row], HeatLayout]:
     """Draw the grid, and below it the detail of the cell under the cursor."""
     size = len(heat.cells), len(heat.cells[0])
     row, column = cursor or heat.current or heat.best or (0, 0)
@@ -58,7 +58,7 @@ def draw_heat(
     rows = _around(at[0], size[0], room)
     columns = _around(at[1], size[1], max((width - GUTTER) // cell_width, 1))
     cell_height = min(max((room - kept) // size[0], 1), 3)
-    grid = Grid(size, at, rows, columns, cell_height, cell_width)
+    grid = HeatLayout(size, at, rows, columns, cell_height, cell_width)
 
     corner = f"{heat.row_name}\\{heat.column_name}"[:GUTTER].ljust(GUTTER)
     pad = cell_width - needed

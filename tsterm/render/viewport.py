@@ -8,7 +8,7 @@ import numpy as np
 from tsterm.data.series import Floats
 from tsterm.render.appearance import Row
 from tsterm.render.extent import Extent
-from tsterm.render.heat import Cell, Grid
+from tsterm.render.heat import Cell, HeatLayout
 from tsterm.render.ruler import Ruler
 from tsterm.views.shapes import Table
 
@@ -83,7 +83,7 @@ class Drawing:
     blank: int = 0
     """Lines at the bottom that nothing is drawn on."""
     plot: Plot | None = None
-    grid: Grid | None = None
+    grid: HeatLayout | None = None
     grid_top: int = 0
     table: Table | None = None
     """The one whose rows can be selected: the first with actions, or else the first."""

@@ -7,7 +7,7 @@ from tsterm.spec.spec import Spec
 DEPTH = 500
 
 
-class History:
+class UndoStack:
     def __init__(self, spec: Spec) -> None:
         self.present = spec
         self.past: deque[Spec] = deque(maxlen=DEPTH)

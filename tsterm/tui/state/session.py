@@ -26,7 +26,7 @@ from tsterm.tui.jobs.results import SKETCH, STATUS_JOBS, ModelSummary, Results
 from tsterm.tui.jobs.scheduler import Job, Scheduler
 from tsterm.tui.jobs.updates import update
 from tsterm.tui.screen.pages import LISTED
-from tsterm.tui.state.history import History
+from tsterm.tui.state.history import UndoStack
 from tsterm.tui.watchlist.review import Watchlist
 from tsterm.tui.watchlist.sources import is_shared
 from tsterm.views.shapes import Sentence, Tone
@@ -72,7 +72,7 @@ class Session:
         watched: Sequence[Spec] = (),
     ) -> None:
         """`changed` is told for how many seconds the news may wait to be painted."""
-        self.history = History(spec)
+        self.history = UndoStack(spec)
         self.cache = Cache(CACHE_BYTES)
         self.results: Results | None = None
         """None until a series has been read."""

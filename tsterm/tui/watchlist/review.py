@@ -16,7 +16,7 @@ from tsterm.tui.jobs.scheduler import Job
 from tsterm.tui.screen.pages import LIST, PREVIEW
 from tsterm.tui.watchlist import work
 from tsterm.tui.watchlist.rows import Arrangement, GroupRow, Row, place_of
-from tsterm.tui.watchlist.sources import Contents, Entry, WatchlistSource, identity
+from tsterm.tui.watchlist.sources import Entry, SourceContents, WatchlistSource, identity
 from tsterm.views.shapes import Section, Sentence
 from tsterm.views.watchlist import listing
 from tsterm.views.watchlist.listing import RowSummary
@@ -251,7 +251,7 @@ class Watchlist:
         if source is None or self.reading:
             return
 
-        def arrive(found: Contents | Exception) -> None:
+        def arrive(found: SourceContents | Exception) -> None:
             self.reading = False
             source.arrive(found)
             current = self._current

@@ -76,7 +76,7 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Contents:
+class SourceContents:
     """What a source was found to hold."""
 
     read_as: DataSpec
@@ -156,7 +156,7 @@ class WatchlistSource:
         self.is_read |= not is_file(spec.data.location)
         return self.entries[name]
 
-    def reader(self) -> Callable[[], Contents]:
+    def reader(self) -> Callable[[], SourceContents]:
         """Return the slow part of reading the source, which may run on another thread."""
         only = self.choices.get(None, self.opened).data
         whole = replace(self.opened.data, series=None)
@@ -164,7 +164,7 @@ class WatchlistSource:
             return partial(_read_followed, self.following, whole, only)
         return partial(_read, whole, only)
 
-    def arrive(self, found: Contents | Exception) -> None:
+    def arrive(self, found: SourceContents | Exception) -> None:
         """Take what the reader gave, unless the source was dropped or changed meanwhile."""
         if not self.entries:
             return
@@ -217,22 +217,22 @@ class WatchlistSource:
         return Entry(self, item.name, item.load, item)
 
 
-def _read(whole: DataSpec, only: DataSpec) -> Contents:
+def _read(whole: DataSpec, only: DataSpec) -> SourceContents:
     dataset = open_dataset(whole)
     if len(dataset) < 2:
         series = dataset.items[0].load() if only == whole else open_series(only)
-        return Contents(whole, None, series)
+        return SourceContents(whole, None, series)
     for item in dataset.items:
         with suppress(TstermError):
-            return Contents(whole, dataset, holds=_holds(dataset, item.load()))
-    return Contents(whole, dataset)
+            return SourceContents(whole, dataset, holds=_holds(dataset, item.load()))
+    return SourceContents(whole, dataset)
 
 
-def _read_followed(following: "Following", whole: DataSpec, only: DataSpec) -> Contents:
+def _read_followed(following: "Following", whole: DataSpec, only: DataSpec) -> SourceContents:
     dataset = following.dataset(whole)
     if len(dataset) < 2:
-        return Contents(whole, None, following.read(only), "metrics")
-    return Contents(whole, dataset, holds="metrics")
+        return SourceContents(whole, None, following.read(only), "metrics")
+    return SourceContents(whole, dataset, holds="metrics")
 
 
 def _holds(dataset: Dataset, series: Series) -> Holds:
