@@ -36,8 +36,8 @@ from tsterm.views.watchlist import batch as view
 class Forecasts:
     """The results of a batch, as DataFrames."""
 
-    def __init__(self, batch: running.Batch, results: list[running.Result]) -> None:
-        self._batch, self._results, self._summary = batch, results, view.Summary(batch)
+    def __init__(self, batch: running.Batch, results: list[running.BatchResult]) -> None:
+        self._batch, self._results, self._summary = batch, results, view.BatchSummary(batch)
         for result in results:
             self._summary.add(result)
 

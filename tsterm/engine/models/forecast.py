@@ -148,7 +148,7 @@ def band_probabilities(levels: Sequence[float]) -> list[float]:
 
 def normal_probabilities(scores: Floats) -> Floats:
     """Return the chance that a standard normal variable lies below each score."""
-    return np.asarray(np.frompyfunc(math.erfc, 1, 1)(-scores / math.sqrt(2)), dtype=float) / 2
+    return np.asarray(np.frompyfunc(math.erfc, 1, 1)(-scores / math.sqrt(2)) / 2, np.float64)
 
 
 def carried_forward(innovations: Floats, psi: Floats) -> Floats:
