@@ -1,5 +1,6 @@
 """The calendar, the events and the regressors in words, for the notes and the status line."""
 
+import re
 from collections.abc import Iterator
 
 from tsterm.analysis import modelling
@@ -13,6 +14,7 @@ from tsterm.wording import counted
 
 LONGEST_LIST = 16
 """Cells on the status line for the names of regressors and events. More are only counted."""
+_WITH_ARTICLE = re.compile(r"United [^,]+|[^,]+ (Islands|Republic)|Netherlands|Philippines|Bahamas")
 _KINDS = {
     "near holiday": "the days around holidays",
     "date": "dates that recur each year",
@@ -65,8 +67,13 @@ def calendar_notes(effects: Effects) -> Iterator[str]:
         yield f"The forecast {also}allows for {_listed(found)}; --holidays none turns that off."
 
 
+def _spoken(code: str) -> str:
+    name = place_name(code)
+    return f"the {name}" if _WITH_ARTICLE.fullmatch(name) else name
+
+
 def _why(country: CountryChoice, weekly: bool) -> str:
-    place = f"{place_name(country.code)} ({country.code})"
+    place = f"{_spoken(country.code)} ({country.code})"
     if not country.seen:
         return f"The forecast allows for the public holidays of {place}, as asked."
     days, step = (
@@ -77,7 +84,7 @@ def _why(country: CountryChoice, weekly: bool) -> str:
         f"are among the {'lowest' if country.lower else 'highest'} tenth of {step}."
     )
     if rivals := country.rivals:
-        others = place_name(rivals[0]) if len(rivals) == 1 else f"{len(rivals)} other countries"
+        others = _spoken(rivals[0]) if len(rivals) == 1 else f"{len(rivals)} other countries"
         said += f" Those of {others} fit about as well; --holidays names the right ones."
     return said
 
