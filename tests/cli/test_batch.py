@@ -100,7 +100,7 @@ def test_nothing_is_overwritten_unasked_or_by_a_failed_run(tsterm, tmp_path):
 )
 @pytest.mark.parametrize("while_writing", [False, True])
 def test_a_stopped_run_leaves_a_whole_file(tsterm, monkeypatch, name, ending, while_writing):
-    number, say, add = getattr(signal, name), cli._say, view.Summary.add
+    number, say, add = getattr(signal, name), cli._say, view.BatchSummary.add
 
     def stop_at_the_failure(text):
         if text.startswith("empty: "):
@@ -113,7 +113,7 @@ def test_a_stopped_run_leaves_a_whole_file(tsterm, monkeypatch, name, ending, wh
         add(summary, result)
 
     if while_writing:
-        monkeypatch.setattr(view.Summary, "add", stop_within_south)
+        monkeypatch.setattr(view.BatchSummary, "add", stop_within_south)
     else:
         monkeypatch.setattr(cli, "_say", stop_at_the_failure)
     Path(f"out.{ending}").write_text("mine")
