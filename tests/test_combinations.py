@@ -79,6 +79,19 @@ def test_a_plan_with_a_far_cell_is_tracked(tmp_path):
     assert tsterm.analyze("sample:air").track(path).wape == clean
 
 
+def test_an_open_range_is_told_in_words():
+    notes = tsterm.analyze(SALES, model="naive", exclude="2020-04..").forecast().attrs["notes"]
+    assert "Left out 29 values as abnormal: from 2020-04 on." in notes
+
+
+def test_a_series_of_zeros_in_a_panel_is_not_said_to_have_sold():
+    months = pd.date_range("2010", periods=120, freq="MS", name="date")
+    panel = pd.DataFrame({"old": SALES.round(), "new": 0 * SALES}).set_axis(months)
+    long = panel.melt(var_name="item", value_name="sales", ignore_index=False).reset_index()
+    notes = tsterm.batch(long, model="naive", workers=1).notes
+    assert "new: It has always been zero, and is forecast at zero." in notes
+
+
 def test_a_model_applied_to_too_little_asks_for_the_earlier_values():
     fit = tsterm.analyze(SALES, order=(2, 1, 2)).fit()
     with pytest.raises(ModelError, match=r"ARIMA\(2,1,2\) needs at least 8 .* new data has 5") as e:

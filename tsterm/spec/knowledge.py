@@ -14,6 +14,12 @@ class TimeSpan:
     start: str
     end: str
 
+    @property
+    def words(self) -> str:
+        if not (self.start and self.end):
+            return f"from {self.start} on" if self.start else f"up to {self.end}"
+        return str(self).replace("..", " to ")
+
     def __str__(self) -> str:
         return self.start if self.start == self.end else f"{self.start}..{self.end}"
 

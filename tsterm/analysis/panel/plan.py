@@ -136,6 +136,8 @@ def _ended(analysis: Analysis, times: pd.DatetimeIndex | None, last: int, span: 
         added = totals.with_history(runs, sums, series, span)
     flat = np.full(len(times), nothing)
     outcome = "has no forecast" if behind else "is forecast at zero"
-    note = f"It ended after {series.label(last)}, and {outcome}."
+    is_zero = not np.nan_to_num(series.values).any()
+    past = "has always been zero" if is_zero else f"ended after {series.label(last)}"
+    note = f"It {past}, and {outcome}."
     numbers, when = dict.fromkeys(keys, flat), series.times[last]
     return Plan("ended", times, len(series), numbers, flat, added, notes=(note,), ended=when)

@@ -119,10 +119,9 @@ def _peak(analysis: Analysis) -> Section:
         [(p, float(np.quantile(lows, p)), float(np.quantile(highs, 1 - p))) for p in CHANCES],
     )
     low, likely, high = np.quantile(highs, (EARLY, LIKELY, LATE)).tolist()
-    said = Sentence(
-        f"Likely to peak near {reading(likely)}, with an 80% chance of {reading(low)} to "
-        f"{reading(high)}, and to dip to {reading(float(np.median(lows)))}."
-    )
+    within = f", with an 80% chance of {reading(low)} to {reading(high)}" * (low < high)
+    dip = reading(float(np.median(lows)))
+    said = Sentence(f"Likely to peak near {reading(likely)}{within}, and to dip to {dip}.")
     title = f"Peak · {future_steps.span(analysis.series, modelling.horizon(analysis))}"
     data = {"reach": table, "peak": {"median": likely, "lo80": low, "hi80": high}}
     return Section(title, (said, Chart(curves, caption="% chance", ceiling=100)), table, data)

@@ -166,7 +166,7 @@ class Known:
 
     def notes(self, steps: int) -> Iterator[str]:
         if count := int(np.count_nonzero(self.excluded & ~np.isnan(self.series.values))):
-            ranges = " and ".join(str(span).replace("..", " to ") for span in self.exclude)
+            ranges = " and ".join(span.words for span in self.exclude)
             yield f"Left out {counted(count, 'value')} as abnormal: {ranges}."
         for name, state in self.closing.items():
             when = f"during {name}" if name in self.event_names else f"when {name} is {state:g}"
@@ -201,4 +201,4 @@ class Known:
 
     @property
     def _whole(self) -> str:
-        return str(span_of(self.series, 0, len(self.series) - 1)).replace("..", " to ")
+        return span_of(self.series, 0, len(self.series) - 1).words
