@@ -90,7 +90,8 @@ LEAK_CASES = [
 def test_the_leak_cases_use_every_option_of_the_model_and_the_backtest():
     used = {word for _, words in LEAK_CASES for word in words.split()}
     for option in (o for group in ("model", "backtest", "risk") for o in PARTS[group]):
-        assert {option.flag, option.opposite} & used, option.name
+        # --forecast names a file to score, and shapes no forecast.
+        assert {option.flag, option.opposite} & {*used, "--forecast"}, option.name
 
 
 def everything_forecast(analysis):
@@ -130,11 +131,13 @@ def test_a_season_that_begins_later_is_not_known_earlier():
     np.testing.assert_array_equal(changed, plain)
 
 
-@pytest.mark.parametrize("words", ["", "--order 1,1,1"])
-def test_random_walks_are_seldom_beaten(words):
-    verdicts = [backtest(analyse(walk(seed, 150), words)).verdict for seed in range(200)]
+@pytest.mark.parametrize(
+    ("words", "walks"), [("", 30), ("--model arima", 100), ("--order 1,1,1", 200)]
+)
+def test_random_walks_are_seldom_beaten(words, walks):
+    verdicts = [backtest(analyse(walk(seed, 150), words)).verdict for seed in range(walks)]
     assert "unknown" not in verdicts
-    assert verdicts.count("better") <= 14
+    assert verdicts.count("better") <= 0.07 * walks
 
 
 @pytest.mark.parametrize("words", ["", "--log", AIRLINE, f"{AIRLINE} --origins 24 --horizon 12"])

@@ -16,7 +16,9 @@ from tsterm.cli.arguments import EXPORTS, OWN_COMMANDS
 from tsterm.cli.main import run
 from tsterm.config import settings_path
 from tsterm.export.documents import DOCUMENTS
+from tsterm.sources.registry import load
 from tsterm.spec.arguments import from_words
+from tsterm.spec.data import DataSpec
 from tsterm.views.catalog import REPORTS
 
 AIRLINE = "sample:air --log --order 0,1,1 --seasonal 0,1,1"
@@ -40,7 +42,12 @@ def test_help_loads_nothing_heavy():
 
 @pytest.mark.parametrize("command", REPORTS)
 def test_every_command_prints_text_json_and_csv(tsterm, command):
-    line = f"{command} {AIRLINE} --origins 12 --horizon 3"
+    air = load(DataSpec("sample:air")).values
+    spiked = pd.Series(air, pd.date_range("1949", periods=144, freq="MS"), name="passengers")
+    spiked.iloc[100] *= 3
+    spiked.to_frame().assign(seats=air[::-1]).to_csv("air.csv", index_label="month")
+    line = f"{command} {AIRLINE.replace('sample:air', 'air.csv')} --origins 12 --horizon 3"
+    line += " --column passengers --with seats --outliers"
     code, text, _ = tsterm(f"{line} --ascii")
     assert code == 0 and text.isascii() and "\x1b" not in text and len(text.splitlines()) > 5
     code, text, said = tsterm(f"{line} --json")
@@ -121,7 +128,7 @@ def test_a_printout_names_its_model_and_options_rather_than_keys(tsterm):
 def test_a_forecast_warns_of_a_band_below_zero(tsterm):
     Path("sales.csv").write_text("0\n0\n5\n0\n1\n0\n0\n0\n7\n0\n")
     notes = json.loads(tsterm("forecast sales.csv --order 0,0,0 --json")[1])["notes"]
-    assert any("never negative" in note for note in notes)
+    assert any("falls below zero" in note for note in notes)
 
 
 def test_the_exported_command_line_survives_a_shell(tsterm):

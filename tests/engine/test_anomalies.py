@@ -6,6 +6,8 @@ from hypothesis.extra.numpy import arrays
 
 from tsterm.engine.anomalies.incidents import find_incidents
 from tsterm.engine.anomalies.windows import median_before, widening
+from tsterm.sources.registry import load
+from tsterm.spec.data import DataSpec
 
 DAY, WEEK, N = 48, 336, 4000
 STEPS = np.arange(N)
@@ -150,3 +152,11 @@ def test_windows_agree_with_plain_loops():
         assert windows.figures == pytest.approx([values[a:b].mean() for a, b in spans])
     expected = [np.median(values[at - 7 : at - 2]) for at in range(7, 500)]
     assert median_before(values, 5, skip=3)[7:] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("factor", [0.1, 0.5, 1.5])
+def test_one_wrong_month_of_a_growing_series_is_found(factor):
+    air = load(DataSpec("sample:air")).values.copy()
+    assert find_incidents(air, [12]) == ()
+    air[100] *= factor
+    assert [incident.worst for incident in find_incidents(air, [12])] == [100]

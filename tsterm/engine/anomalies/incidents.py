@@ -67,6 +67,7 @@ def find_incidents(
 def _signs(metric: Metric, in_bursts: bool) -> list[Sign]:
     found = [
         *signs.departures(metric, in_bursts),
+        *signs.slips(metric),
         *signs.spreads(metric, in_bursts),
         *signs.collapses(metric, in_bursts),
         *signs.flat_lines(metric),

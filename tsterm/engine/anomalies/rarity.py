@@ -10,6 +10,9 @@ LOWER = 8
 """How far a peak stands above the one of this many times its rank tells how heavy the tail is."""
 DEGREES = np.array([50, 20, 12, 8, 6, 5, 4, 3.5, 3.0])
 """Tails of Student's t, lightest first. One heavier than the last is made of incidents."""
+SHORT, LONG, SHORT_DEGREES = 300, 1000, 8
+"""A short series cannot show its tail, and holds totals of months or days rather than raw readings.
+Its tail is taken to be no heavier than this, and the limit eases off up to a long series."""
 COMMON = 0.8
 """What a series does for a fifth of its time is usual, in however few stretches."""
 STRETCHES = 100
@@ -18,11 +21,11 @@ HEAVIER, DOUBT = 1.25, 0.5
 """The tail's weight is a rough estimate, and is raised: by a factor, and by this over the rank."""
 
 
-def rare_peaks(departures: Floats, floor: float, chance: float) -> list[int]:
+def rare_peaks(departures: Floats, floor: float, chance: float, length: int) -> list[int]:
     """Return the peaks above zero that noise would give with less than this chance in all.
 
     A run above zero counts once, so a series that wanders has few peaks and proves little.
-    A peak no higher than `floor` is always usual.
+    A peak no higher than `floor` is always usual. `length` is that of the series.
     """
     from scipy.special import stdtrit
 
@@ -38,7 +41,8 @@ def rare_peaks(departures: Floats, floor: float, chance: float) -> list[int]:
     heaviness = max(
         _heaviness(ranked[: len(heights)], each, floor) for each in (rank, 3 * USUAL_RANK)
     )
-    degrees = max(1 / (HEAVIER * heaviness + DOUBT / rank), DEGREES[-1])
+    heaviest = np.interp(length, (SHORT, LONG), (SHORT_DEGREES, DEGREES[-1]))
+    degrees = max(1 / (HEAVIER * heaviness + DOUBT / rank), heaviest)
     usual = max(ranked[rank - 1], floor, np.quantile(np.abs(departures), COMMON))
     limit = usual * stdtrit(degrees, chance / draws) / stdtrit(degrees, rank / draws)
     return [

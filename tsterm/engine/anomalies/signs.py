@@ -10,8 +10,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tsterm.data.series import Floats
 from tsterm.engine.anomalies.metric import MEMORY, Metric
-from tsterm.engine.anomalies.rarity import rare_peaks, stretch, usual_peak
-from tsterm.engine.anomalies.windows import Windows, median_before, widening
+from tsterm.engine.anomalies.rarity import SHORT, rare_peaks, stretch, usual_peak
+from tsterm.engine.anomalies.windows import Windows, median_around, median_before, widening
 from tsterm.engine.stats.outliers import robust_spread
 
 CHANCES, WIDE_CHANCE = {1: 0.003, 3: 0.0002, 9: 0.003}, 0.02
@@ -34,6 +34,8 @@ WIDEST_RECORD = 81
 RECORD_POWER = 0.05
 """A series has fewer wide windows, so their records are broken by wider margins."""
 
+NEIGHBOURHOOD, SLIP = 7, 5.0
+"""A slip is five times as far from the median of the 7 values around it as 95% of values are."""
 RUN_WIDTHS, FEWEST_RUNS = (9, 27), 200
 RUN_LIMIT = 5.5
 """In standard deviations, which a normal mean passes once in 26 million."""
@@ -102,7 +104,7 @@ def _beyond_noise(
         scaled -= np.median(scaled)
         chance = _chance(windows) / caution
         for direction in (1, -1):
-            for peak in rare_peaks(direction * scaled, floor, chance):
+            for peak in rare_peaks(direction * scaled, floor, chance, len(values)):
                 if direction * changes[peak] > 0:
                     yield _Departure(*windows.span(peak), baseline[peak], changes[peak])
 
@@ -144,6 +146,24 @@ def departures(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
     for found in _beyond_noise(metric.rest, metric.noise, metric.resolution, caution):
         noise = max(float(np.median(metric.noise[found.start : found.stop])), 1)
         yield _level_sign(metric, found, _importance(found, abs(found.size) / noise, usual))
+
+
+def slips(metric: Metric) -> Iterator[Sign]:
+    """Yield the values of a short series that stand far from their neighbours on both sides.
+
+    Over months or years the level moves, and the median of the past lags too far behind it.
+    """
+    if len(metric) > SHORT:
+        return
+    level = median_around(metric.rest, NEIGHBOURHOOD)
+    changes = metric.rest - level
+    scaled = changes / np.maximum(metric.noise, 1)
+    limit = SLIP * max(float(np.quantile(np.abs(scaled), 0.95)), 2 * metric.resolution)
+    # The ends have neighbours on one side only, so a trend would look like a slip there.
+    inner = slice(NEIGHBOURHOOD // 2, -(NEIGHBOURHOOD // 2))
+    for at in inner.start + np.flatnonzero(np.abs(scaled[inner]) > limit):
+        direction = 1 if changes[at] > 0 else -1
+        yield Sign("level", int(at), int(at) + 1, level[at], direction, abs(scaled[at]) / limit)
 
 
 def runs(metric: Metric) -> Iterator[Sign]:
@@ -193,7 +213,11 @@ def collapses(metric: Metric, in_bursts: bool) -> Iterator[Sign]:
             peaks = _tops(figures, 2 * usual_peak(np.abs(figures)))
         else:
             # In logs, one slip of a heavy tail towards zero would look endlessly rare.
-            peaks = rare_peaks(figures, 0.05, _chance(windows)) if windows.width > 1 else []
+            peaks = (
+                rare_peaks(figures, 0.05, _chance(windows), len(metric))
+                if windows.width > 1
+                else []
+            )
         for peak in peaks:
             found = _Departure(*windows.span(peak), 0.0, figures[peak])
             level, score = metric.settled_level[found.start], found.size / np.log(COLLAPSE)
