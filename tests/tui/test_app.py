@@ -106,7 +106,7 @@ async def test_a_period_of_one_drops_the_seasonal_part():
 
 @run_async
 async def test_the_advice_names_a_key_and_can_be_taken():
-    async with using("sample:air", (80, 24)) as user:
+    async with using("sample:air --order 0,1,1 --seasonal 0,1,0", (80, 24)) as user:
         assert "press l to take logs" in user.lines[-2]
         await user.press("A")
         assert "when it doubles" in user.text
@@ -277,7 +277,7 @@ async def test_the_series_is_drawn_and_keys_work_while_the_kernel_compiles(monke
     compiled = threading.Event()
     monkeypatch.setattr("tsterm.engine.warmup.is_compiled", compiled.is_set)
     monkeypatch.setattr("tsterm.engine.warmup.compile_engine", compiled.wait)
-    async with using("sample:air", settled=False) as user:
+    async with using("sample:air --no-log", settled=False) as user:
         await user.tap("l", "d")
         await until(lambda: "as modelled: log, d=1" in user.text)
         assert "Compiling" in user.lines[-2] and "AICc" not in user.lines[0]

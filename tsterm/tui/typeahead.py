@@ -37,7 +37,8 @@ class TypeaheadApp(App[None], inherit_bindings=False):
             if typing and self._typed and self._is_text(self._typed[0]):
                 continue
             if was_modal or self.screen.is_modal:
-                self.run_worker(self._resume_when_quiet)
+                # Not called here: at quitting, a coroutine that never started would warn.
+                self.run_worker(self._resume_when_quiet)  # type: ignore[arg-type]
                 return
         self.taking_keys = False
 
