@@ -28,7 +28,7 @@ DRIFT_LAG = 28
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class TrendLine:
     """A level that moves along a slope, each as known at every step."""
 
     levels: Floats
@@ -135,9 +135,9 @@ class Candidates:
             drifts.append(drift(self.values, round(self.cycles.year), lag))
         return drifts
 
-    def _line(self, slopes: Floats, speed: int) -> Line:
+    def _line(self, slopes: Floats, speed: int) -> TrendLine:
         risen = np.cumsum(slopes)
-        return Line(self._level(self._plain_rest - risen, speed) + risen, slopes)
+        return TrendLine(self._level(self._plain_rest - risen, speed) + risen, slopes)
 
     def _shapes_at(self, origins: Steps, leads: Steps) -> Floats:
         profiles = {profile for shape in self._shapes for profile in shape.profiles}

@@ -22,7 +22,7 @@ _GOLDEN = (np.sqrt(5) - 1) / 2
 
 
 @dataclass(frozen=True, eq=False)
-class Forecasts:
+class CandidateForecasts:
     """All that is known at an origin about a later step, with a row for each such pair."""
 
     candidates: Floats
@@ -30,14 +30,14 @@ class Forecasts:
     steadiness: Floats
     unrest: Floats
 
-    def rows(self, chosen: Steps) -> "Forecasts":
+    def rows(self, chosen: Steps) -> "CandidateForecasts":
         parts = (self.candidates, self.along_slope, self.steadiness, self.unrest)
-        return Forecasts(*(part[chosen] for part in parts))
+        return CandidateForecasts(*(part[chosen] for part in parts))
 
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    forecasts: Forecasts
+    forecasts: CandidateForecasts
     actual: Floats
     stretches: float
     """How many times the lead goes into the history that was tried."""
@@ -54,9 +54,9 @@ class Past:
     def __len__(self) -> int:
         return len(self.candidates.values)
 
-    def forecasts(self, origins: Steps, leads: Steps) -> Forecasts:
+    def forecasts(self, origins: Steps, leads: Steps) -> CandidateForecasts:
         steadiness, unrest = self.candidates.steadiness[origins], self._unrest.at(origins, leads)
-        return Forecasts(*self.candidates.at(origins, leads), steadiness, unrest)
+        return CandidateForecasts(*self.candidates.at(origins, leads), steadiness, unrest)
 
     def trials(self, lead: int) -> Trials:
         """Return forecasts of about this lead, spread evenly but denser in the recent past."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.engine.models.profiles.trials import Forecasts, Trials
+from tsterm.engine.models.profiles.trials import CandidateForecasts, Trials
 
 SHARPNESS = 3.0
 """The prior weights go with the inverse of this power of each candidate's error."""
@@ -31,12 +31,12 @@ class Weights:
     faith: float
     """How far, from 0 to 1, a steady trend overrules the weighted candidates."""
 
-    def median(self, forecasts: Forecasts) -> Floats:
+    def median(self, forecasts: CandidateForecasts) -> Floats:
         weighted = forecasts.candidates @ self.shares
         move = forecasts.steadiness * (forecasts.along_slope - weighted)
         return np.asarray(weighted + self.faith * move)
 
-    def disagreement(self, forecasts: Forecasts) -> Floats:
+    def disagreement(self, forecasts: CandidateForecasts) -> Floats:
         """Return the mean distance of the better candidates from their centre."""
         center = forecasts.candidates @ self.prior
         return np.asarray(np.abs(forecasts.candidates - center[:, None]) @ self.prior)
