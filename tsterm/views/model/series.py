@@ -1,6 +1,6 @@
 """The series itself: what was read, and how it looks before and after differencing."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from tsterm.analysis import anomalies, modelling
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats, Series
-from tsterm.engine.anomalies.incidents import Incident
 from tsterm.errors import DataError, ModelError
 from tsterm.views.drivers.marks import range_actions, shades
 from tsterm.views.model.fit import model_notes
@@ -17,7 +16,9 @@ from tsterm.views.shapes import (
     Axis,
     Chart,
     Column,
+    Layer,
     Line,
+    Points,
     Rule,
     Section,
     Sentence,
@@ -68,23 +69,31 @@ def plot(analysis: Analysis) -> Iterator[Section]:
     if analysis.spec.model.automatic and not modelling.is_prepared(analysis):
         yield raw(analysis)
     try:
-        lower = _modelled_charts(analysis)
+        lower, allowed = _modelled_charts(analysis), _outlier_marks(analysis)
     except ModelError:
         # The panes that need the model say what is wrong with it.
-        lower = ()
-    yield Section("Series", (_data_chart(analysis, ()), *lower))
+        lower, allowed = (), []
+    yield Section("Series", (_data_chart(analysis, allowed), *lower))
     with suppress(DataError):
         if len(analysis.series) <= MOST_MARKED and (found := anomalies.incidents(analysis)):
-            yield Section("Series", (_data_chart(analysis, found), *lower))
+            yield Section("Series", (_data_chart(analysis, [*allowed, *marks(found)]), *lower))
 
 
 def _line(series: Series, values: Floats, other: bool = False) -> Line:
     return Line(np.arange(float(len(series))), values, "other" if other else "data")
 
 
-def _data_chart(analysis: Analysis, found: tuple[Incident, ...]) -> Chart:
+def _outlier_marks(analysis: Analysis) -> list[Layer]:
+    """Mark where the ARIMA has a term for an outlier or a shift, as its notes say."""
+    at = [each.position for each in modelling.prepared_data(analysis).regression.outliers]
+    if not at:
+        return []
+    return [Points(np.array(at, float), analysis.series.values[at], "warn", "allowed for", "cross")]
+
+
+def _data_chart(analysis: Analysis, marked: Sequence[Layer]) -> Chart:
     series = analysis.series
-    layers = (*shades(analysis), _line(series, series.values), *marks(found))
+    layers = (*shades(analysis), _line(series, series.values), *marked)
     return Chart(layers, Axis("time", series.times), range_actions=range_actions(analysis))
 
 
