@@ -28,15 +28,20 @@ def fit(data: Training) -> FittedArima:
     return data.step(estimate, prepared, choices, data.progress, fits)
 
 
-def fit_by_waves(data: Training) -> FittedArima:
-    """Fit with no seasonal AR or MA terms, whose search is most of the work on a long series."""
-    return data.step(_estimate_plainly, prepared_data(data), arima_spec(data), data.progress)
+def fit_frugally(data: Training, most: int, seasonal: bool) -> FittedArima:
+    """Search only up to `most` AR and MA terms, and one seasonal MA term if `seasonal`."""
+    choices = arima_spec(data)
+    most_p, most_q = min(choices.max_p, most), min(choices.max_q, most)
+    choices = replace(choices, max_p=most_p, max_q=most_q, frugal=True)
+    return data.step(_estimate_frugally, prepared_data(data), choices, seasonal, data.progress)
 
 
-def _estimate_plainly(
-    prepared: PreparedData, choices: ArimaSpec, progress: Progress
+def _estimate_frugally(
+    prepared: PreparedData, choices: ArimaSpec, seasonal: bool, progress: Progress
 ) -> FittedArima:
-    return estimate(replace(prepared, season=1), choices, progress)
+    model = estimate(prepared if seasonal else replace(prepared, season=1), choices, progress)
+    # The search holds every fit that it tried, and locks that cannot be pickled.
+    return replace(model, choice=None)
 
 
 def arima_spec(data: Training) -> ArimaSpec:

@@ -43,6 +43,8 @@ class ArimaSpec:
     criterion: Criterion = "aicc"
     max_p: int = 5
     max_q: int = 5
+    frugal: bool = False
+    """Whether the search allows a season one MA term and no more."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -36,6 +36,7 @@ class Search:
     max_p: int
     max_q: int
     progress: Progress
+    frugal: bool = False
 
     @cached_property
     def scores(self) -> dict[Candidate, float]:
@@ -73,6 +74,8 @@ class Search:
                 return leader
 
     def _order(self, p: int, q: int, P: int, Q: int) -> Order:
+        if self.frugal:
+            P, Q = 0, min(Q, 1)
         return Order(
             min(p, self.max_p), self.base.d, min(q, self.max_q), P, self.base.D, Q, self.base.period
         )

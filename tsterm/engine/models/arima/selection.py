@@ -99,6 +99,7 @@ def choose(prepared: PreparedData, arima_spec: ArimaSpec, progress: Progress) ->
         arima_spec.max_p,
         arima_spec.max_q,
         progress,
+        arima_spec.frugal,
     )
     winner = search.run()
     regression = regression if winner.constant else replace(regression, constant=None)

@@ -33,7 +33,7 @@ from tsterm.errors import ModelError
 MANY_ZEROS, MOSTLY_ZEROS = 0.25, 0.5
 """From this share of zeros on a series is intermittent; the second, if profiles suit it too."""
 MANY_VALUES = 700
-"""More than any monthly series has, whose seasonal terms do earn their cost."""
+"""So many values can pin down more AR and MA terms. Seasonal ones would cost too much."""
 
 
 def fit(data: Training) -> Fitted:
@@ -75,7 +75,7 @@ def _fit_members(data: Training, period: int) -> Fitted:
     if is_long and not _is_exact(series.values, period):
         return profiles.fit(data)
     try:
-        model = data.step(_without_search, _fit_arima(data))
+        model = _fit_arima(data)
     except ModelError:
         if not spec.automatic:
             raise
@@ -90,14 +90,12 @@ def _fit_members(data: Training, period: int) -> Fitted:
 
 
 def _fit_arima(data: Training) -> FittedArima:
-    """Return the ARIMA that the panes show, or a cheaper one where the others have the season."""
-    is_costly = data.period > LONG_SEASON or len(data.series) > MANY_VALUES
-    return arima.fit_by_waves(data) if data.spec.automatic and is_costly else arima.fit(data)
-
-
-def _without_search(model: FittedArima) -> FittedArima:
-    """The search holds every fit that it tried, and locks that cannot be pickled."""
-    return replace(model, choice=None)
+    """Return the given ARIMA, or a small one, which in a blend does as well as a full search."""
+    if not data.spec.automatic:
+        return arima.fit(data)
+    if len(data.series) > MANY_VALUES:
+        return arima.fit_frugally(data, most=5, seasonal=False)
+    return arima.fit_frugally(data, most=1, seasonal=data.period <= LONG_SEASON)
 
 
 def _is_exact(values: Floats, period: int) -> bool:

@@ -28,6 +28,8 @@ SHORTFALL, WANDERING_SHORTFALL = 0.85, 0.6
 """Below this share of what was expected, it counts as far. Series that wander do fall and stay."""
 AFTERMATH = 0.2
 """Just after an upheaval, the level is in doubt by this share of its mean depth."""
+DEEP = 0.25
+"""In logs. A shallower episode that turns may be no more than a new level and its noise."""
 TURNED = 0.15
 """An episode is on its way back once it has made up this share of its greatest depth."""
 SETTLING = 0.8
@@ -179,7 +181,8 @@ class _Found:
         """Return how far the series still is from its old course, if it is on its way back."""
         episode, x = self.episode, self.course.adjusted
         away = np.sign(episode.size) * (x[episode.start : episode.stop] - x[episode.start - 1])
-        if away.max() - away[-1] <= max(TURNED * away.max(), GROSS * episode.spread):
+        is_deep = self.course.lift is None or away.max() > DEEP
+        if not is_deep or away.max() - away[-1] <= max(TURNED * away.max(), GROSS * episode.spread):
             return 0.0
         return float(episode.expected[-1] - self.course.values[episode.stop - 1])
 

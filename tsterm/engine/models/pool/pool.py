@@ -18,9 +18,9 @@ from tsterm.engine.stats.size import MEAN_ABSOLUTE
 
 FEWEST_STEPS, MOST_STEPS = 8, 13
 """Members are judged a season ahead, within these limits, whatever horizon is asked for."""
-ARIMA_PRIOR = 0.8
+ARIMA_PRIOR = 0.7
 """Against 1 for the others. ARIMA is one chosen model and they are averages, which err less."""
-MOST_REACH = 8
+MOST_REACH = 16
 WARM_UP = 2
 """Forecasts from so few values are not judged, if there are later ones."""
 LONG_SEASON = 24
@@ -147,7 +147,7 @@ class FittedPool(Fitted):
         if self.arima and self.smoothers:
             blurred = self._adjusted.season.strength if self.period > LONG_SEASON else 0.0
             # Only ARIMA learns from the whole of a long history, as a slow drift needs.
-            reach = min(max(len(self.series) / MOST_VALUES, 1), MOST_REACH)
+            reach = min(max(len(self.series) / MOST_VALUES, 1) ** 2, MOST_REACH)
             weights[0] *= ARIMA_PRIOR * reach * (1 - blurred) ** 2
         return np.asarray(weights / weights.sum())
 

@@ -27,11 +27,8 @@ def share_of_blend(data: Training) -> float:
     is_fine = series.times is not None and series.is_finer_than_weeks
     if not is_fine and (period == 1 or count < ENOUGH_SEASONS * period):
         return 0.0
-    if _is_random_walk(series.values[-LATEST:], period):
-        return 0.0
-    if is_fine or period > LONG_SEASON:
-        return 1.0
-    return 0.5 if count >= 2 * ENOUGH else 0.0
+    share = 1.0 if is_fine or period > LONG_SEASON else 0.5 if count >= 2 * ENOUGH else 0.0
+    return 0.0 if share and _is_random_walk(series.values[-LATEST:], period) else share
 
 
 def _is_random_walk(values: Floats, period: int) -> bool:
