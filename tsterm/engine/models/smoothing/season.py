@@ -94,7 +94,9 @@ def _indices(swings: Floats, period: int) -> tuple[Floats, Floats, float]:
     tested = seen & repeated
     actual, predicted = grid[tested], held_out[:, tested]
     proven = np.clip(predicted @ actual / (np.sum(predicted**2, axis=1) + 1e-300), 0, 1)
-    shrink = repeated.mean() * proven + (1 - repeated.mean()) * UNPROVEN
+    # Quiet steps that failed to repeat say little about a large swing seen once.
+    tried = min(repeated.mean(), (actual @ actual + 1e-300) / (np.sum(grid**2) + 1e-300))
+    shrink = tried * proven + (1 - tried) * UNPROVEN
     squares = np.sum((actual - shrink[:, None] * predicted) ** 2, axis=1) + 1e-300
     weights = (squares.min() / squares) ** (EVIDENCE * len(actual) / 2)
     weights *= shrink / weights.sum()
