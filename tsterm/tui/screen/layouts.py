@@ -179,13 +179,8 @@ BACKTEST = {
     ),
     (130, 40): column(
         1,
-        row(
-            1,
-            slot(1.3, "backtest.scores", least=70),
-            slot(1, "backtest.horizons"),
-            slot(1, "coverage.bands"),
-        ),
-        row(1.2, slot(1.3, *_PAST), slot(1, "trading.signal")),
+        row(1, slot(1.1, "backtest.scores", least=70), slot(1, "coverage.bands")),
+        row(1.1, slot(1.8, *_PAST), slot(1, "backtest.horizons"), slot(1.3, "trading.signal")),
     ),
 }
 
