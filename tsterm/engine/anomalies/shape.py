@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from tsterm.data.series import Floats
 from tsterm.engine.anomalies.windows import median_around
+from tsterm.engine.stats.turns import in_turns, median_of_rows
 
 Mask = NDArray[np.bool_]
 
@@ -68,7 +69,7 @@ def _shapes(rest: Floats, cycles: Sequence[int], weekend: Mask | None) -> Floats
 
 def _shape(rest: Floats, cycle: int) -> Floats:
     """Return the median turn, repeated; or zeros if odd and even turns disagree."""
-    turns = np.append(rest, np.full(-len(rest) % cycle, np.nan)).reshape(-1, cycle)
+    turns = in_turns(rest, cycle)
     numbers = np.flatnonzero(~np.isnan(turns).all(axis=1))
     turns = turns[numbers]
     if len(turns) < 2:
@@ -92,10 +93,7 @@ def _shape(rest: Floats, cycle: int) -> Floats:
 
 def _medians(turns: Floats) -> Floats:
     """Return the median of each column's present values, or 0 if it has none."""
-    ordered, counts = np.sort(turns, axis=0), np.count_nonzero(~np.isnan(turns), axis=0)
-    columns = np.arange(turns.shape[1])
-    lower, upper = ordered[(counts - 1) // 2, columns], ordered[counts // 2, columns]
-    return np.asarray(np.nan_to_num((lower + upper) / 2))
+    return np.nan_to_num(median_of_rows(turns.T))
 
 
 def _smoothed(turn: Floats, width: int) -> Floats:

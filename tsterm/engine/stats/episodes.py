@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tsterm.data.series import Floats
 from tsterm.engine.models.arima.gaps import bridge
+from tsterm.engine.stats.turns import in_turns, median_of_rows
 
 GROSS = 6.5
 """In robust standard deviations of recent changes. Ordinary heavy tails stay below this."""
@@ -94,10 +95,8 @@ def median_season(values: Floats, period: int) -> Floats:
         return np.zeros(len(values))
     padded = np.concatenate([values[:period], values, values[-period:]])
     swings = values - np.convolve(padded, np.full(period, 1 / period), "same")[period:-period]
-    turns = np.append(swings, np.full(-len(values) % period, np.nan)).reshape(-1, period)
-    turns = np.sort(turns, axis=0)
-    counts, phases = np.count_nonzero(~np.isnan(turns), axis=0), np.arange(period)
-    medians = (turns[(counts - 1) // 2, phases] + turns[counts // 2, phases]) / 2
+    turns = in_turns(swings, period)
+    medians = median_of_rows(turns.T)
     # The median of a few seasons is partly noise, and would hide that much of it.
     is_clear = len(turns) > 6 or np.mean(np.abs(medians)) > np.mean(np.abs(swings)) / 2
     return np.resize(medians, len(values)) if is_clear else np.zeros(len(values))

@@ -7,6 +7,7 @@ import numpy as np
 
 from tsterm.data.series import Floats
 from tsterm.engine.stats.size import MEAN_ABSOLUTE
+from tsterm.engine.stats.turns import in_turns, median_of_rows
 
 SEASON_REACH = 6
 """Turns of the season on each side that set its local shape: a quarter of a year of weeks."""
@@ -55,12 +56,12 @@ def smooth(columns: Floats, weights: Floats, period: int, reach: int) -> tuple[F
     level_of = _local_mean(weights, reach)
     if period == 1:
         return level_of(columns), np.zeros(columns.shape)
-    by_turn = _turns(weights, period, 0.0)
+    by_turn = in_turns(weights, period, 0.0)
     totals = by_turn.sum(axis=0) + 1e-12
     centred = columns - weights.T @ columns / totals.sum()
-    usual = (by_turn * _turns(centred, period, 0.0)).sum(axis=0) / totals
+    usual = (by_turn * in_turns(centred, period, 0.0)).sum(axis=0) / totals
     level = level_of(columns - usual[np.arange(n) % period])
-    rest = by_turn * _turns(columns - level, period, 0.0)
+    rest = by_turn * in_turns(columns - level, period, 0.0)
     # Where a phase has no value nearby, it takes its mean over the whole series.
     overall = 1e-3 * rest.sum(axis=0) / totals
     shape = (_tent(rest, SEASON_REACH) + overall) / (_tent(by_turn, SEASON_REACH) + 1e-3)
@@ -68,16 +69,9 @@ def smooth(columns: Floats, weights: Floats, period: int, reach: int) -> tuple[F
     return level_of(columns - season), season
 
 
-def median_of_rows(rows: Floats) -> Floats:
-    """Return each row's median, skipping gaps. It is many times faster than `np.nanmedian`."""
-    ordered, at = np.sort(rows, axis=1), np.arange(len(rows))
-    count = np.count_nonzero(~np.isnan(rows), axis=1)
-    return np.asarray((ordered[at, (count - 1) // 2] + ordered[at, count // 2]) / 2)
-
-
 def _by_medians(values: Floats, period: int, reach: int) -> Floats:
     n = len(values)
-    turns = _turns(values, period, np.nan)
+    turns = in_turns(values, period)
     season = np.nan_to_num(median_of_rows((turns - median_of_rows(turns)[:, None]).T))
     side = max(round(reach / period), 1)
     padded = np.pad(median_of_rows(turns - season), side, constant_values=np.nan)
@@ -124,9 +118,3 @@ def _tent(values: Floats, half: int) -> Floats:
         running = padded.cumsum(axis=0)
         padded = running[width:] - running[:-width]
     return padded / width
-
-
-def _turns(values: Floats, period: int, filler: float) -> Floats:
-    """Return a row for each turn of the season."""
-    padding = np.full((-len(values) % period, *values.shape[1:]), filler)
-    return np.concatenate([values, padding]).reshape(-1, period, *values.shape[1:])

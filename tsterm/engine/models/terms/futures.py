@@ -7,7 +7,7 @@ import numpy as np
 
 from tsterm.data.calendar.spans import covered
 from tsterm.data.series import Flags, Floats, Regressor, Series
-from tsterm.engine.models.terms.baseline import median_of_rows
+from tsterm.engine.stats.turns import median_of_rows
 from tsterm.errors import UsageError
 from tsterm.spec.knowledge import Setting
 

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from tsterm.data.series import Flags, Floats, Ints, Series
-from tsterm.engine.models.terms.baseline import median_of_rows
 from tsterm.engine.models.terms.calendar.days import days_of, weekdays
 from tsterm.engine.models.terms.calendar.monthly import MonthlyCalendar, search_months
 from tsterm.engine.models.terms.calendar.search import Found, search_days, search_weeks
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.scale import scaled_for_effects
 from tsterm.engine.stats.clean_ups import find_clean_ups
+from tsterm.engine.stats.turns import median_of_rows
 
 MOST_DAYS, MOST_WEEKS = 12 * 365, 20 * 52
 """The search looks at so much of the series, the latest."""
