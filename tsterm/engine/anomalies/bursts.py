@@ -4,9 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Flags, Floats
 from tsterm.engine.anomalies.metric import Metric
-from tsterm.engine.anomalies.shape import Mask
 from tsterm.engine.anomalies.windows import median_around
 
 FEWEST_VALUES = 200
@@ -24,7 +23,7 @@ MOST_FOR_BURSTS = 20_000
 """Beyond this many values, any trifle would count as a burst, so it is measured as if on these."""
 
 
-def has_bursts(metric: Metric, explained: Mask) -> bool:
+def has_bursts(metric: Metric, explained: Flags) -> bool:
     """Test the autocorrelation of the ranks of the surprises' sizes.
 
     What the time of day, the level and the trend explain is taken out, and so are the values

@@ -7,11 +7,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Flags, Floats
 from tsterm.engine.anomalies import signs
 from tsterm.engine.anomalies.bursts import has_bursts
 from tsterm.engine.anomalies.metric import MEMORY, Metric
-from tsterm.engine.anomalies.shape import FEWEST_TURNS, Mask
+from tsterm.engine.anomalies.shape import FEWEST_TURNS
 from tsterm.engine.anomalies.signs import Sign
 
 Kind = Literal["spike", "dip", "high", "low", "shift", "noisy", "calm", "flat"]
@@ -44,7 +44,7 @@ class Incident:
 def find_incidents(
     values: Floats,
     cycles: Sequence[float] = (),
-    weekend: Mask | None = None,
+    weekend: Flags | None = None,
     clock: NDArray[np.intp] | None = None,
 ) -> tuple[Incident, ...]:
     """Return the incidents, worst first. `cycles` are in steps, shortest first.

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Flags, Floats
 from tsterm.engine.anomalies.rarity import usual_peak
-from tsterm.engine.anomalies.shape import Mask, seasonal_shape, slope
+from tsterm.engine.anomalies.shape import seasonal_shape, slope
 from tsterm.engine.anomalies.windows import median_before
 
 MEMORY = 24
@@ -39,7 +39,7 @@ class Metric:
     def of(
         values: Floats,
         cycles: Sequence[int],
-        weekend: Mask | None,
+        weekend: Flags | None,
         clock: NDArray[np.intp] | None = None,
     ) -> "Metric":
         positions = np.flatnonzero(~np.isnan(values))

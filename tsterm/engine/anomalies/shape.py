@@ -3,13 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tsterm.data.series import Floats
+from tsterm.data.series import Flags, Floats
 from tsterm.engine.anomalies.windows import median_around
 from tsterm.engine.stats.turns import in_turns, median_of_rows
-
-Mask = NDArray[np.bool_]
 
 FEWEST_TURNS = 3
 """A median of three turns of a cycle is the first that one incident cannot bend."""
@@ -21,7 +18,7 @@ STEADY = 0.6
 """A trend goes its way in four of five stretches. A level shift is no trend."""
 
 
-def seasonal_shape(values: Floats, cycles: Sequence[int], weekend: Mask | None) -> Floats:
+def seasonal_shape(values: Floats, cycles: Sequence[int], weekend: Flags | None) -> Floats:
     """Return what the cycles add to each step. `cycles` starts with the day if there is a weekend.
 
     The shape is added to the level or multiplies it, whichever leaves less unexplained.
@@ -57,7 +54,7 @@ def slope(values: Floats, lag: int) -> float:
     return float(np.median(changes)) / lag if is_steady else 0.0
 
 
-def _shapes(rest: Floats, cycles: Sequence[int], weekend: Mask | None) -> Floats:
+def _shapes(rest: Floats, cycles: Sequence[int], weekend: Flags | None) -> Floats:
     total = np.zeros(len(rest))
     for cycle in cycles:
         total += _shape(rest - total, cycle)

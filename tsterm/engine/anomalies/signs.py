@@ -12,7 +12,7 @@ from tsterm.data.series import Floats
 from tsterm.engine.anomalies.metric import MEMORY, Metric
 from tsterm.engine.anomalies.rarity import SHORT, rare_peaks, stretch, usual_peak
 from tsterm.engine.anomalies.windows import Windows, median_around, median_before, widening
-from tsterm.engine.stats.outliers import robust_spread
+from tsterm.engine.stats.size import robust_spread
 
 CHANCES, WIDE_CHANCE = {1: 0.003, 3: 0.0002, 9: 0.003}, 0.02
 """How often noise may pass the limit in each direction, by width. Two far values make a median

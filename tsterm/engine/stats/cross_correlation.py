@@ -18,6 +18,7 @@ from tsterm.engine.models.arima.order import Order, difference
 from tsterm.engine.progress import Progress
 from tsterm.engine.stats.autoregression import select_ar
 from tsterm.engine.stats.correlation import Z95, standardised
+from tsterm.engine.stats.size import unit_of
 from tsterm.errors import ModelError
 
 FEWEST = 20
@@ -63,7 +64,7 @@ class Prewhitened:
 
 def prewhiten(values: Floats, other: Floats, period: int, progress: Progress) -> Prewhitened:
     """Difference both series as often as either needs, and filter both by the other's AR model."""
-    pair = [_scaled(values), _scaled(other)]
+    pair = [values / unit_of(values), other / unit_of(other)]
     D = max(choose_seasonal(x[-RECENT:], period).times for x in pair) if period > 1 else 0
     pair = [difference(x, 0, D, period) for x in pair]
     d = max(choose_plain(x[-RECENT:]).times for x in pair)
@@ -109,10 +110,6 @@ def cross_correlation(values: Floats, other: Floats, lags: int, robust: bool) ->
 def default_lags(length: int, period: int) -> int:
     """Return R's 10 log10 (n/2), or a season if that is more."""
     return max(int(10 * math.log10(max(length / 2, 2))), period)
-
-
-def _scaled(values: Floats) -> Floats:
-    return np.asarray(values / (np.nanmax(np.abs(values)) or 1.0))
 
 
 def _filtered(values: Floats, ar: Floats) -> Floats:

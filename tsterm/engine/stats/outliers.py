@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from tsterm.data.series import Floats
+from tsterm.engine.stats.size import robust_spread
 
 GROSS = {"outlier": 7.0, "shift": 12.0}
 """In local standard deviations of the changes. A real jump in a price stays below these."""
@@ -34,12 +35,6 @@ def in_last_unit(values: Floats, outliers: tuple[Outlier, ...], start: int = 0) 
                 np.arange(len(values)) + start < outlier.position, outlier.factor, 1
             )
     return values
-
-
-def robust_spread(errors: Floats) -> Floats:
-    """Return standard deviations along the last axis: 80% of normal errors are within 1.28."""
-    rank = round(0.8 * (errors.shape[-1] - 1))
-    return np.asarray(np.partition(np.abs(errors), rank)[..., rank] / 1.28)
 
 
 def find_gross(values: Floats, period: int) -> tuple[Outlier, ...]:

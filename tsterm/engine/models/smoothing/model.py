@@ -10,6 +10,7 @@ from tsterm.data.series import Floats, Series
 from tsterm.engine.models.pool.member import PointModel, targets
 from tsterm.engine.models.smoothing.season import Season, estimate_season
 from tsterm.engine.models.transform import Transform
+from tsterm.engine.stats.size import unit_of
 
 MOST_VALUES = 500
 """Smoothing forgets the distant past, so it runs over no more than these, the latest."""
@@ -29,7 +30,7 @@ class Adjusted:
 def adjust(series: Series, period: int, transform: Transform) -> Adjusted:
     values = _from_first_present(series.values[-max(MOST_VALUES, MOST_SEASONS * period) :])
     values = transform.apply(values)
-    unit = float(np.nanmax(np.abs(values))) or 1.0
+    unit = unit_of(values)
     season = estimate_season(values / unit, period, may_scale=transform.lam is None)
     adjusted = season.remove(values / unit)
     return Adjusted(transform, unit, season, _from_first_present(adjusted[-MOST_VALUES:]))
