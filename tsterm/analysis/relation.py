@@ -12,12 +12,9 @@ from tsterm.engine.stats import cross_correlation as ccf
 from tsterm.engine.stats.cointegration import Cointegration, engle_granger
 from tsterm.engine.stats.cross_correlation import CrossCorrelation, Prewhitened
 from tsterm.errors import DataError, ModelError, UsageError
-from tsterm.sources.beside import aligned, other_source, second_series, usual_step
+from tsterm.sources.beside import OTHER_STEP, aligned, other_source, second_series, usual_step
 from tsterm.sources.registry import load
 from tsterm.spec.data import DataSpec
-
-FINER = 1.5
-"""A step this many times shorter is another step, and not a shorter month or a weekend."""
 
 
 def second(analysis: Analysis) -> Series:
@@ -78,7 +75,7 @@ def _opened(series: Series, source: DataSpec, name: str) -> Series:
 def _beside(other: Series, series: Series, resampled: bool) -> Series:
     if series.times is not None and other.times is not None:
         ratio = usual_step(series.times) / usual_step(other.times)
-        if ratio < 1 / FINER or (ratio > FINER and not resampled):
+        if ratio < 1 / OTHER_STEP or (ratio > OTHER_STEP and not resampled):
             coarser = (series if ratio > 1 else other).calendar.frequency
             step = "daily" if coarser == "trading days" else coarser
             raise DataError(

@@ -103,8 +103,7 @@ def _own_rows(data: Any, series: Series) -> CallerRows | None:
     if series.times is None or not (regressors.is_dated(column.index) and series.times.is_unique):
         return None
     index = column.index
-    stamps = index.to_timestamp() if isinstance(index, pd.PeriodIndex) else pd.to_datetime(index)
-    places = series.times.get_indexer(stamps)
+    places = series.times.get_indexer(regressors.as_times(index))
     found = places >= 0
     # After a resampling, some dates are the same and their values are not.
     same = np.array_equal(values[found], series.values[places[found]], equal_nan=True)

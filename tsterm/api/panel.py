@@ -17,7 +17,7 @@ from tsterm.analysis.panel.plan import Plan
 from tsterm.api.data import labelled
 from tsterm.api.keywords import taking
 from tsterm.api.result import Result
-from tsterm.data.dataset import Dataset, Item
+from tsterm.data.dataset import Dataset
 from tsterm.errors import DataError, UsageError
 from tsterm.export.answer import Answer
 from tsterm.export.endings import form_of
@@ -170,4 +170,4 @@ def sources_of(data: Any, source: DataSpec) -> dict[str, Callable[[], Dataset]]:
     if isinstance(data, pd.DataFrame):
         return {"-": lambda: dataset_of(frame_reading(data, source))}
     series = from_data(data, source)
-    return {"-": lambda: Dataset((Item((series.name,), series.name, lambda: series),))}
+    return {"-": lambda: tracking.alone(series)}

@@ -47,6 +47,11 @@ def is_dated(index: "pd.Index[Any]") -> bool:
     return index.inferred_type in ("datetime64", "datetime", "date", "period")
 
 
+def as_times(index: "pd.Index[Any]") -> pd.DatetimeIndex:
+    """Return the times of a dated index. A period is dated by its start."""
+    return index.to_timestamp() if isinstance(index, pd.PeriodIndex) else pd.to_datetime(index)
+
+
 def by_date(frame: pd.DataFrame, series: Series) -> dict[str, Floats]:
     return {
         name: aligned(from_data(frame[name], DataSpec(fill="gap")), series)
@@ -93,11 +98,7 @@ def continued(series: Series, given: Any) -> Series:
         )
     ahead, columns = frame[names], {}
     if is_dated(ahead.index) and (times := series.future(len(ahead))) is not None:
-        index = ahead.index
-        stamps = (
-            index.to_timestamp() if isinstance(index, pd.PeriodIndex) else pd.to_datetime(index)
-        )
-        ahead = ahead.set_axis(stamps).reindex(times)
+        ahead = ahead.set_axis(as_times(ahead.index)).reindex(times)
     for name in names:
         columns[name] = np.append(series.regressors[name][: len(series)], ahead[name].to_numpy())
     return replace(series, regressors=columns)

@@ -66,7 +66,9 @@ def paragraph(words: str, kind: str = "") -> str:
 
 def table(shown: Table) -> str:
     columns = figure.written_columns(shown, MOST_ROWS)
-    kinds = [' class="text"' * (has_words or at == 0) for at, (_, has_words) in enumerate(columns)]
+    kinds = [
+        ' class="text"' if has_words or at == 0 else "" for at, (_, has_words) in enumerate(columns)
+    ]
     head, *rows = (
         "".join(f"<{tag}{kind}>{text(cell)}</{tag}>" for cell, kind in zip(row, kinds, strict=True))
         for at, row in enumerate(zip(*(cells for cells, _ in columns), strict=True))
@@ -74,9 +76,9 @@ def table(shown: Table) -> str:
     )
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     hidden = len(shown.rows) - len(rows)
-    more = paragraph(f"There are {hidden:,} more rows in an Excel export.", "muted") * bool(hidden)
+    more = paragraph(f"There are {hidden:,} more rows in an Excel export.", "muted")
     whole = f"<table><thead><tr>{head}</tr></thead><tbody>\n{body}\n</tbody></table>"
-    return f'<div class="table">{whole}</div>{more}'
+    return f'<div class="table">{whole}</div>' + (more if hidden else "")
 
 
 def picture(chart: Chart, description: str) -> str:

@@ -132,7 +132,7 @@ class JsonStream(Stream):
     def _record(self, result: BatchResult, parts: Mapping[str, str]) -> None:
         if result.level != self._level:
             opening = '\n], "groups": [\n' if self._level == "series" else ""
-            self._separator = opening + '\n], "total": ' * (result.level == "all")
+            self._separator = opening + ('\n], "total": ' if result.level == "all" else "")
             self._level = result.level
         key = {"key": _encode(result.labels)} if result.labels else {}
         fields = {"name": _encode(result.name), **parts, **key}

@@ -12,9 +12,10 @@ from tsterm.data.series import Floats, Series
 from tsterm.errors import DataError
 from tsterm.sources.registry import SOURCES, load, symbol_of
 from tsterm.spec.data import DataSpec
+from tsterm.spec.forecast import LONGEST_HORIZON
 
-FURTHEST = 100_000
-"""Steps ahead, which is the longest horizon."""
+OTHER_STEP = 1.5
+"""A step this many times as long is another step, and not a longer month or a weekend."""
 
 
 def other_source(name: str, source: DataSpec) -> DataSpec | None:
@@ -63,7 +64,7 @@ def aligned(other: Series, series: Series) -> Floats:
             )
         return other.values
     step = usual_step(series.times)
-    if usual_step(other.times) > 1.5 * step:
+    if usual_step(other.times) > OTHER_STEP * step:
         raise DataError(
             f"{other.name} is {other.calendar.frequency}, which is coarser than {series.name}.",
             f"Add --resample {other.calendar.frequency}.",
@@ -72,7 +73,8 @@ def aligned(other: Series, series: Series) -> Floats:
     if theirs.tz and series.times.tz and step < pd.Timedelta(days=1):
         theirs = theirs.tz_convert(series.times.tz)
     theirs = theirs.tz_localize(None)
-    ahead = int(np.clip((theirs[-1] - series.times[-1].tz_localize(None)) / step + 2, 0, FURTHEST))
+    beyond = (theirs[-1] - series.times[-1].tz_localize(None)) / step
+    ahead = int(np.clip(beyond + 2, 0, LONGEST_HORIZON))
     ours = times_through(series, ahead)
     slots = _slots(theirs, (series.times if ours is None else ours).tz_localize(None), step, series)
     by_slot = pd.Series(other.values)[slots >= 0].groupby(slots[slots >= 0])
@@ -95,7 +97,7 @@ def _slots(
     theirs: pd.DatetimeIndex, ours: pd.DatetimeIndex, step: pd.Timedelta, series: Series
 ) -> NDArray[np.intp]:
     """Return the step that holds each of their times, or -1."""
-    begins, ends = extents(ours, series.calendar.unit)
+    begins, ends = extents(ours, series.calendar)
     if step >= pd.Timedelta(days=1):
         begins, ends, theirs = begins.normalize(), ends.normalize(), theirs.normalize()
     slots = np.searchsorted(begins.to_numpy(), theirs.to_numpy(), "right") - 1

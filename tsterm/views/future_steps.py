@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pandas as pd
 
+from tsterm.data.calendar.spans import times_through
 from tsterm.data.series import Floats, Series
 from tsterm.spec.duration import Duration
 from tsterm.views.shapes import Axis, Value
@@ -20,10 +21,7 @@ def positions(series: Series, steps: int) -> Floats:
 
 
 def axis(series: Series, steps: int) -> Axis:
-    ahead = series.future(steps)
-    if series.times is None or ahead is None:
-        return Axis("time")
-    return Axis("time", pd.DatetimeIndex(series.times.append(ahead)))
+    return Axis("time", times_through(series, steps))
 
 
 def recent(series: Series, history: int, steps: int = 0) -> tuple[float, float]:

@@ -12,14 +12,13 @@ from tsterm.data.calendar.durations import step_seconds
 from tsterm.data.dataset import Dataset, Item
 from tsterm.data.series import Floats, Series
 from tsterm.errors import DataError, TstermError
+from tsterm.sources.beside import OTHER_STEP
 from tsterm.sources.issued import Issued
 from tsterm.sources.registry import is_file, open_reading
 from tsterm.spec.data import DataSpec
 from tsterm.wording import counted, printable
 
 _SHORTEST_MONTH = np.timedelta64(28, "D")
-_OTHER_STEP = 1.5
-"""Months differ in length, but steps this many times apart are different steps."""
 _OTHER_SCALE = 4
 """A month holds over four weeks, and a week seven days."""
 _SAME_READING = (
@@ -188,7 +187,7 @@ def _actuals(rows: Mapping[str, np.ndarray], series: Series, dataset: Dataset) -
     is_finer = 2 * np.count_nonzero(np.isin(during, wanted)) < len(during)
     # A weekend may part any two rows, so the data's own calendar says how long its step is.
     own_step = np.timedelta64(round(step_seconds(series) or 0), "s")
-    if is_finer or (len(steps) == 2 and own_step > _OTHER_STEP * steps[0]):
+    if is_finer or (len(steps) == 2 and own_step > OTHER_STEP * steps[0]):
         raise DataError(
             f"The data is {series.calendar.frequency}, and the forecast has another step.",
             _SAME_READING,

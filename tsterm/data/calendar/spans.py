@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from tsterm.data.calendar.ranges import instants
-from tsterm.data.series import Flags, Series
+from tsterm.data.series import Calendar, Flags, Series
 from tsterm.errors import UsageError
 from tsterm.spec.knowledge import TimeSpan
 
-_PERIODS = {"month": "M", "quarter": "Q", "year": "Y"}
+_PERIODS = {1: "M", 3: "Q", 12: "Y"}
+"""The pandas period of a step of so many months."""
 _FRIDAY, _SATURDAY = 4, 5
 
 
@@ -27,7 +28,7 @@ def covered(series: Series, spans: Iterable[TimeSpan], option: str, ahead: int =
         for span in spans:
             inside[_numbered(span, option)] = True
         return inside
-    begins, ends = extents(times.tz_localize(None), series.calendar.unit)
+    begins, ends = extents(times.tz_localize(None), series.calendar)
     now = times[len(series) - 1]
     for span in spans:
         # A stretch of the series ends elsewhere, so `-7d` would move from origin to origin.
@@ -59,12 +60,14 @@ def span_of(series: Series, first: int, last: int) -> TimeSpan:
     return TimeSpan(times[first].isoformat(), times[last].isoformat())
 
 
-def extents(times: pd.DatetimeIndex, unit: str) -> tuple[pd.DatetimeIndex, pd.DatetimeIndex]:
+def extents(
+    times: pd.DatetimeIndex, calendar: Calendar
+) -> tuple[pd.DatetimeIndex, pd.DatetimeIndex]:
     """Return when each step begins and ends. A week that is dated Friday or Saturday ends then."""
-    if unit in _PERIODS:
-        periods = times.to_period(_PERIODS[unit])
+    if calendar.months in _PERIODS:
+        periods = times.to_period(_PERIODS[calendar.months])
         return periods.start_time, periods.end_time
-    if unit == "week":
+    if calendar.is_weekly:
         rest = pd.Timedelta(days=6)
         ends_then = times[0].weekday() in (_FRIDAY, _SATURDAY)
         return (times - rest, times) if ends_then else (times, times + rest)
