@@ -45,15 +45,14 @@ class Outlook:
 def rises_to(series: Series, limit: float) -> bool:
     """Say whether a limit is one to stay under.
 
-    That is so if the series began under it, or has climbed steadily away from it. A price is
-    asked about from where it stands.
+    That is so if the series climbs steadily or, having no steady trend, began under it. A price
+    is asked about from where it stands.
     """
     values, last = series.values, series.values[-1]
     if series.is_price or len(values) < 3:
         return bool(limit >= last)
     if trend := slope(values, max(len(values) // 4, 1)):
-        is_behind = (last - limit) * trend >= 0
-        return trend > 0 if is_behind else bool(limit >= last)
+        return trend > 0
     return bool(limit >= np.nanmedian(values[: len(values) // 2]))
 
 
