@@ -69,10 +69,10 @@ def test_the_manual_runs_without_textual_or_a_warning():
 
 def test_a_panels_index_is_never_run_together_as_one_series():
     index = pd.MultiIndex.from_product([["a", "b"], pd.date_range("2020", periods=6, freq="MS")])
-    section = pd.Series(np.arange(12.0), index)
+    panel = pd.Series(np.arange(12.0), index)
     with pytest.raises(DataError, match="2 series"):
-        tsterm.analyze(section)
-    second = tsterm.analyze(section, series="b").series
+        tsterm.analyze(panel)
+    second = tsterm.analyze(panel, series="b").series
     assert second.tolist() == [6, 7, 8, 9, 10, 11] and second.index[0] == pd.Timestamp("2020")
 
 

@@ -45,13 +45,13 @@ def own_data(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     months = pd.date_range("2018", periods=72, freq="MS", name="month")
     values = 100 + np.random.default_rng(0).normal(size=(72, 2)).cumsum(axis=0)
-    section = pd.DataFrame(values, months, ["France", "Germany"]).rename_axis(columns="country")
+    panel = pd.DataFrame(values, months, ["France", "Germany"]).rename_axis(columns="country")
     Path("data").mkdir()
     for name in ("sales.csv", "prices.csv", "load.csv", "data/north.csv"):
-        section.France.to_csv(name)
-    section.France.to_excel("sales.xlsx")
+        panel.France.to_csv(name)
+    panel.France.to_excel("sales.xlsx")
     for name in ("stores.csv", "gdp.csv"):
-        section.stack().rename("value").to_csv(name)
+        panel.stack().rename("value").to_csv(name)
     random = np.random.default_rng(0)
     orders = {
         "date": np.sort(random.choice(pd.date_range("2021", "2024-12-31"), 3000)),

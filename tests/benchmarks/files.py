@@ -43,7 +43,7 @@ def files(rows: int) -> Iterator[tuple[str, str, dict]]:
     yield "decimal commas", frame.to_csv(**GERMAN), GERMAN
 
 
-def section(path: Path, count: int = 10_000, months: int = 100) -> None:
+def panel(path: Path, count: int = 10_000, months: int = 100) -> None:
     dates = pd.date_range("2000-01-01", periods=months, freq="MS")
     index = pd.MultiIndex.from_product([[f"item{n}" for n in range(count)], dates])
     values = np.random.default_rng(0).normal(size=len(index)).round(3)
@@ -65,7 +65,7 @@ def main(rows: int) -> None:
             np.testing.assert_allclose(read().values[-1], plain()["close"].dropna().iloc[-1])
             ours, theirs = cpu_seconds(read), cpu_seconds(plain)
             print(f"{name:28}{ours:8.2f}{theirs:8.2f}{ours / theirs:7.2f}")
-        section(path)
+        panel(path)
 
 
 if __name__ == "__main__":
