@@ -8,6 +8,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Calendar, Series
 from tsterm.spec.spec import Spec
 from tsterm.views import future_steps
+from tsterm.views.backtest import by_step
 from tsterm.views.catalog import section
 from tsterm.views.shapes import Chart
 
@@ -34,9 +35,9 @@ def test_steps_that_skip_the_nights_are_only_counted():
 
 
 def test_only_a_long_horizon_is_pooled():
-    assert future_steps.pooled(np.arange(48.0)).tolist() == list(range(48))
-    assert future_steps.pooled(np.arange(49.0))[[0, 1, -1]].tolist() == [0.5, 2.5, 48]
-    assert (future_steps.pooling(48), future_steps.pooling(49)) == ("", "by 2 steps")
+    assert by_step.pooled(np.arange(48.0)).tolist() == list(range(48))
+    assert by_step.pooled(np.arange(49.0))[[0, 1, -1]].tolist() == [0.5, 2.5, 48]
+    assert (by_step.pooling(48), by_step.pooling(49)) == ("", "by 2 steps")
 
 
 def test_the_acf_opens_on_the_first_lags_once_fourier_terms_take_the_season():

@@ -35,3 +35,8 @@ def holdout(analysis: Analysis) -> Holdout:
     known = between(analysis, 0, len(values) - min(steps, most))
     actual = values[len(known.series) :]
     return Holdout(known.varied(horizon=len(actual), holdout=False), actual)
+
+
+def known_part(analysis: Analysis) -> Analysis:
+    """Return what the forecast is made from: all of the series, unless its end is held out."""
+    return holdout(analysis).known if analysis.spec.forecast.holdout else analysis

@@ -102,6 +102,11 @@ class Series:
     def regressor(self, name: str) -> Regressor:
         return self.regressor_origins.get(name) or Regressor(name)
 
+    @property
+    def regressor_columns(self) -> list[str]:
+        """The columns behind the regressors, each once however many lags and levels it gives."""
+        return list(dict.fromkeys(self.regressor(name).column for name in self.regressors))
+
     def future(self, steps: int) -> pd.DatetimeIndex | None:
         """Return the times of the next steps, or None for undated data."""
         if self.times is None or self.calendar.following is None:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from tsterm.analysis import forecasting, modelling, totals
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.holdout import holdout
+from tsterm.analysis.holdout import known_part
 from tsterm.analysis.panel.batch import Batch, BatchResult
 from tsterm.analysis.panel.plan import Plan, plan
 from tsterm.analysis.panel.review import Review
@@ -35,7 +35,7 @@ def to_report(found: Answer, analysis: Analysis | None = None) -> str:
     if analysis is None or not isinstance(found.data.get("forecast"), Table):
         title = analysis.series.name if analysis else found.sections[0].title
         return page.page(title, (page.section(s) for s in found.sections if s.parts), found.notes)
-    analysis = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
+    analysis = known_part(analysis)
     series, period = analysis.series, analysis.spec.forecast.total
     if period is None and totals.can_be_totalled(series):
         period = totals.usual_period(series, modelling.horizon(analysis))

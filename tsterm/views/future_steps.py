@@ -1,7 +1,5 @@
 """The steps after the last observation: their axis, their names and their count in words."""
 
-import math
-
 import numpy as np
 import pandas as pd
 
@@ -11,7 +9,6 @@ from tsterm.spec.duration import Duration
 from tsterm.views.shapes import Axis, Value
 from tsterm.wording import counted
 
-MOST_STEPS = 48
 SECONDS_A_DAY = 86_400
 
 
@@ -64,22 +61,3 @@ def wait(series: Series, step: int) -> str:
     if series.times is None or ahead is None or series.times.is_normalized:
         return span(series, step + 1)
     return Duration.near((ahead[-1] - series.times[-1]).total_seconds()).words
-
-
-def pooled(by_step: Floats) -> Floats:
-    """Average neighbouring steps of a long horizon, whose own scores are too noisy to plot."""
-    runs = np.arange(len(by_step)) // math.ceil(len(by_step) / MOST_STEPS)
-    return np.asarray(pd.Series(by_step).groupby(runs).mean(), np.float64)
-
-
-def pooling(steps: int) -> str:
-    return f"by {math.ceil(steps / MOST_STEPS)} steps" if steps > MOST_STEPS else ""
-
-
-def figure(value: float, digits: int = 4) -> str:
-    """Write a number for a sentence, keeping every digit before the point."""
-    if math.isnan(value):
-        return "–"
-    if not 1e-4 <= abs(value) < 1e12:
-        return f"{value:.{digits}g}"
-    return f"{value:,.{max(digits - 1 - math.floor(math.log10(abs(value))), 0)}f}"

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from tsterm.data.series import Ints
 from tsterm.sources.files.formats.limits import check_shape
-from tsterm.wording import printable
+from tsterm.wording import printable, spoken_list
 
 Texts: TypeAlias = Any
 """A pyarrow.StringArray without nulls. (pyarrow has no type stubs.)"""
@@ -141,7 +141,7 @@ def listed(names: Sequence[str], most: int = 8, word: str = "and") -> str:
         shown = [f"'{name}'" for name in _telling_parts(names[:most], names[: 10 * most])]
     if len(names) > most:
         shown.append(f"{len(names) - most:,} more")
-    return f" {word} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return spoken_list(shown, word)
 
 
 def _telling_parts(names: Sequence[str], among: Sequence[str]) -> list[str]:

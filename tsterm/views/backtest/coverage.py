@@ -10,7 +10,7 @@ from tsterm.analysis.cross_validation import VERDICT_LEVEL
 from tsterm.data.series import Floats
 from tsterm.engine.evaluation.accuracy import average, held, overall_and_by_step
 from tsterm.engine.evaluation.cross_validation import RollingForecasts
-from tsterm.views import future_steps
+from tsterm.views.backtest import by_step
 from tsterm.views.backtest.notes import name_of
 from tsterm.views.shapes import (
     Axis,
@@ -68,7 +68,7 @@ def _chart(analysis: Analysis, result: Backtest) -> Chart:
         inside = held(result.actual, *band)
         if at.horizon > 1:
             x, share = map(
-                future_steps.pooled, (np.arange(1.0, at.horizon + 1), average(inside, axis=0))
+                by_step.pooled, (np.arange(1.0, at.horizon + 1), average(inside, axis=0))
             )
         else:
             seen = np.cumsum(~np.isnan(inside))
@@ -78,7 +78,7 @@ def _chart(analysis: Analysis, result: Backtest) -> Chart:
         return Chart(
             tuple(layers),
             Axis("lag"),
-            f"% held, {future_steps.pooling(at.horizon) or 'by step'}",
+            f"% held, {by_step.pooling(at.horizon) or 'by step'}",
             ceiling=100,
         )
     return Chart(tuple(layers), Axis("time", analysis.series.times), "% held so far", ceiling=100)

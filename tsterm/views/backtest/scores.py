@@ -12,7 +12,7 @@ from tsterm.data.series import Series
 from tsterm.engine.evaluation.accuracy import Accuracy, held
 from tsterm.engine.evaluation.origins import Positions
 from tsterm.views import future_steps
-from tsterm.views.backtest import verdict
+from tsterm.views.backtest import by_step, verdict
 from tsterm.views.backtest.notes import caveats, method_notes, name_of
 from tsterm.views.shapes import (
     Axis,
@@ -120,17 +120,17 @@ def horizons(analysis: Analysis) -> Section:
     table = Table((Column("forecast", ""), Column("step"), *MEASURES), rows)
     if len(steps) == 1:
         return _lead(analysis, result, table)
-    x, rivals = future_steps.pooled(np.array(steps, float)), [*pins, result.best]
+    x, rivals = by_step.pooled(np.array(steps, float)), [*pins, result.best]
     lines = (
-        Line(x, future_steps.pooled(rival.accuracy.mae[1:]), tone, name_of(rival))
+        Line(x, by_step.pooled(rival.accuracy.mae[1:]), tone, name_of(rival))
         for rival, tone in zip(rivals, _tones(rivals, result), strict=True)
     )
     layers: tuple[Layer, ...] = (
         Rule(0.0),
         *lines,
-        Line(x, future_steps.pooled(result.accuracy.mae[1:]), "model", "this model"),
+        Line(x, by_step.pooled(result.accuracy.mae[1:]), "model", "this model"),
     )
-    chart = Chart(layers, Axis("lag"), future_steps.pooling(len(steps)))
+    chart = Chart(layers, Axis("lag"), by_step.pooling(len(steps)))
     return Section("MAE by steps ahead", (chart,), table, {"by_horizon": table})
 
 

@@ -6,7 +6,7 @@ from tsterm.analysis.advice.piece import Advice
 from tsterm.analysis.advice.rules import ranked
 from tsterm.analysis.advice.track_record import track_record
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.holdout import holdout
+from tsterm.analysis.holdout import known_part
 from tsterm.engine.stats.residuals import DOUBTFUL
 from tsterm.errors import ModelError
 from tsterm.views.backtest.verdict import Standing
@@ -39,7 +39,7 @@ def for_command_line(analysis: Analysis) -> Section:
 
 def on_forecast(analysis: Analysis) -> Section:
     """What the forecast alone shows to be wrong. It runs no test, and so costs nothing."""
-    known = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
+    known = known_part(analysis)
     piece = negative_forecast(known) or negative_band(known)
     pieces = [piece] if piece else []
     more = Sentence(MORE.format(modelling.fitted(known).label), "muted")

@@ -69,7 +69,7 @@ def _offered(analysis: Analysis, first: int, last: int) -> Iterator[Action]:
     for name in dict.fromkeys(event.name for event in model.events):
         yield Action(f"mark it as {name}", _adding("event", Event(name, span)))
     if last >= n:
-        for column in dict.fromkeys(series.regressor(name).column for name in series.regressors):
+        for column in series.regressor_columns:
             yield set_future(series, column, span_of(series, max(first, n), last))
     exclude = tuple(other for other in model.exclude if not is_touched(other))
     events = tuple(event for event in model.events if not is_touched(event.span))

@@ -15,6 +15,7 @@ from tsterm.views.actions import Action, Actions, Question
 from tsterm.views.columns import table_of
 from tsterm.views.model.stationarity import p_value
 from tsterm.views.shapes import Axis, Bars, Chart, Line, Part, Rule, Section, Sentence
+from tsterm.wording import figure
 
 MOST_OFFERED = 8
 """Columns in the list that enter shows. Any other can be typed."""
@@ -62,8 +63,7 @@ def spread(analysis: Analysis) -> Section:
         for scale, each in zip(relation.scales(analysis), (series, other), strict=True)
     )
     slope, intercept = (
-        f"{'−' if term > 0 else '+'} {future_steps.figure(abs(term))}"
-        for term in (found.slope, found.intercept)
+        f"{'−' if term > 0 else '+'} {figure(abs(term))}" for term in (found.slope, found.intercept)
     )
     x = np.arange(float(len(series)))
     bounds = [Rule(side * 2 * found.sd, tone="warn") for side in (-1, 1) if found.cointegrated]

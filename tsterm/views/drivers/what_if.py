@@ -14,6 +14,7 @@ from tsterm.views import future_steps
 from tsterm.views.actions import Action
 from tsterm.views.drivers import marks
 from tsterm.views.shapes import Chart, Column, Layer, Line, Section, Sentence, Table
+from tsterm.wording import figure
 
 HOW = "Set a regressor's future, or mark an event ahead, to see both forecasts here."
 
@@ -50,7 +51,7 @@ def plot(analysis: Analysis) -> Section:
 
 
 def _difference(analysis: Analysis, was: float, now: float, steps: int) -> str:
-    span, figure = future_steps.span(analysis.series, steps), future_steps.figure
+    span = future_steps.span(analysis.series, steps)
     if np.isclose(was, now, rtol=1e-9, atol=0):
         return f"The total over {span} stays at {figure(now)}."
     share = f" ({abs(now / was - 1):.1%})" if was > 0 else ""
@@ -62,7 +63,7 @@ def _difference(analysis: Analysis, was: float, now: float, steps: int) -> str:
 
 def _actions(analysis: Analysis) -> Iterator[Action]:
     series = analysis.series
-    for column in dict.fromkeys(series.regressor(name).column for name in series.regressors):
+    for column in series.regressor_columns:
         yield marks.set_future(series, column)
     yield Action("keep this forecast", _keep)
     if analysis.spec.model.settings:

@@ -10,7 +10,7 @@ from tsterm.engine.models.terms.calendar.countries import place_name
 from tsterm.engine.models.terms.calendar.country_choice import CountryChoice
 from tsterm.engine.models.terms.calendar.monthly import MonthlyCalendar
 from tsterm.engine.models.terms.effects import Effects
-from tsterm.wording import counted
+from tsterm.wording import counted, spoken_list
 
 LONGEST_LIST = 16
 """Cells on the status line for the names of regressors and events. More are only counted."""
@@ -40,8 +40,7 @@ def status_terms(analysis: Analysis) -> list[str]:
     known, terms = effects.known, []
     if effects.calendar:
         terms.append(f"+ holidays {effects.country.code}" if effects.country else "+ calendar")
-    columns = [known.series.regressor(name).column for name in known.series.regressors]
-    if names := list(dict.fromkeys([*columns, *known.event_names])):
+    if names := list(dict.fromkeys([*known.series.regressor_columns, *known.event_names])):
         is_short = len(", ".join(names)) <= LONGEST_LIST
         terms.append(f"+ {', '.join(names) if is_short else counted(len(names), 'driver')}")
     if known.exclude:
@@ -64,7 +63,7 @@ def calendar_notes(effects: Effects) -> Iterator[str]:
         )
     if found := [each.removesuffix(" Sunday") for each in found if each]:
         also = "also " * bool(effects.country)
-        yield f"The forecast {also}allows for {_listed(found)}; --holidays none turns that off."
+        yield f"The forecast {also}allows for {spoken_list(found)}; --holidays none turns that off."
 
 
 def _spoken(code: str) -> str:
@@ -87,7 +86,3 @@ def _why(country: CountryChoice, weekly: bool) -> str:
         others = _spoken(rivals[0]) if len(rivals) == 1 else f"{len(rivals)} other countries"
         said += f" Those of {others} fit about as well; --holidays names the right ones."
     return said
-
-
-def _listed(items: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

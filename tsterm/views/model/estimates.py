@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from tsterm.engine.stats.correlation import Z95
-from tsterm.views.future_steps import figure
 from tsterm.views.shapes import Column, Table, Tone
+from tsterm.wording import figure
 
 COLUMNS = (
     Column("term"),

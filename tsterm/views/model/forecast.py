@@ -28,6 +28,7 @@ from tsterm.views.shapes import (
     Sentence,
     Table,
 )
+from tsterm.wording import figure
 
 
 def plot(analysis: Analysis) -> Section:
@@ -147,7 +148,7 @@ def _holdout_score(ahead: Forecast, actual: Floats, level: float) -> Sentence:
     seen = ~np.isnan(actual)
     lower, upper = ahead.band(level)
     inside = np.count_nonzero((lower <= actual) & (actual <= upper))
-    error = future_steps.figure(float(np.abs(actual - ahead.point)[seen].mean()), 3)
+    error = figure(float(np.abs(actual - ahead.point)[seen].mean()), 3)
     return Sentence(f"MAE {error} · {inside:,} of {seen.sum():,} in the {level:g}% band")
 
 

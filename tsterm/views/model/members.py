@@ -6,7 +6,7 @@ import numpy as np
 
 from tsterm.analysis import forecasting, modelling
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.holdout import holdout
+from tsterm.analysis.holdout import known_part
 from tsterm.data.series import Floats
 from tsterm.views import future_steps
 from tsterm.views.shapes import Chart, Column, Line, Section, Sentence, Table, Tone
@@ -15,7 +15,7 @@ TONES: tuple[Tone, ...] = ("other", "third", "good", "muted")
 
 
 def table(analysis: Analysis) -> Section:
-    known = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
+    known = known_part(analysis)
     model = modelling.fitted(known)
     members = sorted(model.members, key=lambda member: -member.weight)
     columns = (Column("name", "member"), Column("weight", style="percent"))
@@ -32,7 +32,7 @@ def table(analysis: Analysis) -> Section:
 
 def plot(analysis: Analysis) -> Section:
     """Each member's own forecast beside the blend's, to show where they disagree."""
-    known = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
+    known = known_part(analysis)
     ahead, series = forecasting.forecast(known), known.series
     steps = len(ahead.point)
     x = future_steps.positions(series, steps)

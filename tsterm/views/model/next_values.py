@@ -6,8 +6,8 @@ import pandas as pd
 
 from tsterm.data.series import Series
 from tsterm.engine.models.forecast import Forecast
-from tsterm.views.future_steps import figure
 from tsterm.views.shapes import Column, Ribbon, Table
+from tsterm.wording import figure
 
 MOST = 40
 """More than the widest pane has room for."""

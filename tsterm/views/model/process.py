@@ -15,6 +15,7 @@ from tsterm.views.columns import table_of
 from tsterm.views.diagnose.roots import unit_circle
 from tsterm.views.model import series
 from tsterm.views.shapes import Column, Section, Sentence, Table, Value
+from tsterm.wording import spoken_list
 
 COLUMNS = tuple(map(Column, ("factor", "real", "imaginary", "modulus")))
 MOST_NAMED = 4
@@ -93,10 +94,10 @@ def _placed(*factors: Factor) -> str:
     named = []
     for factor in factors:
         if words := [_written(root) for root in _roots(factor) if root.imag >= -ON_CIRCLE]:
-            words[MOST_NAMED:] = ["others"] * (len(words) > MOST_NAMED)
-            plural = "s" * (len(factor.inverse_roots) > 1)
-            spelt = " and ".join(filter(None, (", ".join(words[:-1]), words[-1])))
-            named.append(f"{factor.name} root{plural} {spelt}")
+            if len(words) > MOST_NAMED:
+                words[MOST_NAMED:] = ["others"]
+            noun = "roots" if len(factor.inverse_roots) > 1 else "root"
+            named.append(f"{factor.name} {noun} {spoken_list(words)}")
     largest = max(factor.largest for factor in factors)
     side = "on" if abs(largest - 1) <= ON_CIRCLE else "inside" if largest > 1 else "outside"
     count = sum(len(factor.inverse_roots) for factor in factors)

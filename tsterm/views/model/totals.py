@@ -7,7 +7,7 @@ import pandas as pd
 
 from tsterm.analysis import totals as adding
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.holdout import holdout
+from tsterm.analysis.holdout import known_part
 from tsterm.analysis.totals import Periods, Totals
 from tsterm.views import future_steps
 from tsterm.views.shapes import Column, Section, Sentence, Table, Value
@@ -17,7 +17,7 @@ FROM_MEANS = "A total adds up the mean of each step, since medians do not add."
 
 def table(analysis: Analysis) -> Section:
     """Totals by the period that was asked for, or else by one that suits the horizon."""
-    known = holdout(analysis).known if analysis.spec.forecast.holdout else analysis
+    known = known_part(analysis)
     found = adding.totals(known)
     times = future_steps.times(known.series, int(found.periods.stops[-1]))
     whole = totals_table(found, times)

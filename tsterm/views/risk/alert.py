@@ -14,6 +14,7 @@ from tsterm.spec.alert import AlertSpec
 from tsterm.views import future_steps
 from tsterm.views.risk import anomalies, threshold
 from tsterm.views.shapes import Section, Sentence, Value
+from tsterm.wording import figure_or_count
 
 
 def alert_section(analysis: Analysis, alert: AlertSpec) -> Section:
@@ -26,7 +27,7 @@ def alert_section(analysis: Analysis, alert: AlertSpec) -> Section:
 
 def _report(series: Series, alert: AlertSpec, found: Findings) -> Section:
     last = float(series.values[-1])
-    text = f"{series.name} is {anomalies.reading(last)}"
+    text = f"{series.name} is {figure_or_count(last)}"
     probability, time = None, None
     if breach := found.breach:
         text += (

@@ -12,7 +12,7 @@ from tsterm.engine.anomalies.incidents import Incident, Kind
 from tsterm.spec.edits import Shown
 from tsterm.spec.spec import Spec
 from tsterm.views.actions import Action, Actions, Jump
-from tsterm.views.future_steps import figure, span
+from tsterm.views.future_steps import span
 from tsterm.views.shapes import (
     Axis,
     Chart,
@@ -26,7 +26,7 @@ from tsterm.views.shapes import (
     Table,
     Value,
 )
-from tsterm.wording import counted
+from tsterm.wording import counted, figure_or_count
 
 KINDS: dict[Kind, str] = {
     "spike": "a spike",
@@ -116,16 +116,11 @@ def marks(found: Sequence[Incident]) -> list[Layer]:
 
 def in_words(series: Series, incident: Incident) -> str:
     """Tell an incident that is going on."""
-    actual, expected = reading(incident.actual), reading(incident.expected)
+    actual, expected = figure_or_count(incident.actual), figure_or_count(incident.expected)
     return (
         f"{KINDS[incident.kind]} since {series.label(incident.first)}, "
         f"with {actual} where {expected} was expected"
     )
-
-
-def reading(value: float) -> str:
-    """Write a value for a sentence, and a count as a whole number."""
-    return f"{value:,.0f}" if value.is_integer() and abs(value) < 1e12 else figure(value)
 
 
 def _leaving_out(series: Series, incident: Incident) -> Actions:

@@ -8,8 +8,9 @@ from tsterm.analysis import limits, modelling, risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.limits import EARLY, LATE, LIKELY, Outlook
 from tsterm.views import future_steps
-from tsterm.views.risk.anomalies import reading, time_at
+from tsterm.views.risk.anomalies import time_at
 from tsterm.views.shapes import Chart, Column, Line, Section, Sentence, Table, Tone, Value
+from tsterm.wording import figure_or_count
 
 CHANCES = (0.5, 0.2, 0.05)
 REMOTE, ALL_BUT_SURE = 0.01, 0.99
@@ -119,9 +120,11 @@ def _peak(analysis: Analysis) -> Section:
         [(p, float(np.quantile(lows, p)), float(np.quantile(highs, 1 - p))) for p in CHANCES],
     )
     low, likely, high = np.quantile(highs, (EARLY, LIKELY, LATE)).tolist()
-    within = f", with an 80% chance of {reading(low)} to {reading(high)}" * (low < high)
-    dip = reading(float(np.median(lows)))
-    said = Sentence(f"Likely to peak near {reading(likely)}{within}, and to dip to {dip}.")
+    within = f", with an 80% chance of {figure_or_count(low)} to {figure_or_count(high)}" * (
+        low < high
+    )
+    dip = figure_or_count(float(np.median(lows)))
+    said = Sentence(f"Likely to peak near {figure_or_count(likely)}{within}, and to dip to {dip}.")
     title = f"Peak · {future_steps.span(analysis.series, modelling.horizon(analysis))}"
     data = {"reach": table, "peak": {"median": likely, "lo80": low, "hi80": high}}
     return Section(title, (said, Chart(curves, caption="% chance", ceiling=100)), table, data)

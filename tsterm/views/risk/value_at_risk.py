@@ -12,6 +12,7 @@ from tsterm.errors import DataError, ModelError
 from tsterm.views import future_steps
 from tsterm.views.risk.volatility import display_unit
 from tsterm.views.shapes import Axis, Chart, Column, Line, Points, Section, Sentence, Table, Value
+from tsterm.wording import figure
 
 FALSE_ALARMS = 0.05
 """The chance, shared by all the tests, that sound limits are said to have failed."""
@@ -97,8 +98,8 @@ def _meaning(series: Series, limit: Limit) -> Sentence:
     if loss := limit.loss:
         worse, mean = f"losing over {loss.floor:.1%} {when}", f"{loss.shortfall:.1%}"
     else:
-        worse = f"a value under {future_steps.figure(limit.tail.floor)} {when.replace('by', 'at')}"
-        mean = future_steps.figure(limit.tail.shortfall)
+        worse = f"a value under {figure(limit.tail.floor)} {when.replace('by', 'at')}"
+        mean = figure(limit.tail.shortfall)
     chance = f"{100 - limit.level:g}%"
     return Sentence(f"There is a {chance} chance of {worse}; if so, {mean} on average.")
 

@@ -17,6 +17,7 @@ from tsterm.views import future_steps
 from tsterm.views.model.estimates import by_name, estimates_table
 from tsterm.views.model.fit import model_data, model_notes
 from tsterm.views.shapes import Chart, Column, Layer, Line, Part, Rule, Section, Sentence, Table
+from tsterm.wording import figure
 
 TERMS = {"omega": "ω", "alpha1": "α ε²", "gamma1": "γ ε² (if ε < 0)", "beta1": "β σ²"}
 LOG_TERMS = "next ln σ² = ω + α (|z| − E|z|) + γ z + β ln σ²"
@@ -38,7 +39,7 @@ def coefficients(analysis: Analysis) -> Section:
     table = estimates_table((name, value, se[name]) for name, value in garch.estimates.items())
     # ω is in squared units of the data, so no one format suits a whole column.
     shown = [
-        (name, *(future_steps.figure(x, 3) if isinstance(x, float) else x for x in numbers), p)
+        (name, *(figure(x, 3) if isinstance(x, float) else x for x in numbers), p)
         for name, *numbers, p in table.rows
     ]
     notes = [*model_notes(analysis), *_scale_notes(asked, analysis)]
@@ -107,9 +108,7 @@ def plot(analysis: Analysis) -> Section:
     if garch.long_run is not None:
         layers.insert(0, Rule(factor * garch.long_run, label="long run"))
         levels["long run"] = garch.long_run
-    said = [
-        f"{when} {future_steps.figure(factor * level, 3)}{unit}" for when, level in levels.items()
-    ]
+    said = [f"{when} {figure(factor * level, 3)}{unit}" for when, level in levels.items()]
     if risk.is_asset(analysis) and unit and (per_year := steps_a_year(series)) > 1:
         said[0] += f" ({factor * ahead[0] * per_year**0.5:.0f}% a year)"
     caption = f"{unit} a {series.calendar.unit}" if unit else "standard deviation"

@@ -13,6 +13,7 @@ from tsterm.views.backtest.verdict import TONES
 from tsterm.views.model.totals import span_name
 from tsterm.views.shapes import Axis, Band, Chart, Layer, Line, Sentence
 from tsterm.views.watchlist.batch import times_of
+from tsterm.wording import figure
 
 FEWEST_SHOWN = 36
 """Steps of history before a short horizon."""
@@ -70,7 +71,7 @@ def headline(series: Series, plan: Plan, as_total: bool) -> str:
 
 
 def amount(value: float) -> str:
-    return future_steps.figure(value, 3 if abs(value) >= 100 else 4)
+    return figure(value, 3 if abs(value) >= 100 else 4)
 
 
 def _against(value: float, before: float, what: str) -> str:

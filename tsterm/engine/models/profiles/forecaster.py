@@ -24,6 +24,7 @@ from tsterm.engine.models.profiles.trials import Past
 from tsterm.engine.models.transform import Transform
 from tsterm.errors import ModelError
 from tsterm.spec.model import ModelSpec
+from tsterm.wording import spoken_list
 
 FEWEST = 16
 """The fewest values that leave any past forecasts to learn from."""
@@ -67,7 +68,7 @@ class FittedProfiles(Fitted):
         lengths = [f"{round(cycle):,}" for cycle in (*cycles.whole, cycles.year) if cycle]
         parts = "Recent levels and trends"
         if lengths:
-            listed = " and ".join(filter(None, [", ".join(lengths[:-1]), lengths[-1]]))
+            listed = spoken_list(lengths)
             parts = f"The usual shape of every {listed} {unit}s, on recent levels and trends"
         return (Member(self.label, 1.0, f"{parts}, weighed by past errors."),)
 
