@@ -60,7 +60,8 @@ class Regressor:
 
     @property
     def name(self) -> str:
-        return self.column + f"={self.level}" * bool(self.levels) + f"@{self.lag}" * bool(self.lag)
+        name = f"{self.column}={self.level}" if self.levels else self.column
+        return f"{name}@{self.lag}" if self.lag else name
 
 
 @dataclass(frozen=True, eq=False)

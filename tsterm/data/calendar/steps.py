@@ -156,7 +156,9 @@ def regular_calendar(step: Step, day: int = 1, roll: int = 0) -> Calendar:
     Months fall on `day` (31 for their end), moved off a weekend forwards or backwards as `roll`
     is 1 or -1.
     """
-    spans = [MINUTE, HOUR] * (step.length < 5 * MINUTE) + [DAY, WEEK, YEAR]
+    spans = [DAY, WEEK, YEAR]
+    if step.length < 5 * MINUTE:
+        spans = [MINUTE, HOUR, *spans]
     cycles = tuple(span / step.length for span in spans if span >= 2 * step.length)[:3]
     # A year of weeks is not whole, but near enough for a seasonal lag.
     whole = bool(cycles) and (cycles[0].is_integer() or step.length % WEEK == 0)

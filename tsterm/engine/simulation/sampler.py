@@ -37,7 +37,7 @@ def name_of(process: Process) -> str:
     if not (order.n_arma or order.lost):
         return "white noise"
     if order == Order(d=1):
-        return "random walk" + " with drift" * bool(process.drift or process.intercept)
+        return "random walk with drift" if process.drift or process.intercept else "random walk"
     if order.lost or order.is_seasonal:
         return str(order)
     if order.p and order.q:

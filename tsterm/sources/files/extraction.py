@@ -289,7 +289,7 @@ class Reading:
             )
         used = self.timeline.columns
         others = any(column not in used for column in self.table.dated)
-        choice = "; --time-column picks another" * (others and not self.source.time_column)
+        choice = "; --time-column picks another" if others and not self.source.time_column else ""
         if (len(used) > 1 and not self.table.is_reshaped) or (used and choice):
             yield f"The times come from {listed([part.name for part in used])}{choice}."
 

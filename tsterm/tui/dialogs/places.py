@@ -54,7 +54,8 @@ def _paths(typed: str) -> list[Offer]:
             if entry.name.casefold().startswith(start.casefold()) and not hidden:
                 # A pipe or a device is left out: previewing it would drain it, or never end.
                 with suppress(OSError):
-                    found += [(entry.name, entry.is_dir())] * (entry.is_dir() or entry.is_file())
+                    if entry.is_dir() or entry.is_file():
+                        found.append((entry.name, entry.is_dir()))
 
     def rank(item: tuple[str, bool]) -> tuple[bool, bool, bool, str]:
         name, is_folder = item

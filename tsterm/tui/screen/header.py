@@ -169,7 +169,7 @@ def _drivers(terms: Sequence[str], in_full: bool) -> Spans:
     """Name the terms in force or, when cramped, the first of them."""
     if not terms:
         return []
-    words = " ".join(terms) if in_full else terms[0] + "…" * (len(terms) > 1)
+    words = " ".join(terms) if in_full or len(terms) == 1 else f"{terms[0]}…"
     return [Span(f" {words}", "model", click=f"page_{pages.DRIVERS}")]
 
 

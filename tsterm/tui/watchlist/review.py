@@ -289,5 +289,5 @@ class Watchlist:
     def _title(self, entries: Sequence[Entry], as_totals: bool) -> str:
         done = sum(entry.summary is not None for entry in entries)
         count = f"{len(entries):,}" if done == len(entries) else f"{done:,} of {len(entries):,}"
-        found = f" · {len(self._rows):,} with {self.search!r}" * bool(self.search)
+        found = f" · {len(self._rows):,} with {self.search!r}" if self.search else ""
         return f"Watchlist · {count} series{found} · {self._arrangement.sort_for(as_totals)}"

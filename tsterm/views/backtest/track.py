@@ -80,7 +80,9 @@ def scored(found: Tracking) -> Section:
 
 
 def _in_words(overall: "pd.Series[float]", count: int, levels: list[str]) -> str:
-    over = counted(int(overall["steps"]), "forecast") + f" of {count:,} series" * (count > 1)
+    over = counted(int(overall["steps"]), "forecast")
+    if count > 1:
+        over += f" of {count:,} series"
     if math.isnan(overall["wape"]):
         said = f"Over {over}, every actual value was zero, so there is no error in percent."
     else:

@@ -70,13 +70,10 @@ def _nothing(analysis: Analysis) -> Iterator[Sentence]:
         yield Sentence("Prices get no calendar; --holidays auto looks for one all the same.")
     else:
         yield Sentence("No holiday, date or day of the month stands out, so none has a term.")
-    columns = f" The source also has {', '.join(series.other_columns)}." * bool(
-        series.other_columns
-    )
-    yield Sentence(
-        f"--regressors adds other columns, and --event names a range that recurs.{columns}",
-        "muted",
-    )
+    hint = "--regressors adds other columns, and --event names a range that recurs."
+    if series.other_columns:
+        hint += f" The source also has {', '.join(series.other_columns)}."
+    yield Sentence(hint, "muted")
 
 
 def _short(name: str) -> str:

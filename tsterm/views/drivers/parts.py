@@ -31,7 +31,7 @@ def plot(analysis: Analysis) -> Section:
     charts = [
         Chart(tuple(whole), axis, opening=opening, range_actions=marks.range_actions(analysis))
     ]
-    added: list[Layer] = [Line(x, split.season, "muted", "season")] * bool(split.season.any())
+    added: list[Layer] = [Line(x, split.season, "muted", "season")] if split.season.any() else []
     acting = {name: path for name, path in split.causes.items() if path.any()}
     added += [Line(x, path, tone, name) for (name, path), tone in zip(acting.items(), cycle(TONES))]
     if added:

@@ -62,7 +62,7 @@ def calendar_notes(effects: Effects) -> Iterator[str]:
             dict.fromkeys(_KINDS.get(r.kind) or getattr(r, "feast", "") for r in recurrences)
         )
     if found := [each.removesuffix(" Sunday") for each in found if each]:
-        also = "also " * bool(effects.country)
+        also = "also " if effects.country else ""
         yield f"The forecast {also}allows for {spoken_list(found)}; --holidays none turns that off."
 
 

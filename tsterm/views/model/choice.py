@@ -30,6 +30,5 @@ def reasons(analysis: Analysis) -> Section:
     ]
     ranking = Table(columns, rows, tones)
     data = {"reasons": list(choice.reasons), "runners_up": ranking}
-    return Section(
-        "Choice", (*map(Sentence, choice.reasons), *[ranking] * bool(rows)), ranking, data
-    )
+    reasons = tuple(map(Sentence, choice.reasons))
+    return Section("Choice", (*reasons, ranking) if rows else reasons, ranking, data)

@@ -105,7 +105,7 @@ def _modelled_charts(analysis: Analysis) -> tuple[Chart, ...]:
         "detrended": regression.trend,
         "cycles removed": regression.fourier,
         "drivers removed": regression.outside and regression.outside.past,
-        "shocks removed": regression.outliers,
+        "outliers removed": regression.outliers,
         f"d={order.d}": order.d,
         f"D={order.D}": order.D,
     }

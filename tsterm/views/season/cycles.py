@@ -137,7 +137,7 @@ def _period_sentence(analysis: Analysis) -> Sentence:
     if cycle % 1:
         return Sentence(f"Cycle{origin}: {cycle:.4g} steps.", "model")
     lengths = " and ".join(future_steps.span(series, period) for period in periods)
-    plural = "s" * (len(periods) > 1)
+    plural = "s" if len(periods) > 1 else ""
     return Sentence(f"Season{plural}{origin}: {lengths}.", "model")
 
 

@@ -109,8 +109,8 @@ def sheet_headers(batch: Batch) -> dict[str, dict[str, Kind]]:
     names = ["series", *label_keys(batch).values()]
     kinds: dict[str, Any] = whole | dict.fromkeys(("total", "at_stake", "so_far"), "number")
     kinds |= {"year_ago": "number", "start": "time", "end": "time"}
-    level, options = (["level"] if "level" in whole else []), ["options"] * batch.has_choices
-    steps = ["step", "time", *numbers, *["mean"] * ("mean" in whole), "model", "notes", *options]
+    level, mean, options = ([key] if key in whole else [] for key in ("level", "mean", "options"))
+    steps = ["step", "time", *numbers, *mean, "model", "notes", *options]
     sheets = {
         "forecasts": [*names, *steps],
         "groups": [*names, "level", "step", "time", *numbers],
@@ -185,7 +185,9 @@ class BatchSummary:
 
     @property
     def in_a_line(self) -> str:
-        ended = f", of which {self.ended:,} ha{'s' if self.ended == 1 else 've'} ended"
-        failed = f"; {self.failed:,} failed"
-        counts = ended * bool(self.ended) + failed * bool(self.failed)
-        return f"Forecast {self.forecast:,} series{counts}."
+        line = f"Forecast {self.forecast:,} series"
+        if self.ended:
+            line += f", of which {self.ended:,} {'has' if self.ended == 1 else 'have'} ended"
+        if self.failed:
+            line += f"; {self.failed:,} failed"
+        return f"{line}."

@@ -27,7 +27,8 @@ HISTORY = 72
 """The most points that a row keeps for its sparkline."""
 VERDICTS: tuple[Verdict, ...] = ("better", "same", "worse", "unknown")
 AS_OPENED, BY_NAME, WORST_FIRST = "as opened", "by name", "worst first"
-SORTS = (AS_OPENED, BY_NAME, "largest rise first", "largest fall first", "by verdict", WORST_FIRST)
+BY_RISE, BY_FALL, BY_VERDICT = "largest rise first", "largest fall first", "by verdict"
+SORTS = (AS_OPENED, BY_NAME, BY_RISE, BY_FALL, BY_VERDICT, WORST_FIRST)
 
 _NAME, _HISTORY = Column("series"), Column("history")
 _FLAGS, _VERDICT = Column("flags"), Column("verdict", optional=True)
@@ -136,7 +137,7 @@ def with_anomalies(summary: RowSummary, analysis: Analysis) -> RowSummary:
     with suppress(DataError):
         cells = {**summary.cells, "anomalies": len(anomalies.incidents(analysis))}
         tone: Tone = "bad" if anomalies.ongoing(analysis) else "plain"
-        return RowSummary(cells, tone, summary.plan, summary.review, summary.is_tested)
+        return replace(summary, cells=cells, tone=tone)
     return summary
 
 
@@ -144,7 +145,7 @@ def for_review(summary: RowSummary) -> RowSummary:
     """Colour a row by its flags, which are what a reviewer looks for."""
     flags = summary.review.flags if summary.review else ()
     tone: Tone = "muted" if "ended" in flags else "warn" if flags else "plain"
-    return RowSummary(summary.cells, tone, summary.plan, summary.review, summary.is_tested)
+    return replace(summary, tone=tone)
 
 
 def added_up(members: Sequence[RowSummary | Exception | None]) -> RowSummary | None:
@@ -179,12 +180,12 @@ def order_key(sort: str, as_totals: bool) -> Callable[[Row], Any] | None:
         return lambda row: row.label.casefold()
     change = "growth" if as_totals else "change"
     worst = "at_stake" if as_totals else "error"
-    key, sign = {SORTS[2]: (change, -1), SORTS[3]: (change, 1)}.get(sort, (worst, -1))
+    key, sign = {BY_RISE: (change, -1), BY_FALL: (change, 1)}.get(sort, (worst, -1))
 
     def measure(row: Row) -> tuple[int, float]:
         if not isinstance(summary := row.summary, RowSummary):
             return (3 if summary is None else 2), 0.0
-        if sort == SORTS[4]:
+        if sort == BY_VERDICT:
             judged = summary.review if summary.is_tested else None
             return (0, VERDICTS.index(judged.verdict)) if judged else (1, 0)
         value = summary.cells.get(key, math.nan)

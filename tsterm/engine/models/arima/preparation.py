@@ -145,7 +145,7 @@ def less_regression(target: Floats, regression: Regression, start: int = 0) -> F
     sizes = np.array([np.nanmax(np.abs(x)) or 1.0 for x in (*terms, np.ones(1), target)])
     for at in np.array_split(known, len(known) // 50_000 + 1):
         rows = np.column_stack([*(x[at] for x in terms), np.ones(len(at)), target[at]]) / sizes
-        # Shocks are measured against their neighbours, so that a trend does not distort them.
+        # Outliers are measured against their neighbours, so that a trend does not distort them.
         rows = difference(rows, 1 if regression.outliers else 0)
         gram += rows.T @ rows
     slopes = np.linalg.lstsq(gram[:-1, :-1], gram[:-1, -1])[0] * sizes[-1] / sizes[:-1]

@@ -107,8 +107,10 @@ def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None
     if has_logs and np.mean(values[present] == 0) > MOSTLY_ZERO:
         logs, has_logs = values, False
     forms: list[tuple[bool, set[str]]] = []
-    if has_logs:
-        forms += [(True, amounts)] * bool(amounts) + [(True, set())] * (not (amounts and follow))
+    if has_logs and amounts:
+        forms.append((True, amounts))
+    if has_logs and not (amounts and follow):
+        forms.append((True, set()))
     if not (forms and (log or follow)):
         forms.append((False, set()))
 
