@@ -21,7 +21,7 @@ from tsterm.engine.models.base import Fitted
 from tsterm.engine.models.chosen import fit_chosen
 from tsterm.engine.models.forecast import Forecast, NormalForecast
 from tsterm.engine.models.terms.calendar.countries import checked_code
-from tsterm.engine.models.terms.outside import find_outside
+from tsterm.engine.models.terms.exogenous import find_exogenous
 from tsterm.engine.models.transform import Transform
 from tsterm.errors import ModelError
 from tsterm.spec.forecast import LONGEST_HORIZON
@@ -149,11 +149,11 @@ def settled(analysis: Analysis) -> Spec:
         fourier=regression.fourier or None,
         outliers=True if regression.outliers else None,
     )
-    if outside := regression.outside:
+    if exogenous := regression.exogenous:
         model = analysis.spec.model
         given = given.varied(
-            holidays=model.holidays or ("auto" if outside.effects.calendar else None),
-            log_regressors=any(map(outside.is_logged, outside.names)) or model.log_regressors,
+            holidays=model.holidays or ("auto" if exogenous.effects.calendar else None),
+            log_regressors=any(map(exogenous.is_logged, exogenous.names)) or model.log_regressors,
         )
     # The next key will likely edit this order, and can start from the fits made so far.
     if analysis.searched is None:
@@ -169,8 +169,8 @@ def validate(analysis: Analysis) -> None:
     if choices.order:
         prepared_data(analysis).require(choices.order)
     elif choices.lam != "auto":
-        outside = find_outside(analysis.varied(holidays="none").training)
-        values = (outside.series if outside else analysis.series).values
+        exogenous = find_exogenous(analysis.varied(holidays="none").training)
+        values = (exogenous.series if exogenous else analysis.series).values
         Transform(choices.lam).apply(values)
 
 

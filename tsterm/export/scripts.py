@@ -180,19 +180,19 @@ def _values(model: FittedArima) -> Floats:
     """Return the data as it was fitted: in one unit, less exclusions, closures and unknowns."""
     regression = model.regression
     values = in_last_unit(regression.values, regression.outliers)
-    for column in regression.outside.past.values() if regression.outside else ():
+    for column in regression.exogenous.past.values() if regression.exogenous else ():
         values = np.where(np.isnan(column), np.nan, values)
     return values
 
 
 def _closed(model: FittedArima, horizon: int) -> list[int]:
     """Return the steps ahead, from 0, at which the series is known to be zero."""
-    outside = model.regression.outside
-    return np.flatnonzero(outside.closed(horizon)[-horizon:]).tolist() if outside else []
+    exogenous = model.regression.exogenous
+    return np.flatnonzero(exogenous.closed(horizon)[-horizon:]).tolist() if exogenous else []
 
 
 def _caveats(analysis: Analysis, model: FittedArima) -> Iterator[str]:
-    spec, outside = analysis.spec, model.regression.outside
+    spec, exogenous = analysis.spec, model.regression.exogenous
     if spec.model.chosen != "arima" or spec.risk.garch_bands:
         yield "This is the ARIMA model alone, with no blend or GARCH bands."
     if spec.forecast.holdout:
@@ -201,13 +201,13 @@ def _caveats(analysis: Analysis, model: FittedArima) -> Iterator[str]:
         yield "Its forecast does not keep to --bounds."
     if spec.forecast.point == "mean" and model.transform.lam is not None:
         yield "Its forecast is the median, not the mean."
-    if outside is None:
+    if exogenous is None:
         return
-    known, country = outside.effects.known, outside.effects.country
-    if outside.effects.calendar:
+    known, country = exogenous.effects.known, exogenous.effects.country
+    if exogenous.effects.calendar:
         holidays = f"the holidays of {country.code} and other days" if country else "its days"
         yield f"The calendar term is the effect that tsterm measured for {holidays}."
-    if known.exclude or outside.closed(0).any():
+    if known.exclude or exogenous.closed(0).any():
         yield "Values that were excluded, or are zero for a known cause, are left out or bridged."
     if any(future.held.any() for future in known.futures(modelling.horizon(analysis)).values()):
         yield "Some future values of regressors are held. tsterm's own bands are wider for that."
@@ -223,7 +223,7 @@ def _terms(model: FittedArima, horizon: int, vector: Callable[[Floats], str]) ->
         compare = "==" if outlier.kind == "outlier" else ">="
         formulas[outlier.name] = f"1.0 * (time {compare} {outlier.position + 1})"
     columns = list(regression.columns(0, n + horizon).items())
-    own = len(columns) - len(regression.outside.past if regression.outside else ())
+    own = len(columns) - len(regression.exogenous.past if regression.exogenous else ())
     return {
         name: formulas[name] if at < own else vector(np.nan_to_num(values))
         for at, (name, values) in enumerate(columns)

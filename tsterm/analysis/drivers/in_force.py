@@ -9,7 +9,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.base import told
 from tsterm.engine.models.terms.effects import Effects, find_effects, find_known
-from tsterm.engine.models.terms.outside import CALENDAR
+from tsterm.engine.models.terms.exogenous import CALENDAR
 from tsterm.engine.models.terms.responses import Response, Responses, usual_value
 
 
@@ -18,7 +18,7 @@ def effects(analysis: Analysis) -> Effects:
     if analysis.spec.model.chosen != "arima":
         return find_effects(told(analysis.training))
     model = modelling.arima(analysis)
-    if model.regression.outside is None:
+    if model.regression.exogenous is None:
         return analysis.step(Effects, find_known(analysis.training))
     return analysis.step(_by_arima, model)
 
@@ -36,18 +36,20 @@ def _coefficients(model: FittedArima) -> dict[str, tuple[float, float]]:
 
 
 def _by_arima(model: FittedArima) -> Effects:
-    outside = model.regression.outside
-    assert outside is not None
+    exogenous = model.regression.exogenous
+    assert exogenous is not None
     measured, each = _coefficients(model), []
-    for name, column in outside.names.items():
-        if column in outside.unused:
+    for name, column in exogenous.names.items():
+        if column in exogenous.unused:
             continue
         slope, se = measured.get(f"column {column}") or measured.get(column, (0.0, 0.0))
         each.append(
-            Response(name, slope, se, outside.is_logged(name), usual_value(outside.past[column]))
+            Response(
+                name, slope, se, exogenous.is_logged(name), usual_value(exogenous.past[column])
+            )
         )
     return replace(
-        outside.effects,
+        exogenous.effects,
         responses=Responses(model.transform.lam is not None, tuple(each)),
         strength=model.slopes.get(CALENDAR, 1.0),
     )

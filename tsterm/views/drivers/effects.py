@@ -9,7 +9,7 @@ from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.drivers import in_force
 from tsterm.analysis.drivers.listing import Driver, drivers
 from tsterm.data.calendar.spans import span_of, times_through
-from tsterm.engine.models.terms.outside import takes_calendar
+from tsterm.engine.models.terms.exogenous import takes_calendar
 from tsterm.spec.edits import assign
 from tsterm.spec.forecast import LONGEST_HORIZON
 from tsterm.views.actions import Action, Jump

@@ -104,7 +104,7 @@ def _modelled_charts(analysis: Analysis) -> tuple[Chart, ...]:
         prepared.transform.label: prepared.transform.label,
         "detrended": regression.trend,
         "cycles removed": regression.fourier,
-        "drivers removed": regression.outside and regression.outside.past,
+        "drivers removed": regression.exogenous and regression.exogenous.past,
         "outliers removed": regression.outliers,
         f"d={order.d}": order.d,
         f"D={order.D}": order.D,

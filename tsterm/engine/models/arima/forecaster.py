@@ -12,7 +12,7 @@ from tsterm.engine.models.arima.order import Order
 from tsterm.engine.models.arima.preparation import ArimaSpec, PreparedData, prepare_data
 from tsterm.engine.models.arima.selection import make_fit_cache
 from tsterm.engine.models.base import Training
-from tsterm.engine.models.terms.outside import find_outside, has_outside
+from tsterm.engine.models.terms.exogenous import find_exogenous, has_exogenous
 from tsterm.engine.models.transform import suits_logs
 from tsterm.engine.progress import Progress
 from tsterm.errors import ModelError
@@ -91,13 +91,13 @@ def box_cox_lambda(data: Training) -> float | Literal["auto"] | None:
 
 def prepared_data(data: Training) -> PreparedData:
     """Return what is settled before any fit. It is shared by models that differ in p, q, P, Q."""
-    return data.step(prepare_data, data.series, _early(arima_spec(data)), find_outside(data))
+    return data.step(prepare_data, data.series, _early(arima_spec(data)), find_exogenous(data))
 
 
 def is_prepared(data: Training) -> bool:
     choices = _early(arima_spec(data))
-    return has_outside(data) and data.cache.holds(
-        prepare_data, data.series, choices, find_outside(data)
+    return has_exogenous(data) and data.cache.holds(
+        prepare_data, data.series, choices, find_exogenous(data)
     )
 
 

@@ -11,7 +11,7 @@ from tsterm.engine.models.arima.preparation import ArimaSpec, PreparedData, to_t
 from tsterm.engine.models.arima.selection import Choice, choose, make_fit_cache
 from tsterm.engine.models.base import Fitted, Member
 from tsterm.engine.models.forecast import NormalForecast
-from tsterm.engine.models.terms.outside import ForecastWithClosures
+from tsterm.engine.models.terms.exogenous import ForecastWithClosures
 from tsterm.engine.models.terms.regression import Regression
 from tsterm.engine.models.transform import Transform
 from tsterm.engine.progress import Progress
@@ -63,16 +63,16 @@ class FittedArima(Fitted):
 
     @property
     def fitted_values(self) -> Floats:
-        errors, outside = self.residuals, self.regression.outside
+        errors, exogenous = self.residuals, self.regression.exogenous
         values = self.transform.invert(self.transform.apply(self.regression.values) - errors)
-        return np.where(outside.closed(0), 0.0, values) if outside else values
+        return np.where(exogenous.closed(0), 0.0, values) if exogenous else values
 
     def forecast(self, steps: int) -> NormalForecast:
         center, se = self.fit.forecast(steps, self.regression.future(steps))
-        if (outside := self.regression.outside) is None:
+        if (exogenous := self.regression.exogenous) is None:
             return NormalForecast(center, se, self.transform, self.fit.psi)
-        se = np.hypot(se, outside.doubt_of_held(self.slopes, steps))
-        closed = outside.closed(steps)[len(self.series) :]
+        se = np.hypot(se, exogenous.doubt_of_held(self.slopes, steps))
+        closed = exogenous.closed(steps)[len(self.series) :]
         return ForecastWithClosures(center, se, self.transform, self.fit.psi, closed)
 
     def refit(self, series: Series) -> "FittedArima":
@@ -92,8 +92,8 @@ class FittedArima(Fitted):
 
     def _target(self, regression: Regression) -> Floats:
         even = in_last_unit(regression.values, regression.outliers, regression.elapsed)
-        outside = regression.outside
-        return to_target(even, self.transform, outside.past if outside else {})
+        exogenous = regression.exogenous
+        return to_target(even, self.transform, exogenous.past if exogenous else {})
 
 
 def estimate(

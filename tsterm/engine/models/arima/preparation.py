@@ -10,8 +10,8 @@ from tsterm.data.series import Floats, Series
 from tsterm.engine.models.arima.criteria import Criterion
 from tsterm.engine.models.arima.differencing import choose_plain, choose_seasonal, is_fixed_season
 from tsterm.engine.models.arima.order import Order, difference
+from tsterm.engine.models.terms.exogenous import Exogenous
 from tsterm.engine.models.terms.fourier import Harmonics, choose_harmonics, require_room
-from tsterm.engine.models.terms.outside import Outside
 from tsterm.engine.models.terms.regression import Regression
 from tsterm.engine.models.transform import Transform, make_transform
 from tsterm.engine.stats.outliers import Outlier, find_gross, in_last_unit
@@ -68,10 +68,10 @@ class PreparedData:
 
 
 def prepare_data(
-    series: Series, arima_spec: ArimaSpec, outside: Outside | None = None
+    series: Series, arima_spec: ArimaSpec, exogenous: Exogenous | None = None
 ) -> PreparedData:
     """Settle the transform, the regression terms and the differencing."""
-    values, automatic = (outside.series if outside else series).values, arima_spec.order is None
+    values, automatic = (exogenous.series if exogenous else series).values, arima_spec.order is None
     present = int(np.count_nonzero(~np.isnan(values)))
     if present < 3:
         raise ModelError(
@@ -80,13 +80,13 @@ def prepare_data(
         )
     outliers: tuple[Outlier, ...] = ()
     if arima_spec.outliers:
-        outliers = find_gross(outside.unexplained if outside else values, arima_spec.period)
+        outliers = find_gross(exogenous.unexplained if exogenous else values, arima_spec.period)
     values = in_last_unit(values, outliers)
     transform = make_transform(
         _without_outliers(values, outliers), arima_spec.lam, arima_spec.period
     )
-    outside = outside and replace(outside, transform=transform)
-    target, notes = to_target(values, transform, outside.past if outside else {}), []
+    exogenous = exogenous and replace(exogenous, transform=transform)
+    target, notes = to_target(values, transform, exogenous.past if exogenous else {}), []
     if np.count_nonzero(~np.isnan(target)) < 3:
         raise ModelError(
             "The regressors have values at fewer than 3 of the series' steps.",
@@ -101,7 +101,7 @@ def prepare_data(
 
     require_room(arima_spec.fourier or (), len(series))
     regression = Regression(
-        series, fourier=arima_spec.fourier or (), outliers=outliers, outside=outside
+        series, fourier=arima_spec.fourier or (), outliers=outliers, exogenous=exogenous
     )
     order = arima_spec.order
     reasons: tuple[str, ...] = ()
@@ -116,8 +116,8 @@ def prepare_data(
     if order.d + order.D > 1 and (arima_spec.constant or arima_spec.trend):
         notes.append("Differencing twice removes a mean and a linear trend, so neither is fitted.")
     regression = _with_constant(regression, arima_spec, order)
-    if outside and (idle := _idle_columns(target, regression, outside, order)):
-        regression = replace(regression, outside=replace(outside, unused=idle))
+    if exogenous and (idle := _idle_columns(target, regression, exogenous, order)):
+        regression = replace(regression, exogenous=replace(exogenous, unused=idle))
         notes += [
             f"ARIMA has no term for {name}: it never varies, or the rest of the model explains it."
             for name in idle
@@ -158,7 +158,7 @@ def recent_start(target: Floats) -> int:
 
 
 def _idle_columns(
-    target: Floats, regression: Regression, outside: Outside, order: Order
+    target: Floats, regression: Regression, exogenous: Exogenous, order: Order
 ) -> tuple[str, ...]:
     """Return the outside columns that add nothing to the terms before them, once differenced."""
     columns = list(regression.columns(0, len(target)).values())
@@ -168,9 +168,9 @@ def _idle_columns(
     changes = changes[~np.isnan(changes).any(axis=1)]
     if len(changes) < max(len(columns), len(rows) / 4):
         return ()  # Too few steps follow one another to tell.
-    kept, idle = list(range(len(columns) - len(outside.past))), []
+    kept, idle = list(range(len(columns) - len(exogenous.past))), []
     gram = changes.T @ changes
-    for at, name in enumerate(outside.past, len(kept)):
+    for at, name in enumerate(exogenous.past, len(kept)):
         explained = gram[at, kept] @ np.linalg.lstsq(gram[np.ix_(kept, kept)], gram[kept, at])[0]
         if gram[at, at] - explained > 1e-11 * gram[at, at] + 1e-18:
             kept.append(at)

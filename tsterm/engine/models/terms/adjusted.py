@@ -9,7 +9,7 @@ import numpy as np
 from tsterm.data.series import Floats, Series
 from tsterm.engine.models.base import Fitted, FittedWrapper, Forecaster, Training
 from tsterm.engine.models.forecast import Forecast, ForecastWrapper, LaterSteps
-from tsterm.engine.models.terms.effects import Effects, Total, find_effects
+from tsterm.engine.models.terms.effects import CombinedEffect, Effects, find_effects
 
 
 def fit_adjusted(forecaster: Forecaster, data: Training) -> Fitted:
@@ -64,7 +64,7 @@ class FittedAdjusted(FittedWrapper):
 @dataclass(frozen=True, eq=False)
 class AdjustedForecast(ForecastWrapper):
     inner: Forecast
-    total: Total
+    total: CombinedEffect
 
     def at_scores(self, scores: Floats) -> Floats:
         by_factor, by_amount = self._widening

@@ -10,12 +10,12 @@ import pandas as pd
 from tsterm.data.series import Flags, Floats, Series
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.terms import responses
-from tsterm.engine.models.terms.baseline import Baseline, find_baseline
 from tsterm.engine.models.terms.calendar.backfit import NEARLY_SHUT
 from tsterm.engine.models.terms.calendar.countries import checked_code
 from tsterm.engine.models.terms.calendar.country_choice import CountryChoice
-from tsterm.engine.models.terms.calendar.detection import Calendar, DailyCalendar, detect
-from tsterm.engine.models.terms.known import Known
+from tsterm.engine.models.terms.calendar.detection import CalendarEffects, DailyCalendar, detect
+from tsterm.engine.models.terms.known import KnownCauses
+from tsterm.engine.models.terms.local_baseline import LocalBaseline, find_baseline
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.responses import Responses
 from tsterm.engine.models.terms.shrinkage import VARIATION
@@ -32,7 +32,7 @@ LONGEST_WEEK = 7 * 24 * 60
 
 
 @dataclass(frozen=True, eq=False)
-class Total:
+class CombinedEffect:
     """At each step, a value is the adjusted value times exp(`log_factor`), plus `amount`."""
 
     log_factor: Floats
@@ -43,8 +43,8 @@ class Total:
     closed: Flags
     """Where the value is zero instead."""
 
-    def part(self, steps: slice) -> "Total":
-        return Total(*(each[steps] for each in vars(self).values()))
+    def part(self, steps: slice) -> "CombinedEffect":
+        return CombinedEffect(*(each[steps] for each in vars(self).values()))
 
     def added(self, values: Floats) -> Floats:
         return np.where(self.closed, 0.0, values * np.exp(self.log_factor) + self.amount)
@@ -55,8 +55,8 @@ class Total:
 
 @dataclass(frozen=True, eq=False)
 class Effects:
-    known: Known
-    calendar: Calendar | None = None
+    known: KnownCauses
+    calendar: CalendarEffects | None = None
     responses: Responses = field(default_factory=Responses)
     strength: float = 1.0
     """The coefficient that an ARIMA model has given the calendar."""
@@ -86,7 +86,9 @@ class Effects:
             past.followed_by(later) for past, later in zip(self._past_calendar, ahead, strict=True)
         ]
 
-    def total(self, steps: int, pieces: Iterable[Piece] | None = None, flags: bool = True) -> Total:
+    def total(
+        self, steps: int, pieces: Iterable[Piece] | None = None, flags: bool = True
+    ) -> CombinedEffect:
         """Add up these pieces, or all, over the series and the steps ahead.
 
         `flags` says whether the regressors and events that mean zero have their say.
@@ -113,7 +115,7 @@ class Effects:
             held = self.responses.doubt_of_held(self.known, steps)
             variances[int(self.responses.relative), n:] += held**2
         sums[1] = np.clip(sums[1], -MOST_LOG, MOST_LOG)
-        return Total(
+        return CombinedEffect(
             sums[1] + calendar,
             sums[0],
             np.minimum(np.sqrt(variances[1]), MOST_LOG_DOUBT),
@@ -122,7 +124,7 @@ class Effects:
         )
 
     @cached_property
-    def past(self) -> Total:
+    def past(self) -> CombinedEffect:
         return self.total(0)
 
     @cached_property
@@ -154,7 +156,7 @@ class Effects:
         return values
 
     @cached_property
-    def baseline(self) -> Baseline:
+    def baseline(self) -> LocalBaseline:
         """The baseline of the series without the effects; in logs if `is_in_logs`."""
         values = self._removed
         if self.is_in_logs:
@@ -208,9 +210,9 @@ class Effects:
         return weeks[0] if weeks and period > 1 else period
 
 
-def find_known(data: Training) -> Known:
+def find_known(data: Training) -> KnownCauses:
     spec = data.spec
-    known = Known(data.series, data.period, spec.exclude, spec.events, spec.settings)
+    known = KnownCauses(data.series, data.period, spec.exclude, spec.events, spec.settings)
     return data.step(_checked, known)
 
 
@@ -224,7 +226,7 @@ def has_effects(data: Training) -> bool:
     return data.cache.holds(_effects, *_inputs(data))
 
 
-def _inputs(data: Training) -> tuple[Known, str, bool | None, bool | None]:
+def _inputs(data: Training) -> tuple[KnownCauses, str, bool | None, bool | None]:
     spec = data.spec
     holidays = (spec.holidays or "auto") if spec.finds_holidays else "none"
     # Markets that are shut have no rows, and a price carries no pattern of the calendar.
@@ -233,12 +235,12 @@ def _inputs(data: Training) -> tuple[Known, str, bool | None, bool | None]:
     return find_known(data), holidays, spec.log, spec.log_regressors
 
 
-def _checked(known: Known) -> Known:
+def _checked(known: KnownCauses) -> KnownCauses:
     known.check()
     return known
 
 
-def _effects(known: Known, holidays: str, log: bool | None, follow: bool | None) -> Effects:
+def _effects(known: KnownCauses, holidays: str, log: bool | None, follow: bool | None) -> Effects:
     """Measure the regressors, the calendar in what they leave, and then the regressors again."""
     code = None if holidays in ("auto", "none") else checked_code(holidays)
     if code and known.series.times is None:

@@ -20,14 +20,14 @@ NEARLY_ALL = 0.9
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownCauses:
     series: Series
     period: int
     exclude: tuple[TimeSpan, ...] = ()
     events: tuple[Event, ...] = ()
     settings: tuple[Setting, ...] = ()
 
-    def on(self, series: Series) -> "Known":
+    def on(self, series: Series) -> "KnownCauses":
         return replace(self, series=series)
 
     @property

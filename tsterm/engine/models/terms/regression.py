@@ -6,8 +6,8 @@ from typing import Literal
 import numpy as np
 
 from tsterm.data.series import Floats, Series
+from tsterm.engine.models.terms.exogenous import Exogenous
 from tsterm.engine.models.terms.fourier import Fourier, Harmonics
-from tsterm.engine.models.terms.outside import Outside
 from tsterm.engine.models.terms.term import Term, Times
 from tsterm.engine.stats.outliers import Outlier
 
@@ -55,12 +55,12 @@ class Regression:
     outliers: tuple[Outlier, ...] = ()
     elapsed: int = 0
     """The steps by which a sliding window has moved on since the first fit."""
-    outside: Outside | None = None
+    exogenous: Exogenous | None = None
 
     @property
     def values(self) -> Floats:
         """The series, less what is excluded or is zero for a known cause."""
-        return (self.outside.series if self.outside else self.series).values
+        return (self.exogenous.series if self.exogenous else self.series).values
 
     @property
     def terms(self) -> tuple[Term, ...]:
@@ -68,7 +68,7 @@ class Regression:
             Polynomial(self.constant, self.trend),
             Fourier(self.fourier),
             Outliers(self.outliers),
-            *([self.outside] if self.outside else []),
+            *([self.exogenous] if self.exogenous else []),
         )
 
     def columns(self, start: int, stop: int) -> dict[str, Floats]:
@@ -88,7 +88,7 @@ class Regression:
         """Return the same terms over a later stretch, less the outliers that it leaves behind."""
         elapsed = self.elapsed + series.offset - self.series.offset
         inside = (o for o in self.outliers if o.position >= elapsed + (o.kind != "outlier"))
-        outside = self.outside and self.outside.on(series)
+        exogenous = self.exogenous and self.exogenous.on(series)
         return replace(
-            self, series=series, outliers=tuple(inside), elapsed=elapsed, outside=outside
+            self, series=series, outliers=tuple(inside), elapsed=elapsed, exogenous=exogenous
         )

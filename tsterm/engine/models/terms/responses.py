@@ -7,10 +7,10 @@ import numpy as np
 
 from tsterm.data.series import Flags, Floats, Ints
 from tsterm.engine.models.terms.futures import is_flag
-from tsterm.engine.models.terms.known import Known
+from tsterm.engine.models.terms.known import KnownCauses
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.scale import scaled_for_effects
-from tsterm.engine.models.terms.slopes import RECENT, Slopes, strayings
+from tsterm.engine.models.terms.slopes import RECENT, Slopes, deviations
 from tsterm.errors import UsageError
 
 BY_PHASE = 0.3
@@ -41,7 +41,7 @@ class Responses:
     relative: bool = False
     each: tuple[Response, ...] = ()
 
-    def pieces(self, known: Known, steps: int) -> Iterator[Piece]:
+    def pieces(self, known: KnownCauses, steps: int) -> Iterator[Piece]:
         """Yield each effect over the series and the steps ahead. A gap counts as usual."""
         columns = known.columns(steps) if self.each else {}
         # A sliding window may have left every occurrence of an event behind.
@@ -61,7 +61,7 @@ class Responses:
                 [name].__getitem__,
             )
 
-    def doubt_of_held(self, known: Known, steps: int) -> Floats:
+    def doubt_of_held(self, known: KnownCauses, steps: int) -> Floats:
         """Return the standard deviation that unknown futures add at each step ahead."""
         futures, variance = known.futures(steps), np.zeros(steps)
         for response in self.each:
@@ -90,7 +90,9 @@ def in_logs(name: str, column: Floats) -> Floats:
     return np.log(column)
 
 
-def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None) -> Responses:
+def estimate(
+    known: KnownCauses, values: Floats, log: bool | None, follow: bool | None
+) -> Responses:
     """Measure the responses as amounts, as factors or as elasticities, whichever fits best.
 
     `log` and `follow` are the user's word, if any, on logs of the series and of the regressors.
@@ -118,7 +120,7 @@ def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None
     fits, period = [], 1 if _has_seasonal_event(known, present) else known.period
     for relative, logged in forms:
         design = [np.log(x) if name in logged else x for name, x in columns.items()]
-        slopes = strayings(
+        slopes = deviations(
             logs if relative else same_steps, np.column_stack(design), period
         ).believed()
         # Errors in logs are put in the series' units by its geometric mean.
@@ -131,7 +133,7 @@ def estimate(known: Known, values: Floats, log: bool | None, follow: bool | None
     return _by_weekday(responses, known, logs if relative else same_steps)
 
 
-def _has_seasonal_event(known: Known, present: Flags) -> bool:
+def _has_seasonal_event(known: KnownCauses, present: Flags) -> bool:
     """Say whether an event has always had its part of the season to itself.
 
     It cannot then be told from the season, and is given the credit because the user named it.
@@ -149,7 +151,7 @@ def _responses(design: dict[str, Floats], slopes: Slopes, logged: set[str]) -> I
         yield Response(name, float(slope), float(se), name in logged, usual_value(column))
 
 
-def _by_weekday(responses: Responses, known: Known, values: Floats) -> Responses:
+def _by_weekday(responses: Responses, known: KnownCauses, values: Floats) -> Responses:
     """Let a clear flag, such as a promotion, do more on some days of the week than on others."""
     if not 1 < known.period <= 7 or len(values) < FEWEST_WEEKS * known.period:
         return responses
@@ -160,12 +162,12 @@ def _by_weekday(responses: Responses, known: Known, values: Floats) -> Responses
         column = known.past[response.name]
         is_clear = abs(response.slope) > CLEAR_FLAG * response.se > 0
         if is_clear and response.name not in known.event_names and is_flag(column):
-            split = strayings(left, column[:, None] * is_phase, known.period)
+            split = deviations(left, column[:, None] * is_phase, known.period)
             by_phase = split.slopes(doubt=BY_PHASE * abs(response.slope)).estimates
             response = replace(response, by_phase=by_phase)
         each.append(response)
     return replace(responses, each=tuple(each))
 
 
-def _phases(known: Known, length: int) -> Ints:
+def _phases(known: KnownCauses, length: int) -> Ints:
     return (known.series.offset + np.arange(length)) % known.period

@@ -24,7 +24,7 @@ VARIATION = 0.15
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class DayErrors:
     """The days that may be used: what is unexplained on each, and how much each counts."""
 
     errors: Floats
@@ -77,7 +77,7 @@ def weigh(scores: Floats, groups: Ints, exposure: Floats, size: int) -> Evidence
     return Evidence(evidence, chance, (chances * kept).sum(axis=0) / (chance + 1e-300))
 
 
-def stark_groups(sample: Sample, groups: Ints, size: int, everyone: Floats, luck: float) -> Ints:
+def stark_groups(sample: DayErrors, groups: Ints, size: int, everyone: Floats, luck: float) -> Ints:
     """Return the groups whose days are all so near the top, or the bottom, that it is not luck.
 
     `everyone` holds the standardised errors of all days. This exact test can believe two
@@ -95,7 +95,7 @@ def stark_groups(sample: Sample, groups: Ints, size: int, everyone: Floats, luck
     return np.array(stark, np.int64)
 
 
-def group_means(sample: Sample, groups: Ints, exposure: Floats, size: int) -> Estimates:
+def group_means(sample: DayErrors, groups: Ints, exposure: Floats, size: int) -> Estimates:
     """Return each group's robust mean for a unit of exposure. One never seen has a vast se."""
     exposed = exposure > EXPOSED
     effect = _group_medians(sample.errors[exposed] / exposure[exposed], groups[exposed], size)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.engine.models.terms.baseline import SEASON_REACH, robust_weights, smooth
+from tsterm.engine.models.terms.local_baseline import SEASON_REACH, robust_weights, smooth
 from tsterm.engine.stats.size import typical_size
 
 RECENT = 20_000
@@ -32,7 +32,7 @@ class Slopes:
 
 
 @dataclass(frozen=True, eq=False)
-class Strayings:
+class Deviations:
     """A series and its columns, less their baselines, weighted and with errors made independent."""
 
     target: Floats
@@ -92,7 +92,7 @@ class Strayings:
         return replace(plain, estimates=estimates, se=se)
 
 
-def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> Strayings:
+def deviations(values: Floats, columns: Floats, period: int, rounds: int = 2) -> Deviations:
     """Prepare a regression of values with gaps on columns. Each round weighs odd values down."""
     values, columns = values[-RECENT:], columns[-RECENT:]
     present = ~np.isnan(values) & ~np.isnan(columns).any(axis=1)
@@ -109,7 +109,7 @@ def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> 
         rows = apart * np.sqrt(weights)[:, None]
         turns = min(np.count_nonzero(present) / period, 2 * SEASON_REACH)
         freedom = np.count_nonzero(present) * (1 - 0.5 / reach - (period > 1) / turns)
-        first = Strayings(rows[:, 0], rows[:, 1:], np.ones(len(units)), freedom).slopes()
+        first = Deviations(rows[:, 0], rows[:, 1:], np.ones(len(units)), freedom).slopes()
         errors = apart[:, 0] - apart[:, 1:] @ first.estimates
         if remaining:
             weights = present * robust_weights(errors, typical_size(errors[present]))
@@ -117,4 +117,4 @@ def strayings(values: Floats, columns: Floats, period: int, rounds: int = 2) -> 
     correlation = errors[1:] @ errors[:-1] / (errors @ errors + 1e-300)
     carried = np.clip(correlation, 0, MOST_CORRELATION)
     rows[1:] -= carried * apart[:-1] * np.sqrt(weights[1:] * weights[:-1])[:, None]
-    return Strayings(rows[present, 0], rows[present, 1:], units, freedom)
+    return Deviations(rows[present, 0], rows[present, 1:], units, freedom)

@@ -10,7 +10,7 @@ from tsterm.engine.models.terms.calendar.backfit import EVERY_DAY, Backfit, Fami
 from tsterm.engine.models.terms.calendar.days import first_days, months_of
 from tsterm.engine.models.terms.calendar.recurrences import relative
 from tsterm.engine.models.terms.piece import Kind
-from tsterm.engine.models.terms.shrinkage import Sample
+from tsterm.engine.models.terms.shrinkage import DayErrors
 
 RUN_UP, AFTERMATH, FLANK = 28, 14, 21
 """In days: the run-up, the holidays after it, and the ordinary days on each side of both."""
@@ -64,7 +64,7 @@ def find_advent(fit: Backfit) -> Family | None:
     at = starts[yearly, None] + np.arange(RUN_UP)
     errors = (fit.baseline.level + left.errors)[at] - line(np.arange(float(RUN_UP)))[yearly]
     errors, at = errors[usable[at]], at[usable[at]]
-    sample = Sample(errors, left.spread[at], left.weights[at], errors)
+    sample = DayErrors(errors, left.spread[at], left.weights[at], errors)
     means = shrinkage.group_means(sample, Advent().groups(fit.days[at]), np.ones(len(at)), 4)
     se = np.where(means.count > 0, np.hypot(means.se, noise), 0)
     return Family(Advent(), shrinkage.Estimates(means.effect, se, means.count), EVERY_DAY)

@@ -8,10 +8,10 @@ import numpy as np
 
 from tsterm.data.series import Flags, Floats, Ints
 from tsterm.engine.models.terms import shrinkage
-from tsterm.engine.models.terms.baseline import find_baseline
 from tsterm.engine.models.terms.calendar.days import weekdays
 from tsterm.engine.models.terms.calendar.recurrences import Recurrence
-from tsterm.engine.models.terms.shrinkage import Estimates, Sample
+from tsterm.engine.models.terms.local_baseline import find_baseline
+from tsterm.engine.models.terms.shrinkage import DayErrors, Estimates
 
 SHUT = -4.0
 """The effect in logs that stands for a day of no business at all."""
@@ -59,7 +59,7 @@ class Backfit:
         self._groups: dict[Recurrence, Ints] = {}
         self._effects: dict[Recurrence, Floats] = {}
         self._total = np.zeros(len(days))
-        self._left: tuple[Flags, Sample] | None = None
+        self._left: tuple[Flags, DayErrors] | None = None
         self.baseline = find_baseline(values, period, reach)
         self._settled = _is_settled(values - self.baseline.expected)
         self._least = NEGLIGIBLE * float(np.nanmax(values) - np.nanmin(values))
@@ -70,7 +70,7 @@ class Backfit:
         self.baseline = find_baseline(rest, self._period, self._reach, self.baseline)
         self._left = None
 
-    def unexplained(self) -> tuple[Flags, Sample]:
+    def unexplained(self) -> tuple[Flags, DayErrors]:
         """Return the days that still tell something, and what all the effects leave of each day."""
         self._left = self._left or self._beyond(self._total)
         return self._left
@@ -151,7 +151,7 @@ class Backfit:
             self._groups[recurrence] = recurrence.groups(self.days)
         return self._groups[recurrence]
 
-    def _members(self, recurrence: Recurrence) -> tuple[Sample, Ints, Ints, Floats]:
+    def _members(self, recurrence: Recurrence) -> tuple[DayErrors, Ints, Ints, Floats]:
         """Return what the other families leave of a family's days, their groups and weekdays.
 
         Last come the standardised errors of all the days that can be used.
@@ -160,11 +160,11 @@ class Backfit:
         own = self._effects.get(recurrence)
         usable, left = self.unexplained() if own is None else self._beyond(self._total - own)
         at = np.flatnonzero(usable & (groups >= 0))
-        sample = Sample(left.errors[at], left.spread[at], left.weights[at], left.scores[at])
+        sample = DayErrors(left.errors[at], left.spread[at], left.weights[at], left.scores[at])
         weekday = np.where(self._shut[at], _ANY_DAY, self.weekdays[at])
         return sample, groups[at], weekday, (left.errors / left.spread)[usable]
 
-    def _beyond(self, effects: Floats) -> tuple[Flags, Sample]:
+    def _beyond(self, effects: Floats) -> tuple[Flags, DayErrors]:
         """A shut day says nothing more once one family has explained it."""
         usable = ~np.isnan(self._values) | (self._shut & (effects > SHUT / 2))
         usable &= self._settled | self._shut
@@ -175,7 +175,7 @@ class Backfit:
             self.baseline.spread,
         )
         scores[usable] = shrinkage.normal_scores((errors / spread)[usable])
-        return usable, Sample(errors, spread, self._weights, scores)
+        return usable, DayErrors(errors, spread, self._weights, scores)
 
 
 def _is_settled(errors: Floats) -> Flags:

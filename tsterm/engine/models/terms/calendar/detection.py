@@ -9,7 +9,7 @@ import pandas as pd
 from tsterm.data.series import Flags, Floats, Ints, Series
 from tsterm.engine.models.terms.calendar.days import days_of, weekdays
 from tsterm.engine.models.terms.calendar.monthly import MonthlyCalendar, search_months
-from tsterm.engine.models.terms.calendar.search import Found, search_days, search_weeks
+from tsterm.engine.models.terms.calendar.search import FoundDays, search_days, search_weeks
 from tsterm.engine.models.terms.piece import Piece
 from tsterm.engine.models.terms.scale import scaled_for_effects
 from tsterm.engine.stats.clean_ups import find_clean_ups
@@ -27,7 +27,7 @@ SLOTS = 48
 @dataclass(frozen=True, eq=False)
 class DailyCalendar:
     relative: bool
-    found: Found
+    found: FoundDays
     lead: int = 0
     """For weeks that are dated by their last day, the six days back to their first."""
     toward_rest: Floats | None = None
@@ -53,10 +53,12 @@ class DailyCalendar:
         return np.log1p(share * np.expm1(change)) if self.relative else share * change
 
 
-Calendar = DailyCalendar | MonthlyCalendar
+CalendarEffects = DailyCalendar | MonthlyCalendar
 
 
-def detect(series: Series, values: Floats, code: str | None, log: bool | None) -> Calendar | None:
+def detect(
+    series: Series, values: Floats, code: str | None, log: bool | None
+) -> CalendarEffects | None:
     """Return the calendar effects in values at the series' times, or None if there are none."""
     times, calendar = series.times, series.calendar
     if times is None or calendar.following is None or len(times) < 2:
@@ -80,7 +82,9 @@ def has_daily_steps(times: pd.DatetimeIndex) -> bool:
     return bool(np.median(np.diff(days_of(times[-50:]))) <= 1)
 
 
-def _in_weeks(days: Ints, values: Floats, relative: bool, code: str | None) -> Calendar | None:
+def _in_weeks(
+    days: Ints, values: Floats, relative: bool, code: str | None
+) -> CalendarEffects | None:
     """A week that is dated Monday starts then. Sunday may be its first day or its last."""
     leads = {0: (0,), 4: (6,), 5: (6,), 6: (0, 6)}.get(int(weekdays(days)[0]), (0,))
     tried = [
@@ -92,7 +96,7 @@ def _in_weeks(days: Ints, values: Floats, relative: bool, code: str | None) -> C
 
 def _in_days(
     times: pd.DatetimeIndex, values: Floats, code: str | None, log: bool | None
-) -> Calendar | None:
+) -> CalendarEffects | None:
     dates = days_of(times)
     recent = slice(int(np.searchsorted(dates, dates[-1] - MOST_DAYS)), None)
     times, dates, values = times[recent], dates[recent], values[recent]

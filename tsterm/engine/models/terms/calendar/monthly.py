@@ -12,7 +12,7 @@ from tsterm.engine.models.terms.calendar.countries import holidays_between
 from tsterm.engine.models.terms.calendar.days import days_of, easter_offsets, first_days, months_of
 from tsterm.engine.models.terms.calendar.recurrences import WEEKDAYS
 from tsterm.engine.models.terms.piece import Kind, Piece
-from tsterm.engine.models.terms.slopes import strayings
+from tsterm.engine.models.terms.slopes import deviations
 from tsterm.engine.stats.size import typical_size
 
 EASTER_DAYS = 8
@@ -70,7 +70,7 @@ def search_months(
 ) -> MonthlyCalendar | None:
     """Keep the terms that gain clearly more than they cost."""
     values = values[-MOST_STEPS:]
-    apart = strayings(values, _columns(times[-MOST_STEPS:], months, code), 12 // months, rounds=1)
+    apart = deviations(values, _columns(times[-MOST_STEPS:], months, code), 12 // months, rounds=1)
     limit = CUT_OFF * typical_size(apart.target)
 
     @cache

@@ -76,7 +76,7 @@ class Week:
 
 
 @dataclass(frozen=True, eq=False)
-class Found:
+class FoundDays:
     families: tuple[Family, ...]
     country: CountryChoice | None
     week: Week
@@ -89,7 +89,7 @@ FLAT_WEEK = Week(None, 0.0, EVERY_DAY)
 
 def search_days(
     days: Ints, values: Floats, shut: Flags, code: str | None, never_open: tuple[int, ...]
-) -> Found:
+) -> FoundDays:
     """Search a value a day. `code` names the country, where the user did."""
     fit = Backfit(days, values, shut, 7, REACH_IN_DAYS)
     week = _week(fit, values)
@@ -118,10 +118,10 @@ def search_days(
         fit.rebase()
     if holidays and holidays not in fit.families:
         fit.put(holidays, _like_a_rest_day(holidays, week, bool(never_open)))
-    return Found(tuple(fit.families.values()), country, week, never_open)
+    return FoundDays(tuple(fit.families.values()), country, week, never_open)
 
 
-def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:
+def search_weeks(days: Ints, values: Floats, code: str | None) -> FoundDays:
     """Search a value a week, where `days` are the first of each."""
     fit = Backfit(days, values, np.zeros(len(days), bool), 1, REACH_IN_WEEKS)
     feasts = [Feast("Easter", 2, 5, 7)]
@@ -148,7 +148,7 @@ def search_weeks(days: Ints, values: Floats, code: str | None) -> Found:
         fit.rebase()
     # The weeks of the year only kept the season from passing for a feast. Forecasters follow it.
     families = tuple(family for key, family in fit.families.items() if key != WeekOfYear())
-    return Found(families, country, FLAT_WEEK)
+    return FoundDays(families, country, FLAT_WEEK)
 
 
 def _test_near_holidays(fit: Backfit, week: Week, holidays: Holidays | None) -> None:

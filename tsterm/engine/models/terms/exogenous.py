@@ -17,7 +17,7 @@ CALENDAR = "calendar"
 
 
 @dataclass(frozen=True)
-class Outside:
+class Exogenous:
     """All the calendar's effects make one column, so its coefficient is near 1."""
 
     effects: Effects
@@ -27,7 +27,7 @@ class Outside:
     unused: tuple[str, ...] = ()
     """The columns that the model could not tell from its other terms."""
 
-    def on(self, series: Series) -> "Outside":
+    def on(self, series: Series) -> "Exogenous":
         return replace(self, effects=self.effects.on(series))
 
     @cached_property
@@ -120,7 +120,7 @@ class ForecastWithClosures(NormalForecast):
         return np.where(self.closed, 0.0, open_.mean)
 
 
-def find_outside(data: Training) -> Outside | None:
+def find_exogenous(data: Training) -> Exogenous | None:
     """Return None if there is nothing, so that such models share their fits however asked for."""
     spec, known = data.spec, find_known(data)
     effects = data.step(Effects, known)
@@ -130,7 +130,7 @@ def find_outside(data: Training) -> Outside | None:
     if effects.is_empty:
         return None
     follows = not spec.textbook if spec.log_regressors is None else spec.log_regressors
-    return Outside(effects, follows)
+    return Exogenous(effects, follows)
 
 
 def takes_calendar(data: Training) -> bool:
@@ -140,7 +140,7 @@ def takes_calendar(data: Training) -> bool:
     return spec.finds_holidays and not (is_textbook and spec.holidays is None)
 
 
-def has_outside(data: Training) -> bool:
+def has_exogenous(data: Training) -> bool:
     """Say whether `find_outside` would answer at once."""
     return not takes_calendar(data) or has_effects(_either_way(data))
 

@@ -18,7 +18,7 @@ ROUNDING = 1e-7
 
 
 @dataclass(frozen=True, eq=False)
-class Baseline:
+class LocalBaseline:
     level: Floats
     season: Floats
     spread: Floats
@@ -32,15 +32,15 @@ class Baseline:
 
 
 def find_baseline(
-    values: Floats, period: int, reach: int, start: Baseline | None = None
-) -> Baseline:
+    values: Floats, period: int, reach: int, start: LocalBaseline | None = None
+) -> LocalBaseline:
     """Smooth values with gaps. The level looks about `reach` steps to each side."""
     least = ROUNDING * float(np.nanmax(np.abs(values))) + 1e-100
     expected = start.expected if start else _by_medians(values, period, reach)
     spread = start.spread if start else _spread(values - expected, period, least)
     weights = np.nan_to_num(robust_weights(values - expected, spread))
     level, season = (part[:, 0] for part in smooth(values[:, None], weights, period, reach))
-    return Baseline(level, season, _spread(values - level - season, period, least), weights)
+    return LocalBaseline(level, season, _spread(values - level - season, period, least), weights)
 
 
 def robust_weights(errors: Floats, spread: Floats | float) -> Floats:
