@@ -7,7 +7,7 @@ import pandas as pd
 
 from tsterm.analysis import anomalies, limits
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.limits import Outlook
+from tsterm.analysis.limits import CrossingForecast
 from tsterm.data.calendar.spans import covered
 from tsterm.engine.anomalies.incidents import Incident
 from tsterm.errors import DataError, ModelError
@@ -38,7 +38,7 @@ class Breach:
 class Findings:
     breach: Breach | None = None
     incident: Incident | None = None
-    outlook: Outlook | None = None
+    outlook: CrossingForecast | None = None
     """For the limit that is likeliest to be crossed."""
     refusal: str = ""
     """Why one of the checks could not be made."""

@@ -12,7 +12,7 @@ from tsterm.engine.models.arima.order import difference
 from tsterm.engine.models.arima.preparation import PreparedData
 from tsterm.engine.stats import correlation, residuals
 from tsterm.engine.stats.correlation import Correlogram, default_lags
-from tsterm.engine.stats.identification import Reading, read
+from tsterm.engine.stats.identification import Identification, read
 from tsterm.engine.stats.significance import HypothesisTest
 from tsterm.engine.stats.stationarity import Stationarity, stationarity, wanders
 from tsterm.errors import ModelError
@@ -42,7 +42,7 @@ def correlogram(analysis: Analysis, values: Floats, robust: bool = True) -> Corr
     return analysis.step(correlation.correlogram, values, lags(analysis), robust)
 
 
-def reading(analysis: Analysis) -> Reading:
+def reading(analysis: Analysis) -> Identification:
     """Read the default lags, so that showing more or fewer does not change the reading."""
     sample = correlogram(analysis.varied(lags=None), varying(analysis))
     return read(sample, modelling.prepared_data(analysis).order)

@@ -30,7 +30,7 @@ FEWEST_VALUES = 24
 
 
 @dataclass(frozen=True, eq=False)
-class Outlook:
+class CrossingForecast:
     crossing: Crossing
     series: Series
     """What was forecast, whose steps the crossing counts: the data, or its extremes."""
@@ -73,7 +73,7 @@ def _is_past(series: Series, limit: float, rising: bool) -> Flags:
     return np.asarray(beyond | (series.values == limit) & _counts_as_past(series, limit, rising))
 
 
-def within_horizon(analysis: Analysis, limit: float, rising: bool) -> Outlook:
+def within_horizon(analysis: Analysis, limit: float, rising: bool) -> CrossingForecast:
     """Return the chance of having crossed the limit by each step of the horizon."""
     horizon = analysis.spec.forecast.horizon
     edge = limit
@@ -82,7 +82,7 @@ def within_horizon(analysis: Analysis, limit: float, rising: bool) -> Outlook:
     ahead = _coarse_enough(analysis, rising)
     crossing = analysis.step(first_crossing, forecasting.paths(ahead), edge, rising)
     within = horizon if isinstance(horizon, Duration) else None
-    return Outlook(replace(crossing, threshold=limit), ahead.series, within)
+    return CrossingForecast(replace(crossing, threshold=limit), ahead.series, within)
 
 
 def is_open_ended(analysis: Analysis) -> bool:
@@ -94,7 +94,7 @@ def is_open_ended(analysis: Analysis) -> bool:
     return not (forecast.horizon or forecast.holdout or series.is_price or series.regressors)
 
 
-def until_crossed(analysis: Analysis, limit: float, rising: bool) -> Outlook:
+def until_crossed(analysis: Analysis, limit: float, rising: bool) -> CrossingForecast:
     """Look ever further ahead, until even the late date is in sight or the data can say no more."""
     outlook = within_horizon(analysis, limit, rising)
     for horizon in _longer_horizons(analysis):

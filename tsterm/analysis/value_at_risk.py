@@ -9,7 +9,7 @@ from tsterm.analysis import forecasting, modelling, risk, walk_forward
 from tsterm.analysis.analysis import Analysis
 from tsterm.data.series import Floats
 from tsterm.engine.risk.garch import Garch
-from tsterm.engine.risk.value_at_risk import Record, Tail, next_tail, records, simulated_tail
+from tsterm.engine.risk.value_at_risk import BreachRecord, Tail, next_tail, records, simulated_tail
 from tsterm.engine.risk.walk_forward import VARIANCE_FITS, Schedule, Walk
 from tsterm.errors import ModelError
 
@@ -29,7 +29,7 @@ class Limit:
     """In the series' units. A series of returns has the return over all the steps."""
     loss: Tail | None
     """The same as a share of today's worth, where the series has one."""
-    record: Record | None
+    record: BreachRecord | None
     """None if the series is too short to test it."""
 
 
@@ -41,7 +41,7 @@ def limits(analysis: Analysis, steps: int) -> list[Limit]:
     else:
         outcomes = _outcomes(ahead)
         tails = [simulated_tail(outcomes, share) for share in SHARES]
-    past: Sequence[Record | None] = _records(analysis, steps) or [None for _ in LEVELS]
+    past: Sequence[BreachRecord | None] = _records(analysis, steps) or [None for _ in LEVELS]
     return [
         Limit(level, steps, tail, _loss(analysis, tail), record)
         for level, tail, record in zip(LEVELS, tails, past, strict=True)
@@ -74,7 +74,7 @@ def _loss(analysis: Analysis, tail: Tail) -> Tail | None:
     return None
 
 
-def _records(analysis: Analysis, steps: int) -> list[Record] | None:
+def _records(analysis: Analysis, steps: int) -> list[BreachRecord] | None:
     try:
         path = past(analysis)
         runs = walk_forward.variances(analysis, path)
@@ -83,6 +83,8 @@ def _records(analysis: Analysis, steps: int) -> list[Record] | None:
     return analysis.step(_tested, path, runs, steps, risk.returns(analysis) is not None)
 
 
-def _tested(path: Walk, runs: tuple[Garch, ...], steps: int, summed: bool) -> list[Record] | None:
+def _tested(
+    path: Walk, runs: tuple[Garch, ...], steps: int, summed: bool
+) -> list[BreachRecord] | None:
     psi = path.model.fit.psi(steps)
     return records(runs, np.cumsum(psi) if summed else psi, SHARES)

@@ -30,7 +30,7 @@ class Tail:
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class BreachRecord:
     """How past limits did. Limits of several steps are tried on stretches that do not overlap."""
 
     limits: Floats
@@ -70,7 +70,9 @@ def simulated_tail(outcomes: Floats, share: float) -> Tail:
     return Tail(floor, float(outcomes[outcomes <= floor].mean()))
 
 
-def records(runs: Sequence[Garch], psi: Floats, shares: Sequence[float]) -> list[Record] | None:
+def records(
+    runs: Sequence[Garch], psi: Floats, shares: Sequence[float]
+) -> list[BreachRecord] | None:
     """Test the limits of the error Σ ψ[j]·ε[h-j], as many steps ahead as there are weights.
 
     `runs` are consecutive, and each was estimated on earlier errors. None means too few trials.
@@ -82,7 +84,9 @@ def records(runs: Sequence[Garch], psi: Floats, shares: Sequence[float]) -> list
     outcomes = sliding_window_view(errors, steps)[::steps] @ psi[::-1]
     limits = np.concatenate([_limits(run, psi, np.array(shares)) for run in runs], axis=1)
     limits = limits[:, ::steps][:, : len(outcomes)]
-    return [Record(row, outcomes < row, share) for row, share in zip(limits, shares, strict=True)]
+    return [
+        BreachRecord(row, outcomes < row, share) for row, share in zip(limits, shares, strict=True)
+    ]
 
 
 def _limits(run: Garch, psi: Floats, shares: Floats) -> Floats:

@@ -15,22 +15,22 @@ SPIKE = 2.3
 
 
 @dataclass(frozen=True)
-class Reading:
+class Identification:
     sentences: tuple[str, ...]
     order: Order
     """The order that they suggest."""
 
 
-def read(sample: Correlogram, differencing: Order) -> Reading:
+def read(sample: Correlogram, differencing: Order) -> Identification:
     """Read the correlograms of a series that has had the differencing of this order."""
     m = differencing.period
     base = Order(d=differencing.d, D=differencing.D, period=m)
     if base.d < 2 and decays_slowly(sample):
         text = f"The ACF decays slowly from {sample.acf[1]:.2f}, as with a trend or a unit root."
-        return Reading((text,), base._replace(d=base.d + 1))
+        return Identification((text,), base._replace(d=base.d + 1))
     if not base.D and season_persists(sample, m):
         text = f"The ACF peaks at lags {m} and {2 * m} and barely fades: the season persists."
-        return Reading((text,), base._replace(D=1))
+        return Identification((text,), base._replace(D=1))
     acf, pacf = _acf_scores(sample, m - 2), _pacf_scores(sample)
     # The bar just before a season's echoes the season, not the short lags.
     last = SHORT_LAGS if m < 3 else min(SHORT_LAGS, max(m - 2, 2))
@@ -43,7 +43,7 @@ def read(sample: Correlogram, differencing: Order) -> Reading:
         sentences.append(f"A spike of {sample.acf[m]:.2f} at lag {m} {kind} term.")
     if base.d and sample.acf[1] < -0.45 and q:
         sentences.append(f"Lag 1 is {sample.acf[1]:.2f}: the series may be over-differenced.")
-    return Reading(tuple(sentences), order)
+    return Identification(tuple(sentences), order)
 
 
 def decays_slowly(sample: Correlogram) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tsterm.analysis import limits, modelling, risk
 from tsterm.analysis.analysis import Analysis
-from tsterm.analysis.limits import EARLY, LATE, LIKELY, Outlook
+from tsterm.analysis.limits import EARLY, LATE, LIKELY, CrossingForecast
 from tsterm.views import future_steps
 from tsterm.views.risk.anomalies import time_at
 from tsterm.views.shapes import Chart, Column, Line, Section, Sentence, Table, Tone, Value
@@ -22,7 +22,7 @@ _DATES = {"time": LIKELY, "early": EARLY, "late": LATE}
 class Threshold:
     """The answer about a threshold, for any view that gives it."""
 
-    outlook: Outlook
+    outlook: CrossingForecast
     sentence: Sentence
     data: dict[str, Value]
 
@@ -149,16 +149,16 @@ def passed(limit: float, rising: bool) -> str:
     return f"{'over' if rising else 'under'} {limit:,.10g}"
 
 
-def reach(outlook: Outlook) -> str:
+def reach(outlook: CrossingForecast) -> str:
     within = outlook.within
     return within.words if within else future_steps.span(outlook.series, outlook.steps)
 
 
-def time_of(outlook: Outlook, step: int | None) -> Value:
+def time_of(outlook: CrossingForecast, step: int | None) -> Value:
     return None if step is None else future_steps.times(outlook.series, step + 1)[-1]
 
 
-def chance_of_crossing(outlook: Outlook) -> str:
+def chance_of_crossing(outlook: CrossingForecast) -> str:
     crossing = outlook.crossing
     return (
         f"{odds(crossing.chance)} chance of {'rising' if crossing.rising else 'falling'} to "
@@ -166,7 +166,7 @@ def chance_of_crossing(outlook: Outlook) -> str:
     )
 
 
-def _until_settled(outlook: Outlook) -> tuple[float, float] | None:
+def _until_settled(outlook: CrossingForecast) -> tuple[float, float] | None:
     """Return the stretch to show: a little beyond where nearly every path has crossed."""
     if (step := outlook.crossing.by(ALL_BUT_SURE)) is None:
         return None
@@ -174,7 +174,7 @@ def _until_settled(outlook: Outlook) -> tuple[float, float] | None:
     return last, last + min(1.25 * (step + 2), outlook.steps)
 
 
-def _chance_in_words(outlook: Outlook) -> str:
+def _chance_in_words(outlook: CrossingForecast) -> str:
     text, chance = chance_of_crossing(outlook), outlook.crossing.chance
     if chance >= REMOTE and (step := outlook.crossing.step(LIKELY)) is not None:
         label = future_steps.label(outlook.series, step)
@@ -182,7 +182,7 @@ def _chance_in_words(outlook: Outlook) -> str:
     return f"{text}."
 
 
-def _dates_in_words(outlook: Outlook) -> str:
+def _dates_in_words(outlook: CrossingForecast) -> str:
     crossing, series = outlook.crossing, outlook.series
     early, likely, late = (
         None if (step := crossing.by(share)) is None else future_steps.label(series, step)
@@ -202,6 +202,6 @@ def _dates_in_words(outlook: Outlook) -> str:
     )
 
 
-def _crossing_data(outlook: Outlook, steps: dict[str, int | None]) -> dict[str, Value]:
+def _crossing_data(outlook: CrossingForecast, steps: dict[str, int | None]) -> dict[str, Value]:
     times = {key: time_of(outlook, step) for key, step in steps.items()}
     return {"probability": outlook.crossing.chance, **times}

@@ -6,7 +6,7 @@ from tsterm.analysis import modelling, risk, value_at_risk
 from tsterm.analysis.analysis import Analysis
 from tsterm.analysis.value_at_risk import Limit
 from tsterm.data.series import Series
-from tsterm.engine.risk.value_at_risk import Record
+from tsterm.engine.risk.value_at_risk import BreachRecord
 from tsterm.engine.risk.walk_forward import tested
 from tsterm.errors import DataError, ModelError
 from tsterm.views import future_steps
@@ -104,7 +104,7 @@ def _meaning(series: Series, limit: Limit) -> Sentence:
     return Sentence(f"There is a {chance} chance of {worse}; if so, {mean} on average.")
 
 
-def _chart(analysis: Analysis, level: float, record: Record) -> Chart:
+def _chart(analysis: Analysis, level: float, record: BreachRecord) -> Chart:
     series, path = analysis.series, value_at_risk.past(analysis)
     factor, unit = display_unit(analysis)
     at = tested(path)

@@ -8,7 +8,7 @@ from tsterm.data.series import Floats, Series
 from tsterm.engine.models.arima.fit import Fit, fit_arima
 from tsterm.engine.models.arima.fit_cache import FitCache
 from tsterm.engine.models.arima.preparation import ArimaSpec, PreparedData, to_target
-from tsterm.engine.models.arima.selection import Choice, choose, make_fit_cache
+from tsterm.engine.models.arima.selection import OrderChoice, choose, make_fit_cache
 from tsterm.engine.models.base import Fitted, Member
 from tsterm.engine.models.forecast import NormalForecast
 from tsterm.engine.models.terms.exogenous import ForecastWithClosures
@@ -27,7 +27,7 @@ class FittedArima(Fitted):
     scale: Transform
     regression: Regression
     fit: Fit
-    choice: Choice | None = None
+    choice: OrderChoice | None = None
     """How the orders were found, if they were not given."""
     remarks: tuple[str, ...] = ()
 

@@ -31,7 +31,7 @@ class RunnerUp(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class OrderChoice:
     search: Search
     winner: Candidate
     regression: Regression
@@ -71,7 +71,7 @@ class Choice:
         return (*self.earlier_reasons, *reasons)
 
 
-def choose(prepared: PreparedData, arima_spec: ArimaSpec, progress: Progress) -> Choice:
+def choose(prepared: PreparedData, arima_spec: ArimaSpec, progress: Progress) -> OrderChoice:
     """Search for the orders and the constant."""
     target, regression, reasons = prepared.target, prepared.regression, prepared.reasons
     start = recent_start(target)
@@ -104,11 +104,11 @@ def choose(prepared: PreparedData, arima_spec: ArimaSpec, progress: Progress) ->
     winner = search.run()
     regression = regression if winner.constant else replace(regression, constant=None)
     if not stand_in:
-        return Choice(search, winner, regression, fit_caches[winner.constant], reasons)
+        return OrderChoice(search, winner, regression, fit_caches[winner.constant], reasons)
     fit_cache = make_fit_cache(prepared.target, prepared.order, regression)
     if (order := _best_inside(fit_cache, winner.order, arima_spec, progress)) != winner.order:
         reasons += (f"It found {winner.order}, but on the whole series {order} is better.",)
-    return Choice(search, Candidate(order, winner.constant), regression, fit_cache, reasons)
+    return OrderChoice(search, Candidate(order, winner.constant), regression, fit_cache, reasons)
 
 
 def make_fit_cache(target: Floats, order: Order, regression: Regression) -> FitCache:
