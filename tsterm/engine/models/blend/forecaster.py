@@ -93,6 +93,9 @@ def _fit_arima(data: Training) -> FittedArima:
     """Return the given ARIMA, or a small one, which in a blend does as well as a full search."""
     if not data.spec.automatic:
         return arima.fit(data)
+    if data.period > LONG_SEASON and len(data.series) < 2 * data.period:
+        # It would take a peak seen once for outliers, and so seem to have forecast it.
+        data = replace(data, spec=replace(data.spec, outliers=False))
     if len(data.series) > MANY_VALUES:
         return arima.fit_frugally(data, most=5, seasonal=False)
     return arima.fit_frugally(data, most=1, seasonal=data.period <= LONG_SEASON)

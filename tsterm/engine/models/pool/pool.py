@@ -72,7 +72,9 @@ class FittedPool(Fitted):
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self.arima.notes if self.arima else ()
+        # ARIMA would say that it leaves out a season which the others do follow.
+        lacks_season = self.period < len(self.series) <= 2 * self.period
+        return self.arima.notes if self.arima and not lacks_season else ()
 
     @property
     def members(self) -> tuple[Member, ...]:
