@@ -39,6 +39,8 @@ def test_a_variance_beyond_floats_is_still_printed(unit, written):
     assert f"σ² 4.000{written}" in str(study.fit())
     with pytest.raises(ModelError, match="another unit"):
         study.volatility().coefficients  # noqa: B018
+    with pytest.raises(ModelError, match="another unit"):
+        study.export("r")
 
 
 @pytest.mark.parametrize(

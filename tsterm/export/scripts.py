@@ -12,6 +12,7 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.arima.model import FittedArima
 from tsterm.engine.models.terms.fourier import waves
 from tsterm.engine.stats.outliers import in_last_unit
+from tsterm.engine.stats.size import can_be_squared
 from tsterm.errors import ModelError
 from tsterm.spec.notation import write
 from tsterm.wording import printable
@@ -158,7 +159,7 @@ def _shared(analysis: Analysis, model: FittedArima) -> dict[str, object]:
             "This series follows its pattern exactly, which neither R nor statsmodels can fit.",
             hint="Export the report instead.",
         )
-    if not 0 < model.fit.sigma2 < np.inf:
+    if not can_be_squared(model.fit.sigma):
         raise ModelError(
             "These values are too large or too small for R and statsmodels to square.",
             hint="Give them in another unit, or use --log.",

@@ -13,6 +13,14 @@ def unit_of(values: Floats) -> float:
     return float(np.nanmax(np.abs(values))) or 1.0
 
 
+LARGEST_ROOT = 1e150
+"""Floats end near 1e308, and a sum of many squares must fit."""
+
+
+def can_be_squared(size: float) -> bool:
+    return not size or 1 / LARGEST_ROOT < size < LARGEST_ROOT
+
+
 def root_mean_square(values: Floats) -> float:
     """Return that of the values present, even if their squares would overflow or vanish."""
     largest = unit_of(values)

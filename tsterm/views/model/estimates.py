@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from tsterm.engine.stats.correlation import Z95
+from tsterm.engine.stats.size import can_be_squared
 from tsterm.views.shapes import Column, Table, Tone
 from tsterm.wording import figure
 
@@ -32,7 +33,7 @@ def _p_value(estimate: float, se: float) -> float:
 
 def variance_in_words(sigma: float) -> str:
     """Write σ², even where it is beyond the range of floats."""
-    if sigma and not 1e-150 < sigma < 1e150:
+    if not can_be_squared(sigma):
         return f"σ² {Decimal(sigma) ** 2:.3e}"
     return f"σ² {figure(sigma * sigma)}"
 
