@@ -15,7 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from tsterm.data.series import Ints
+from tsterm.data.series import Flags, Ints
 from tsterm.sources.files.formats.limits import check_shape
 from tsterm.wording import printable, spoken_list
 
@@ -23,7 +23,6 @@ Texts: TypeAlias = Any
 """A pyarrow.StringArray without nulls. (pyarrow has no type stubs.)"""
 Array: TypeAlias = Any
 """Texts, or a pyarrow.Array of numbers or time stamps with nulls for gaps."""
-Mask = NDArray[np.bool_]
 
 ELLIPSIS = "..."
 _MOST_COMMENTS = 0.8
@@ -108,7 +107,7 @@ def spread(length: int, count: int) -> Ints:
     return np.linspace(0, length - 1, min(length, count)).astype(np.int64)
 
 
-def flags(booleans: Any) -> Mask:
+def flags(booleans: Any) -> Flags:
     """Turn an Arrow array of booleans into a NumPy mask."""
     return np.array(booleans, dtype=bool)
 

@@ -11,9 +11,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from tsterm.data.series import Ints
+from tsterm.data.series import Flags, Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import Mask, Texts, distinct, flags, quoted
+from tsterm.sources.files.cells import Texts, distinct, flags, quoted
 from tsterm.sources.files.dates import clocks
 from tsterm.sources.files.dates.days import (
     DAY,
@@ -63,7 +63,7 @@ class Dates:
     notes: tuple[str, ...] = ()
 
     @cached_property
-    def absent(self) -> Mask:
+    def absent(self) -> Flags:
         """The rows that have no time."""
         return flags(self.times.isna())
 

@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from tsterm.data.series import Ints
+from tsterm.data.series import Flags, Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import CellGrid, Mask, columns_of, one_line
+from tsterm.sources.files.cells import CellGrid, columns_of, one_line
 from tsterm.sources.files.formats import limits
 from tsterm.sources.files.formats.damage import readable
 from tsterm.wording import counted
@@ -145,7 +145,7 @@ def _without_strays(xml: bytes) -> tuple[bytes, list[str]]:
     return _CELL.sub(kept, xml), [f"{letters.decode()}{row}" for letters, row in strays]
 
 
-def _near(places: Ints, far: int) -> Mask:
+def _near(places: Ints, far: int) -> Flags:
     """Mark the cells before the first wide gap that has only a few cells after it."""
     ordered = np.sort(places)
     for before in np.flatnonzero(np.diff(ordered) > far):

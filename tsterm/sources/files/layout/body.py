@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow.compute as pc
 
-from tsterm.data.series import Ints
+from tsterm.data.series import Flags, Ints
 from tsterm.errors import DataError
-from tsterm.sources.files.cells import CellGrid, Mask, flags, quoted, spread, texts
+from tsterm.sources.files.cells import CellGrid, flags, quoted, spread, texts
 from tsterm.sources.files.dates.column import is_date
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.layout.headers import Row, name_columns, periods
@@ -247,7 +247,9 @@ def _omits_row_names(row: Row, first: Row, numbered: bool, separator: str) -> bo
     return len(first) > 2 and not split_number and not TIME.search(plain(row[0]))
 
 
-def _repeated_headers(grid: CellGrid, pattern: _Pattern, part: slice, above: Sequence[Row]) -> Mask:
+def _repeated_headers(
+    grid: CellGrid, pattern: _Pattern, part: slice, above: Sequence[Row]
+) -> Flags:
     again = np.zeros(part.stop - part.start, dtype=bool)
     for place in {pattern.numbers[0], pattern.numbers[-1]}:
         for name in {row[place] for row in above if kind_of(row[place]) is Kind.TEXT}:
@@ -255,7 +257,7 @@ def _repeated_headers(grid: CellGrid, pattern: _Pattern, part: slice, above: Seq
     return again
 
 
-def _interruptions(grid: CellGrid, pattern: _Pattern, rows: Ints) -> Mask:
+def _interruptions(grid: CellGrid, pattern: _Pattern, rows: Ints) -> Flags:
     """Mark the comments and blank rows among the data."""
     part = slice(rows[0], rows[-1] + 1) if len(rows) else slice(0, 0)
     key = pattern.numbers[0] if pattern.date is None else pattern.date
@@ -270,7 +272,7 @@ def _interruptions(grid: CellGrid, pattern: _Pattern, rows: Ints) -> Mask:
     return skipped
 
 
-def _blank(grid: CellGrid, rows: Ints) -> Mask:
+def _blank(grid: CellGrid, rows: Ints) -> Flags:
     blank = np.ones(len(rows), dtype=bool)
     for column in grid.columns:
         if not blank.any():

@@ -6,7 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from tsterm.sources.files.cells import CellGrid, Mask, Texts
+from tsterm.data.series import Flags
+from tsterm.sources.files.cells import CellGrid, Texts
 from tsterm.sources.files.layout.cell_kinds import Kind, kind_of
 from tsterm.sources.files.layout.headers import Row
 from tsterm.sources.files.layout.table import SourceTable
@@ -58,7 +59,7 @@ def _names(row: Row, numbers: Sequence[int]) -> bool:
     return len(names) > len(numbers) / 2 and not is_title
 
 
-def _without_numbers(grid: CellGrid) -> Mask:
+def _without_numbers(grid: CellGrid) -> Flags:
     wordy = np.ones(len(grid), dtype=bool)
     for column in grid.columns:
         rows = np.flatnonzero(wordy)
@@ -68,7 +69,7 @@ def _without_numbers(grid: CellGrid) -> Mask:
     return wordy
 
 
-def _starts_as_number(column: Texts) -> Mask:
+def _starts_as_number(column: Texts) -> Flags:
     """Look only at each cell's first byte, which is quick for millions of rows."""
     _, offsets, text = column.buffers()
     edges = np.frombuffer(offsets, np.int32, len(column) + 1, 4 * column.offset)
