@@ -11,7 +11,7 @@ as many they add to it.
 """
 ENOUGH_SEASONS = 4
 """Without a calendar's day or week to lean on, the season must have come round so often."""
-LONG_SEASON = 12
+SHORT_SEASON = 12
 """Up to this length, ARIMA and ETS can learn each step of a season, and are as good."""
 TRADING_WEEK = 5
 LATEST = 3000
@@ -28,7 +28,7 @@ def share_of_blend(data: Training) -> float:
     is_fine = series.times is not None and series.is_finer_than_weeks
     if not is_fine and (period == 1 or count < ENOUGH_SEASONS * period):
         return 0.0
-    share = 1.0 if is_fine or period > LONG_SEASON else 0.5 if count >= 2 * ENOUGH else 0.0
+    share = 1.0 if is_fine or period > SHORT_SEASON else 0.5 if count >= 2 * ENOUGH else 0.0
     return 0.0 if share and _is_random_walk(series.values[-LATEST:], period) else share
 
 
