@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from tests.engine.models.blend.making import dated, model_of, sales
-from tsterm.engine.models.blend.history import Reader
+from tsterm.engine.models.blend.history import HistoryReader
 
 pytestmark = pytest.mark.filterwarnings("error")
 seeded = pytest.mark.parametrize("seed", range(3))
 
 
 def history(values, period=12, step="MS"):
-    return Reader(period, mends=True, is_robust=False).read(dated(values, step))
+    return HistoryReader(period, mends=True, is_robust=False).read(dated(values, step))
 
 
 def test_ordinary_series_are_seldom_touched():

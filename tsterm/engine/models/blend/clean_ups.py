@@ -49,9 +49,9 @@ class FittedCleanUps(Fitted):
     def residuals(self) -> Floats:
         return self.growth.series.values - self.growth.fitted_values
 
-    def forecast(self, steps: int) -> "CutBack":
+    def forecast(self, steps: int) -> "CleanUpForecast":
         passed = self.clean_ups.intervals_passed(self.series, steps)
-        return CutBack(self.growth.forecast(steps), self.clean_ups, passed)
+        return CleanUpForecast(self.growth.forecast(steps), self.clean_ups, passed)
 
     def refit(self, series: Series) -> "FittedCleanUps":
         if not (found := find_clean_ups(series)):
@@ -60,7 +60,7 @@ class FittedCleanUps(Fitted):
 
 
 @dataclass(frozen=True, eq=False)
-class CutBack(Forecast):
+class CleanUpForecast(Forecast):
     growth: Forecast
     clean_ups: CleanUps
     passed: Floats

@@ -18,7 +18,7 @@ from tsterm.engine.models.base import (
 )
 from tsterm.engine.models.blend.average import FittedAverage
 from tsterm.engine.models.blend.clean_ups import FittedCleanUps
-from tsterm.engine.models.blend.history import History, Reader
+from tsterm.engine.models.blend.history import History, HistoryReader
 from tsterm.engine.models.blend.scenarios import Mixture
 from tsterm.engine.models.ets import Ets
 from tsterm.engine.models.forecast import Forecast, LaterSteps
@@ -50,8 +50,8 @@ def fit(data: Training) -> Fitted:
 
 def _fit_history(data: Training) -> Fitted:
     is_robust = _profiles_share(data) == 1
-    reader = Reader(data.period, data.spec.outliers is not False, is_robust)
-    history = data.step(Reader.read, reader, data.series)
+    reader = HistoryReader(data.period, data.spec.outliers is not False, is_robust)
+    history = data.step(HistoryReader.read, reader, data.series)
     inner = _fit_members(replace(data, series=history.series), data.period)
     return data.step(FittedBlend, data.series, reader, history, inner)
 
@@ -111,7 +111,7 @@ def _is_exact(values: Floats, period: int) -> bool:
 @dataclass(frozen=True, eq=False)
 class FittedBlend(FittedWrapper):
     series: Series
-    reader: Reader
+    reader: HistoryReader
     history: History
     inner: Fitted
     """The members, fitted to the history."""

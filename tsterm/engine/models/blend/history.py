@@ -24,7 +24,7 @@ class History:
 
 
 @dataclass(frozen=True)
-class Reader:
+class HistoryReader:
     """Tells what in a series says nothing about its future."""
 
     period: int
