@@ -6,7 +6,7 @@ from tsterm.data.series import Floats
 from tsterm.engine.models.forecast import Forecast, MeanForecast
 from tsterm.engine.models.paths import enough_paths
 from tsterm.engine.risk.garch import Garch
-from tsterm.engine.risk.garch_bands import GarchForecast
+from tsterm.engine.risk.garch_bands import GarchForecast, variance_behind
 from tsterm.errors import ModelError
 
 
@@ -25,7 +25,8 @@ def forecast(analysis: Analysis) -> Forecast:
     """Return the forecast with the bands and the `point` that the Spec asks for."""
     ahead = modelling.forecast(analysis)
     if garch := volatility(analysis):
-        ahead = analysis.step(GarchForecast, ahead, garch, modelling.arima(analysis).sigma2)
+        usual = variance_behind(ahead, modelling.arima(analysis))
+        ahead = analysis.step(GarchForecast, ahead, garch, usual)
     return analysis.step(MeanForecast, ahead) if gives_mean(analysis) else ahead
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import tsterm
 from tests.engine.models.building import build
 from tests.engine.risk.garch_data import TYPICAL, garch_noise
 from tsterm.data.series import Series
@@ -53,3 +54,11 @@ def test_variance_accumulates_through_the_differencing(errors, nu):
         lower, upper = forecast.band(level)
         inside = (lower[:, None] <= futures) & (futures <= upper[:, None])
         assert inside.mean(axis=1) == pytest.approx(level / 100, abs=0.025)
+
+
+@pytest.mark.parametrize("last_spread", [0.3, 3])
+def test_garch_does_not_count_twice_the_volatility_that_a_blend_follows(last_spread):
+    spread = np.where(np.arange(900) < 700, 1, last_spread)
+    walk = 500 + np.cumsum(spread * np.random.default_rng(0).standard_normal(900))
+    first = tsterm.analyze(walk, garch_bands=True).forecast(1).iloc[0]
+    assert (first.hi80 - first.lo80) / 2 == pytest.approx(1.28 * last_spread, rel=0.3)

@@ -18,7 +18,7 @@ from tsterm.engine.models.forecast import Forecast
 from tsterm.engine.progress import Progress
 from tsterm.engine.risk.estimation import fit_garch
 from tsterm.engine.risk.garch import Errors, Garch, Kind
-from tsterm.engine.risk.garch_bands import GarchForecast
+from tsterm.engine.risk.garch_bands import GarchForecast, variance_behind
 from tsterm.errors import ModelError, TstermError
 
 Bands = dict[float, Floats]
@@ -135,7 +135,7 @@ def _walk(
         else:
             garch = _volatility(garch, model, origins, row, method, rolling)
             if garch:
-                varying = GarchForecast(forecast, garch, model.sigma2)
+                varying = GarchForecast(forecast, garch, variance_behind(forecast, model))
                 rolling.garch_quantiles[row] = varying.at_scores(method.scores)
             # What came before the next origin is known there, so this looks at nothing too early.
             seen = series.values[stops[row] : stops[min(row + 1, rows[-1])]]

@@ -3,11 +3,13 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import NormalDist
 
 import numpy as np
 
 from tsterm.data.series import Floats
-from tsterm.engine.models.forecast import Forecast, ForecastWrapper, carried_forward
+from tsterm.engine.models.base import Fitted
+from tsterm.engine.models.forecast import Forecast, ForecastWrapper, NormalForecast, carried_forward
 from tsterm.engine.risk.garch import Garch, quantile
 
 
@@ -52,3 +54,20 @@ class GarchForecast(ForecastWrapper):
         weights = self.psi**2
         effective: Floats = np.cumsum(weights) ** 2 / np.cumsum(weights**2)
         return self.garch.dof + max(self.garch.dof - 4, 1.0) * (effective - 1)
+
+
+def variance_behind(forecast: Forecast, model: Fitted) -> float:
+    """Return the variance of `model`'s residuals that a forecast's bands stand for.
+
+    Bands from past errors already follow the recent volatility, which must not count twice. Theirs
+    is read off the first step's 95% band.
+    """
+    middle, upper = forecast.quantiles((0.5, 0.975))[0]
+    if (
+        isinstance(forecast, NormalForecast)
+        or upper <= middle
+        or (model.transform.lam is not None and middle <= 0)
+    ):
+        return model.sigma2
+    reach = np.diff(model.transform.apply(np.array([middle, upper])))[0]
+    return float(reach / NormalDist().inv_cdf(0.975)) ** 2

@@ -13,9 +13,8 @@ ENOUGH_SEASONS = 4
 """Without a calendar's day or week to lean on, the season must have come round so often."""
 SHORT_SEASON = 12
 """Up to this length, ARIMA and ETS can learn each step of a season, and are as good."""
-TRADING_WEEK = 5
 LATEST = 3000
-WANDERS = (0.7, 1.4)
+WANDERS = (0.65, 1.4)
 """A random walk's moves over k steps, in units of root k single steps, lie in this range."""
 
 
@@ -40,6 +39,4 @@ def _is_random_walk(values: Floats, period: int) -> bool:
         moves = np.abs(values[lag:] - values[:-lag])
         moves = moves[~np.isnan(moves)]
         sizes.append(moves.mean() / np.sqrt(lag) if len(moves) else 0.0)
-    # On trading days, moves that grow faster still are a price with momentum.
-    most = np.inf if period == TRADING_WEEK else WANDERS[1] * sizes[0]
-    return all(WANDERS[0] * sizes[0] < size < most for size in sizes)
+    return all(WANDERS[0] * sizes[0] < size < WANDERS[1] * sizes[0] for size in sizes)
