@@ -19,7 +19,7 @@ HUBER = 1.3
 """The usual errors beyond which a value counts for less. It is Huber's own constant."""
 FEW_TURNS, MANY_TURNS = 3.0, 12.0
 """The memories of a shape that is changing, and of one that is steady but noisy."""
-WEEKS, YEARS = 8.0, 5
+WEEKS, YEARS = 8.0, 7
 """The memories of the longer cycles, which have fewer turns to spare."""
 LAST_DAYS = 4.0
 """The memory of what has lately been added to those, such as by a spell of weather."""
@@ -108,7 +108,7 @@ def shapes_of(values: Floats, cycles: Cycles) -> list[Shape]:
     if cycles.week:
         shapes += _week_shapes(values, cycles.main, cycles.week, flat)
     if cycles.year:
-        shapes += _year_shapes(values, cycles.year, shapes[-1])
+        shapes += _year_shapes(values, cycles.year, shapes[-1], flat)
     return shapes
 
 
@@ -172,8 +172,8 @@ def _likeness(swing: Floats, day: int, week: int) -> Floats:
     return np.asarray(1 / (1 + (distances / (ALIKE * nearest + 1e-12)) ** 2) + 1e-9)
 
 
-def _year_shapes(values: Floats, year: float, weekly: Shape) -> list[Shape]:
-    """Return the weekly shape on the year's course over six weeks or two, and on single days."""
+def _year_shapes(values: Floats, year: float, weekly: Shape, flat: Shape) -> list[Shape]:
+    """Return the week as in other years, and today's week on the year's course and its blips."""
     week = max(round(year / 52.18), 1)
     by_date, by_weekday = round(year), 52 * week
     rest = values - weekly.expected
@@ -186,4 +186,12 @@ def _year_shapes(values: Floats, year: float, weekly: Shape) -> list[Shape]:
     # What is left on the same weekday of the same week, such as a holiday or a yearly match.
     blips = lagged(rest, 2 * week) - moving_average(calm, 3 * week + 1)
     blips = np.nan_to_num(running_median(blips, by_weekday, YEARS))
-    return [wide, narrow, narrow.plus(Profile(blips, by_weekday, 2 * week))]
+    # The week itself may have another shape in each season.
+    thereabouts = running_median(values - _level_over(values, by_weekday), week, 3)
+    seasonal = Profile(running_median(thereabouts, by_weekday, YEARS), by_weekday, week)
+    return [
+        flat.plus(seasonal, week),
+        wide,
+        narrow,
+        narrow.plus(Profile(blips, by_weekday, 2 * week)),
+    ]
