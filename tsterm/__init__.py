@@ -6,7 +6,7 @@ if TYPE_CHECKING:
     from tsterm.api import analyze, batch, simulate, track
 
 __all__ = ["analyze", "batch", "simulate", "track"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def __getattr__(name: str) -> Any:
