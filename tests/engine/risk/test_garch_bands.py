@@ -60,5 +60,6 @@ def test_variance_accumulates_through_the_differencing(errors, nu):
 def test_garch_does_not_count_twice_the_volatility_that_a_blend_follows(last_spread):
     spread = np.where(np.arange(900) < 700, 1, last_spread)
     walk = 500 + np.cumsum(spread * np.random.default_rng(0).standard_normal(900))
-    first = tsterm.analyze(walk, garch_bands=True).forecast(1).iloc[0]
-    assert (first.hi80 - first.lo80) / 2 == pytest.approx(1.28 * last_spread, rel=0.3)
+    study = tsterm.analyze(walk, garch_bands=True)
+    blend, arima = (study.forecast(1, model=name).iloc[0] for name in ("blend", "arima"))
+    assert blend.hi95 - blend.lo95 == pytest.approx(arima.hi95 - arima.lo95, rel=0.1)
