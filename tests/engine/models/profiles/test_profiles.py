@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import tsterm
 from tsterm.data.series import Series
 from tsterm.engine.models.base import Training
 from tsterm.engine.models.chosen import fit_chosen
@@ -237,3 +238,12 @@ def test_a_new_rise_is_seen_through_a_daily_cycle(began):
     truth = 50 + 0.1 * np.maximum(t - began, 0) + np.sin(t / 24 * 2 * np.pi)
     ahead = by_default(truth[:336] + 0.05 * noise(began, 336), "h", 100)
     assert np.abs(ahead.median - truth[336:]).max() < 1
+
+
+def test_last_weeks_only_burst_is_not_replayed():
+    times = pd.date_range("2024-01-01", periods=9 * 288, freq="5min")
+    usual = 100 + 40 * np.sin(2 * np.pi * np.arange(len(times) + 48) / 288)
+    values = usual[:-48] * np.random.default_rng(0).lognormal(0, 0.3, len(times))
+    values[-2016 + 10 : -2016 + 40] *= 100
+    ahead = tsterm.analyze(pd.Series(values, times)).forecast(48)["forecast"]
+    assert list(ahead) == pytest.approx(usual[-48:], rel=0.25)

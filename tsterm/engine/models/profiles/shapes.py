@@ -14,6 +14,7 @@ from tsterm.engine.models.profiles.filters import (
     running_mean,
     running_median,
 )
+from tsterm.engine.stats.turns import in_turns, median_of_rows
 
 HUBER = 1.3
 """The usual errors beyond which a value counts for less. It is Huber's own constant."""
@@ -29,6 +30,8 @@ FINE = 48
 """From this many steps in a day, those within an hour of each other are worth averaging."""
 FADE = 0.9
 """How much of the change from one turn to the next is still there a turn later."""
+BURST, COMMON = 1.5, 0.96
+"""A burst is half again as far from the usual day as 96% of values. A weekend is too common."""
 ALIKE = 2.0
 """A day counts half towards another that is this many times as far from it as the nearest."""
 
@@ -146,7 +149,7 @@ def _main_profiles(values: Floats, cycle: int) -> list[Profile]:
 
 def _week_shapes(values: Floats, day: int, week: int, flat: Shape) -> list[Shape]:
     """Return the usual week and days of each kind, alone and with what the last days added."""
-    swing = values - _level_over(values, week)
+    swing = _without_first_bursts(values - _level_over(values, week), day, week)
     shapes = [flat.plus(_mean(swing, week, WEEKS), week)]
     for hour in (day // 24, 0) if day >= FINE else (0,):
         calm = moving_average(swing, 2 * hour + 1) if hour else swing
@@ -156,6 +159,18 @@ def _week_shapes(values: Floats, day: int, week: int, flat: Shape) -> list[Shape
         rest = values - shape.expected
         shapes.append(shape.plus(_mean(rest - moving_average(rest, day), day, LAST_DAYS)))
     return shapes
+
+
+def _without_first_bursts(swing: Floats, day: int, week: int) -> Floats:
+    """Take out what stands far out in the first week, unless the second does the same.
+
+    The first turn is the whole shape until others follow, so an incident in it would be replayed.
+    """
+    away = swing - np.resize(median_of_rows(in_turns(swing, day).T), len(swing))
+    reach = np.nanquantile(np.abs(away), COMMON)
+    again = np.append(away[week:], np.full(week, np.nan))[:week]
+    is_lone = (np.abs(away[:week]) > BURST * reach) & ~(np.abs(again) > reach)
+    return np.concatenate([swing[:week] - np.where(is_lone, away[:week], 0), swing[week:]])
 
 
 def _likeness(swing: Floats, day: int, week: int) -> Floats:
