@@ -40,7 +40,7 @@ def totals_table(found: Totals, times: Sequence[Value]) -> Table:
         *(Column(key, None, "shared", key not in ("forecast", *widest)) for key in found.numbers),
         Column("period"),
         Column("so_far", "so far", "shared", optional=True),
-        Column("year_ago", "a year ago", "shared"),
+        Column("year_ago", "year ago", "shared"),
     )
     cells = (
         [times[start] for start in runs.starts],
