@@ -1,5 +1,6 @@
 """Run many tasks in order: here, on every core or on a Dask cluster, in bounded memory."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -28,6 +29,8 @@ SOLO_SECONDS = 1.0
 """Work done before other processes are started, which takes them about as long."""
 CONNECT_SECONDS = 10
 
+GC_THRESHOLD = 50_000
+"""A series makes many objects and few cycles, and each collection scans all of numba's."""
 _LARGEST_CHUNK = 16
 _CHUNKS_AHEAD = 4
 """For each worker. This bounds the series and results that are held at once."""
@@ -142,6 +145,7 @@ def _bind_to_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.set_threshold(GC_THRESHOLD)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     threading.Thread(target=outlive, daemon=True).start()
 

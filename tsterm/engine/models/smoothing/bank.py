@@ -27,6 +27,13 @@ class Bank:
     """The rows alpha, beta, phi and the slope's prior variance; a column a model."""
     prior: Floats
 
+    @cached_property
+    def dampings(self) -> tuple[Floats, Floats]:
+        """The different values of phi, and a row for each model that marks its own."""
+        phi = self.parameters[2]
+        different = np.unique(phi)
+        return different, (phi[:, None] == different).astype(float)
+
 
 @cache
 def level_bank() -> Bank:
@@ -98,10 +105,9 @@ class Smoothed:
 
     def _trend(self, slopes: Floats, steps: int) -> Floats:
         """Return what the models' slopes add up to at each step ahead."""
-        phi = self.bank.parameters[2]
-        dampings = np.unique(phi)
+        dampings, marks = self.bank.dampings
         reach = np.cumsum(dampings[:, None] ** np.arange(1, steps + 1), axis=1)
-        return np.asarray(slopes @ (phi[:, None] == dampings) @ reach)
+        return np.asarray(slopes @ marks @ reach)
 
 
 def smooth(values: Floats, bank: Bank, rows: int) -> Smoothed:
