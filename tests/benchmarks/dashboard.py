@@ -24,6 +24,9 @@ from tsterm.engine import warmup
 SIZE = (160, 45)
 PLOT = "[\u2801-\u28ff]{8}"
 REPEATS = 5
+ALL_PANES = range(2, SIZE[1] - 2)
+MODEL_AND_FORECAST = (0, *range(2, 18))
+"""The status line, and the rows above the order table."""
 DOWN, UP = "\x1b[B", "\x1b[A"
 
 
@@ -36,21 +39,21 @@ def import_seconds():
     return statistics.median(once() for _ in range(REPEATS))
 
 
-def panes(terminal):
-    """Return the cells between the header and the advice, with their colours."""
-    return [dict(terminal.screen.buffer[y]) for y in range(2, SIZE[1] - 2)]
+def panes(terminal, rows):
+    """Return the cells of these rows, with their colours."""
+    return [dict(terminal.screen.buffer[y]) for y in rows]
 
 
-def record(terminal, quiet):
+def record(terminal, quiet, rows=ALL_PANES):
     """Return when a plot was first on screen, and when the panes last changed.
 
     Bytes are timed as they come and interpreted afterwards, so that pyte takes no CPU meanwhile.
     """
     first = last = None
     for moment, data in terminal.listen(quiet):
-        before = panes(terminal)
+        before = panes(terminal, rows)
         terminal.show(data)
-        if panes(terminal) != before:
+        if panes(terminal, rows) != before:
             last = moment
             first = first or (moment if re.search(PLOT, terminal.text) else None)
     return first, last
@@ -96,17 +99,20 @@ def report_keys(name, seconds):
 
 def keys():
     """Each press of p or q brings a model that was not on screen before."""
-    with Terminal("sample:sp500", "--log", "--order", "0,1,0", size=SIZE) as terminal:
-        settle(terminal)
-        groups = {"p and q": "pppqPPPqpppqPPP", "h": "hhhhh", "d and l": "DlddlD"}
-        for name, presses in groups.items():
+    for name, presses, rows in (
+        ("p and q, every pane", "pppqPPPqpppqPPP", ALL_PANES),
+        ("h, every pane", "hhhhh", ALL_PANES),
+        ("d and l, model and forecast", "DlddlD", MODEL_AND_FORECAST),
+        ("d and l, every pane", "DlddlD", ALL_PANES),
+    ):
+        with Terminal("sample:sp500", "--log", "--order", "0,1,0", size=SIZE) as terminal:
             delays = []
             for key in presses:
+                settle(terminal)
                 began = time.perf_counter()
                 terminal.send(key)
-                delays.append(record(terminal, quiet=0.8)[1] - began)
-                settle(terminal)
-            report_keys(f"S&P 500, key to repainted panes: {name}", delays)
+                delays.append(record(terminal, 0.8, rows)[1] - began)
+            report_keys(f"S&P 500: {name}", delays)
 
 
 def sent():
