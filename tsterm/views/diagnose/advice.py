@@ -13,7 +13,7 @@ from tsterm.views.backtest.verdict import Standing
 from tsterm.views.shapes import Column, Section, Sentence, Table
 
 NOTHING = Sentence("No advice: nothing stands out against this model.", "good")
-MORE = "The model is {}. `tsterm check` tests it, and `tsterm backtest` scores it."
+MORE = "`tsterm check` tests this model ({}), and `tsterm backtest` scores it."
 
 
 def advice(analysis: Analysis) -> list[Advice]:

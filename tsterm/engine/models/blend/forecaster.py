@@ -32,6 +32,8 @@ from tsterm.errors import ModelError
 
 MANY_ZEROS, MOSTLY_ZEROS = 0.25, 0.5
 """From this share of zeros on a series is intermittent; the second, if profiles suit it too."""
+CLEARLY_CORRELATED = 2.7
+"""In standard errors. One of three lags passes it in one series of fifty by chance."""
 MANY_VALUES = 700
 """So many values can pin down more AR and MA terms. Seasonal ones would cost too much."""
 
@@ -98,7 +100,20 @@ def _fit_arima(data: Training) -> FittedArima:
         data = replace(data, spec=replace(data.spec, outliers=False))
     if len(data.series) > MANY_VALUES:
         return arima.fit_frugally(data, most=5, seasonal=False)
-    return arima.fit_frugally(data, most=1, seasonal=data.period <= LONG_SEASON)
+    seasonal = data.period <= LONG_SEASON
+    small = arima.fit_frugally(data, most=1, seasonal=seasonal)
+    if data.step(_leaves_a_cycle, small):
+        return arima.fit_frugally(data, most=3, seasonal=seasonal)
+    return small
+
+
+def _leaves_a_cycle(model: FittedArima) -> bool:
+    """Say whether the residuals still correlate at short lags. A cycle takes two AR terms."""
+    errors = np.nan_to_num(model.residuals / model.fit.problem.scale)
+    if not errors.any():
+        return False
+    strongest = max(abs(errors[lag:] @ errors[:-lag]) for lag in (1, 2, 3)) / (errors @ errors)
+    return bool(strongest * np.sqrt(model.fit.n) > CLEARLY_CORRELATED)
 
 
 def _is_exact(values: Floats, period: int) -> bool:
