@@ -19,6 +19,8 @@ from scipy.signal import lfilter
 import tsterm
 from tsterm.views.catalog import REPORTS
 
+COMMANDS = [command for command in REPORTS if command != "relate"]
+"""That one needs a second series."""
 LENGTHS = (150, 5_000, 100_000, 1_000_000)
 
 
@@ -54,9 +56,9 @@ def main(lengths):
         for n, missing in cases:
             path = Path(folder) / "series.csv"
             pd.DataFrame({"value": draw(n, missing)}).to_csv(path, index=False, na_rep="NA")
-            for command in REPORTS:
+            for command in COMMANDS:
                 rows[command, missing, n] = through_command_line(command, path)
-    for command in REPORTS:
+    for command in COMMANDS:
         through_api(command, draw(200, 0))
         for n, missing in cases:
             rows[command, missing, n] += (through_api(command, draw(n, missing)),)
