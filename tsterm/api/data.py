@@ -81,8 +81,8 @@ def _series_rows(series: Series) -> CallerRows:
 
 def _own_rows(data: Any, series: Series) -> CallerRows | None:
     """Place the caller's rows: by their dates, or because they hold the same values in order."""
-    if is_named(data):
-        return None
+    if is_named(data) or (isinstance(data, np.ndarray) and len(data) == len(series)):
+        return None  # The series' own rows are the caller's.
     if isinstance(data, pd.DataFrame):
         named = [at for at, name in enumerate(data.columns) if str(name) == series.name]
         if len(named) != 1:

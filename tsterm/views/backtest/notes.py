@@ -33,7 +33,9 @@ def method_notes(analysis: Analysis, result: Backtest) -> list[str]:
     apart = f", {at.stride} steps apart" if at.stride > 1 else ""
     data = f"the last {window:,} values" if window else "all the values up to it"
     notes = [f"The origins run from {span}{apart}. At each, the model was refitted to {data}."]
-    if analysis.spec.model.automatic and analysis.spec.model.chosen not in BASELINES:
+    if analysis.spec.model.chosen not in ("arima", *BASELINES):
+        notes.append("Its choices, weights and bands came from earlier data alone.")
+    elif analysis.spec.model.automatic and analysis.spec.model.chosen == "arima":
         choices = sorted(result.rolling.labels.items())
         firsts = (next(same) for _, same in groupby(choices, key=lambda choice: choice[1]))
         made = (f"{label} from {series.label(at.stops[row] - 1)}" for row, label in firsts)

@@ -141,7 +141,7 @@ def takes_calendar(data: Training) -> bool:
 
 
 def has_exogenous(data: Training) -> bool:
-    """Say whether `find_outside` would answer at once."""
+    """Say whether `find_exogenous` would answer at once."""
     return not takes_calendar(data) or has_effects(_either_way(data))
 
 
