@@ -1,7 +1,7 @@
 """A fitted ARIMA model that a program can keep: its numbers, its forecasts and its pictures."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import pandas as pd
@@ -13,9 +13,8 @@ from tsterm.api.data import CallerRows, opened
 from tsterm.api.keywords import taking
 from tsterm.api.result import Result
 from tsterm.data.series import Series
-from tsterm.engine.models.arima.model import FittedArima
 from tsterm.errors import DataError, UsageError
-from tsterm.export.answer import answer
+from tsterm.export.answer import Answer, answer
 from tsterm.sources.beside import usual_step
 from tsterm.spec.arguments import from_keywords
 from tsterm.spec.spec import OPTIONS, PARTS
@@ -34,9 +33,8 @@ class Model(Result):
 
     def __init__(self, analysis: Analysis, rows: CallerRows) -> None:
         self._rows = rows
-        self._analysis = replace(analysis.varied(model="arima"), fixed=modelling.arima(analysis))
-        find = partial(answer, REPORTS["fit"].views, self._analysis)
-        super().__init__(find, model_data(self._model))
+        self._given, self._model = analysis, modelling.arima(analysis)
+        super().__init__(partial(_answer_of_fit, analysis), model_data(self._model))
 
     @property
     def params(self) -> "pd.Series[float]":
@@ -93,11 +91,11 @@ class Model(Result):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         model, spec = state.pop("_kept")
-        vars(self).update(state, _analysis=Analysis(model.series, spec, fixed=model))
+        vars(self).update(state, _given=Analysis(model.series, spec, fixed=model), _model=model)
 
-    @property
-    def _model(self) -> FittedArima:
-        return modelling.arima(self._analysis)
+    @cached_property
+    def _analysis(self) -> Analysis:
+        return _alone(self._given)
 
     def _ahead(self, horizon: Any, regressors: Any, options: dict[str, Any]) -> Analysis:
         if horizon is not None:
@@ -119,6 +117,15 @@ class Model(Result):
 
         title = f"{analysis.series.name} · {self._model.label}"
         return draw(answer(views, analysis).sections, title)
+
+
+def _alone(analysis: Analysis) -> Analysis:
+    """Return the analysis with its ARIMA model fixed, and forecasting alone."""
+    return replace(analysis.varied(model="arima"), fixed=modelling.arima(analysis))
+
+
+def _answer_of_fit(analysis: Analysis) -> Answer:
+    return answer(REPORTS["fit"].views, _alone(analysis))
 
 
 def _steps_between(first: Series, second: Series) -> int:

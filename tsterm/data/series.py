@@ -1,5 +1,6 @@
 """A time series on a regular grid, and the calendar that continues it."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import MAXYEAR, timedelta
@@ -127,9 +128,8 @@ class Series:
     def between(self, start: int, stop: int) -> "Series":
         """Return positions `start` up to `stop`, less any gaps at either end."""
         part = slice(start, stop)
-        if not 0 <= start < stop <= len(self) or np.isnan(
-            self.values[start] + self.values[stop - 1]
-        ):
+        is_inside = 0 <= start < stop <= len(self.values)
+        if not is_inside or math.isnan(self.values[start]) or math.isnan(self.values[stop - 1]):
             present = start + np.flatnonzero(~np.isnan(self.values[part]))
             part = slice(int(present[0]), int(present[-1]) + 1) if len(present) else slice(0, 0)
         return replace(

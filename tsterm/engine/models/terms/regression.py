@@ -63,19 +63,25 @@ class Regression:
         return (self.exogenous.series if self.exogenous else self.series).values
 
     @property
-    def terms(self) -> tuple[Term, ...]:
-        return (
-            Polynomial(self.constant, self.trend),
-            Fourier(self.fourier),
-            Outliers(self.outliers),
-            *([self.exogenous] if self.exogenous else []),
-        )
+    def terms(self) -> list[Term]:
+        terms: list[Term] = []
+        if self.constant or self.trend:
+            terms.append(Polynomial(self.constant, self.trend))
+        if self.fourier:
+            terms.append(Fourier(self.fourier))
+        if self.outliers:
+            terms.append(Outliers(self.outliers))
+        if self.exogenous:
+            terms.append(self.exogenous)
+        return terms
 
     def columns(self, start: int, stop: int) -> dict[str, Floats]:
         """Return every term's columns at positions `start` up to `stop` of the series."""
+        if not (terms := self.terms):
+            return {}
         times = Times(self.series, start, stop, self.elapsed)
         columns: dict[str, Floats] = {}
-        for term in self.terms:
+        for term in terms:
             for name, column in term.columns(times).items():
                 taken = name in columns or name.rstrip("0123456789") in {"ar", "ma", "sar", "sma"}
                 columns[f"column {name}" if taken else name] = column
