@@ -25,8 +25,8 @@ SIZE = (160, 45)
 PLOT = "[\u2801-\u28ff]{8}"
 REPEATS = 5
 ALL_PANES = range(2, SIZE[1] - 2)
-MODEL_AND_FORECAST = (0, *range(2, 18))
-"""The status line, and the rows above the order table."""
+ABOVE_THE_TABLE = range(2, 18)
+"""The series as modelled, and the forecast. The status line goes on to wait for the backtest."""
 DOWN, UP = "\x1b[B", "\x1b[A"
 
 
@@ -102,7 +102,7 @@ def keys():
     for name, presses, rows in (
         ("p and q, every pane", "pppqPPPqpppqPPP", ALL_PANES),
         ("h, every pane", "hhhhh", ALL_PANES),
-        ("d and l, model and forecast", "DlddlD", MODEL_AND_FORECAST),
+        ("d and l, series and forecast", "DlddlD", ABOVE_THE_TABLE),
         ("d and l, every pane", "DlddlD", ALL_PANES),
     ):
         with Terminal("sample:sp500", "--log", "--order", "0,1,0", size=SIZE) as terminal:

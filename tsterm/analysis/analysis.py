@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, TypeVar, TypeVarTuple
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from tsterm.data.series import Series
 from tsterm.engine.cache import Cache
@@ -28,6 +28,7 @@ class Analysis:
     second: Series | None = None
     """The series for `--with`, where a program gave it and there is nothing to open."""
     update: "Update | None" = None
+    _results: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def training(self) -> Training:
@@ -53,6 +54,12 @@ class Analysis:
         Every Progress is equal to every other, so passing one does not split the cache.
         """
         return self.cache.get(compute, *inputs)
+
+    def once(self, compute: Callable[["Analysis"], Result]) -> Result:
+        """Return `compute(self)`, sparing later callers the walk through its cached steps."""
+        if compute not in self._results:
+            self._results[compute] = compute(self)
+        return cast(Result, self._results[compute])
 
     def varied(self, **changes: Any) -> "Analysis":
         """Return the same series under other choices, sharing the cache."""

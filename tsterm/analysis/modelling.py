@@ -53,6 +53,10 @@ def horizon(analysis: Analysis) -> int:
 
 def fitted(analysis: Analysis) -> Fitted:
     """Return the model that makes the forecast."""
+    return analysis.once(_fitted)
+
+
+def _fitted(analysis: Analysis) -> Fitted:
     return analysis.fixed or _updated(analysis, fitted) or fit_chosen(analysis.training)
 
 
