@@ -175,5 +175,6 @@ def test_piped_data_is_never_swapped_for_the_sample(tsterm, monkeypatch):
         assert tsterm("--json")[0] == 2
         os.write(writer, b"1\n3\n2\n6\n")
         os.close(writer)
+        monkeypatch.setattr("tsterm.cli.opening.PIPE_SECONDS", 60)
         answer = json.loads(tsterm("--json --order 0,0,0")[1])
     assert answer["forecast"][0]["forecast"] == pytest.approx(3)

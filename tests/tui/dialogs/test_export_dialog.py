@@ -89,3 +89,12 @@ async def test_the_picture_is_valid_xml_and_links_to_nothing():
         await press(user, "enter")
     picture = ElementTree.parse(next(Path().glob("*.svg"))).getroot()
     assert "<b" in "".join(picture.itertext()) and "http" not in "".join(picture.itertext())
+
+
+@driven()
+async def test_a_save_that_ends_after_esc_closes_nothing_else(user, keys):
+    await keys("e")
+    dialog = user.app.screen
+    await keys("escape")
+    await dialog.dismiss("Saved.")
+    assert len(user.app.screen_stack) == 1

@@ -2,6 +2,7 @@
 
 from typing import ClassVar, TypeVar
 
+from textual.await_complete import AwaitComplete
 from textual.binding import BindingType
 from textual.containers import Vertical
 from textual.content import Content
@@ -44,6 +45,10 @@ class Dialog(ModalScreen[Answer]):
         text-style: bold underline;
     }
     """
+
+    def dismiss(self, result: Answer | None = None) -> AwaitComplete:
+        """Work that ends after esc must not close whatever screen is then on top."""
+        return super().dismiss(result) if self in self.app.screen_stack else AwaitComplete.nothing()
 
     def on_click(self, event: Click) -> None:
         if event.widget is self:
