@@ -48,7 +48,7 @@ class Dialog(ModalScreen[Answer]):
 
     def dismiss(self, result: Answer | None = None) -> AwaitComplete:
         """Work that ends after esc must not close whatever screen is then on top."""
-        return super().dismiss(result) if self in self.app.screen_stack else AwaitComplete.nothing()
+        return super().dismiss(result) if self in self.app.screen_stack else AwaitComplete()
 
     def on_click(self, event: Click) -> None:
         if event.widget is self:
